@@ -1,0 +1,1 @@
+"""Wakagi: grow a decision tree one split at a time."""

@@ -1,0 +1,51 @@
+"""Sentences for people. Any layer may write one; the web layer puts it into the reader's language."""
+
+from typing import TypeAlias
+
+# A list is joined with the language's own comma; a whole number gets thousands separators.
+Value: TypeAlias = str | int | list[str]
+
+
+class Message:
+    """An English sentence with `%(name)s` slots. The sentence is also its key in the catalogues."""
+
+    def __init__(self, text: str, /, **values: Value) -> None:
+        self.text = text
+        self.values = values
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.text, self.values) == (other.text, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
+        return self.text % self.values
+
+
+class Refusal(Exception):
+    """The request is understood and cannot be done."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class Forbidden(Refusal):
+    """The caller lacks the right."""
+
+
+class Unknown(Refusal):
+    """The thing asked for does not exist."""
+
+
+class Stale(Refusal):
+    """The request was made on an older revision."""
+
+
+class TooLarge(Refusal):
+    """The request is past a stated limit."""
+
+
+class Busy(Refusal):
+    """Too much is being asked at once; the same request may succeed later."""
