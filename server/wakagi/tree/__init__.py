@@ -1,0 +1,1 @@
+"""The mathematics of trees: pure functions on numpy arrays."""

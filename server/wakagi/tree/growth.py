@@ -1,0 +1,162 @@
+"""Automatic growth: any number of trees at once, a whole level in each pass."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.data import Dataset
+from wakagi.tree.frontier import Frontier, Lanes, carry_lanes, every_column
+from wakagi.tree.impurity import Summary, summarise
+from wakagi.tree.questions import Children, Questions
+from wakagi.tree.rules import TIE, Rules
+from wakagi.tree.search import Search
+from wakagi.tree.splits import Split, branch_count, preorder_key
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The nodes at one distance from the roots."""
+
+    summary: Summary
+    questions: Questions
+    gain: Floats  # 0 for a leaf
+    children: Children
+
+
+class Chooser(Protocol):
+    """Decides which variables each node may use."""
+
+    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
+        """The question and gain for each of the level's open `nodes`, which the frontier holds."""
+
+    def descend(self, children: Children, positions: Ints, left_count: int | None) -> None:
+        """The next frontier is these positions of the last; `left_count` is None after a multiway split."""
+
+
+class EveryColumn:
+    def __init__(self, data: Dataset, rules: Rules) -> None:
+        self.data = data
+        self.rules = rules
+        self.lanes: Lanes | None = None
+
+    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
+        self.lanes = self.lanes or every_column(self.data, frontier)
+        search = Search(self.data, self.rules, frontier, summary, self.lanes)
+        return take_offers(search, *search.choose())
+
+    def descend(self, children: Children, positions: Ints, left_count: int | None) -> None:
+        if self.lanes is not None:
+            self.lanes = None if left_count is None else carry_lanes(self.lanes, positions, left_count)
+
+
+def take_offers(search: Search, lanes: Ints, gain: Floats) -> tuple[Questions, Floats]:
+    """Splits each node by the given lane's offer, where that is worth it."""
+    worthwhile = search.worthwhile(gain)
+    nodes = worthwhile.nonzero()[0]
+    questions = Questions.leaves(len(lanes))
+    questions.put(nodes, search.questions(lanes[nodes], nodes))
+    return questions, gain * worthwhile
+
+
+def grow_levels(
+    data: Dataset, rules: Rules, roots: Frontier, depths: Ints | None = None, chooser: Chooser | None = None
+) -> Iterator[Level]:
+    chooser = chooser or EveryColumn(data, rules)
+    depths = np.zeros(len(roots.sizes), np.int64) if depths is None else depths
+    frontier = roots
+    # How this level's positions came from the last searched frontier.
+    descent: tuple[Children, Ints, int | None] | None = None
+    while True:
+        summary = summarise(data, frontier, rules.criterion)
+        is_open = ~summary.pure & (depths < rules.max_depth) & (summary.rows >= rules.min_rows_split)
+        nodes = is_open.nonzero()[0]
+        questions, gain = Questions.leaves(len(depths)), np.zeros(len(depths))
+        if len(nodes) and data.names:
+            kept = frontier.positions_of(is_open)
+            frontier = frontier.gather(kept, frontier.sizes[nodes])
+            if descent:
+                children, positions, left_count = descent
+                left_count = None if left_count is None else int(kept.searchsorted(left_count))
+                chooser.descend(children, positions.take(kept), left_count)
+            chosen, gain[nodes] = chooser.choose(frontier, summary.select(nodes), nodes)
+            questions.put(nodes, chosen)
+        children = Children(questions.width)
+        yield Level(summary, questions, gain, children)
+        if not len(children.parents):
+            return
+
+        moving = frontier.positions_of(questions.width[nodes] > 0)
+        parents = nodes.take(frontier.nodes.take(moving))
+        branches = questions.branches(data.values, parents, frontier.rows.take(moving))
+        if questions.width.max() == 2:
+            left, right = (branches == 0).nonzero()[0], (branches == 1).nonzero()[0]
+            descent = (children, moving.take(np.concatenate([left, right])), len(left))
+        else:
+            descent = (children, moving.take(branches.argsort(kind="stable")), None)
+        frontier = frontier.gather(descent[1], np.bincount(children.of(parents, branches)))
+        depths = depths[children.parents] + 1
+
+
+def walk(levels: list[Level], values: Floats, roots: Ints, rows: Ints) -> Iterator[tuple[Level, Ints, Ints]]:
+    """Sends each row down from its root. Yields a level, which of the rows reach it, and their nodes."""
+    walkers, nodes = np.arange(len(rows)), roots
+    for level in levels:
+        yield level, walkers, nodes
+        going = level.questions.width.take(nodes).nonzero()[0]
+        if len(going) < len(nodes):
+            walkers, nodes, rows = walkers.take(going), nodes.take(going), rows.take(going)
+        nodes = level.children.of(nodes, level.questions.branches(values, nodes, rows))
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    path: str
+    split: Split
+    worth: float  # rows × gain
+    tolerance: float
+
+
+def steps_of(data: Dataset, levels: Iterator[Level], paths: list[str]) -> Iterator[Step]:
+    """Every split in the levels that grew from the nodes with these paths."""
+    for level in levels:
+        rows = level.summary.rows
+        worths, tolerances = (rows * level.gain).tolist(), (TIE * rows * level.summary.impurity).tolist()
+        for path, split, *figures in zip(
+            paths, level.questions.splits(data), worths, tolerances, strict=True
+        ):
+            if split:
+                yield Step(path, split, *figures)
+        children = zip(level.children.parents.tolist(), level.children.branches.tolist(), strict=True)
+        paths = [f"{paths[parent]}-{branch}" for parent, branch in children]
+
+
+def best_first(steps: dict[str, Step], leaves: list[str], room: int) -> Iterator[Step]:
+    """The steps in the order of growth to `room` more leaves: most worth first, in pre-order on a tie."""
+    waiting: list[tuple[float, list[int], str]] = []
+
+    def offer(paths: list[str]) -> None:
+        for path in paths:
+            if path in steps:
+                heapq.heappush(waiting, (-steps[path].worth, preorder_key(path), path))
+
+    offer(leaves)
+    while waiting and room > 0:
+        rivals = [heapq.heappop(waiting)]
+        top = steps[rivals[0][2]]
+        if branch_count(top.split) - 1 > room:
+            continue
+        # Worths that differ only by rounding are equal.
+        while waiting and -waiting[0][0] >= top.worth - top.tolerance:
+            rivals.append(heapq.heappop(waiting))
+        rivals.sort(key=lambda rival: rival[1])
+        step = next(steps[path] for *_, path in rivals if branch_count(steps[path].split) - 1 <= room)
+        for rival in rivals:
+            if rival[2] != step.path:
+                heapq.heappush(waiting, rival)
+        room -= branch_count(step.split) - 1
+        yield step
+        offer([f"{step.path}-{branch}" for branch in range(branch_count(step.split))])

@@ -1,0 +1,69 @@
+"""What is known of a node before it is split: its size, impurity and prediction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.tree.arrays import Array, Bools, Floats, Ints
+from wakagi.tree.data import Dataset
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.rules import TIE, Criterion
+
+
+def class_impurity(counts: Array, criterion: Criterion) -> Floats:
+    """The impurity of each row of class counts; 0 where there are no rows."""
+    rows = counts.sum(axis=-1)
+    divisor = np.maximum(rows, 1)
+    impurity: Floats
+    if criterion == "gini":
+        impurity = (rows * rows - (counts * counts).sum(axis=-1)) / (divisor * divisor)
+    elif criterion == "error":
+        impurity = (rows - counts.max(axis=-1)) / divisor
+    else:
+        impurity = (counts * np.log2(divisor[..., None] / np.maximum(counts, 1))).sum(axis=-1) / divisor
+    return impurity
+
+
+def gain_of(impurity: float, child_rows: list[int], child_impurities: list[float]) -> float:
+    """The parent's impurity less its children's, weighted by their rows; rounding noise gives 0."""
+    left_over = sum(rows * child for rows, child in zip(child_rows, child_impurities, strict=True))
+    gain = impurity - left_over / max(sum(child_rows), 1)
+    return gain if gain > TIE * impurity else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """One entry for each node."""
+
+    rows: Ints
+    impurity: Floats
+    prediction: Array  # a class index, or the mean
+    pure: Bools
+    counts: Ints  # nodes × classes; no classes for regression
+
+    def select(self, nodes: Array) -> "Summary":
+        parts: tuple[Array, ...] = (self.rows, self.impurity, self.prediction, self.pure, self.counts)
+        return Summary(*(part[nodes] for part in parts))
+
+
+def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summary:
+    target = data.target.take(frontier.rows)
+    weights, starts, node_count = frontier.weights, frontier.starts, len(frontier.sizes)
+    rows = frontier.sizes if weights is None else np.add.reduceat(weights, starts)
+    if data.class_count is not None:
+        cells = target if node_count == 1 else frontier.nodes * data.class_count + target
+        counts = np.bincount(cells, weights, node_count * data.class_count).astype(np.int64, copy=False)
+        counts = counts.reshape(node_count, data.class_count)
+        impurity = class_impurity(counts, criterion)
+        return Summary(rows, impurity, counts.argmax(axis=1), impurity == 0, counts)
+
+    def mean_of(values: Floats) -> Floats:
+        total: Floats = np.add.reduceat(values if weights is None else values * weights, starts)
+        return total / rows
+
+    # Measuring from the node's least value keeps a constant exact and a large offset harmless.
+    least = np.minimum.reduceat(target, starts)
+    above = target - frontier.spread(least)
+    mean = mean_of(above)
+    variance = mean_of(np.square(above - frontier.spread(mean)))
+    return Summary(rows, variance, least + mean, variance == 0, np.empty((node_count, 0), np.int64))

@@ -1,0 +1,140 @@
+"""One node's search, in the terms that a student sees: an offer and a curve for each variable."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.tree.arrays import Floats, Ints, starts_of
+from wakagi.tree.data import BLANK_RANK, FIELD, FIELD_BITS, Dataset
+from wakagi.tree.frontier import Frontier, every_column
+from wakagi.tree.groupings import EXHAUSTIVE, candidates_of
+from wakagi.tree.impurity import summarise
+from wakagi.tree.rules import Rules
+from wakagi.tree.scan import CLOSED
+from wakagi.tree.search import Search
+from wakagi.tree.splits import Grouping, Split
+from wakagi.tree.thresholds import grid_points, midpoints, shorten
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A variable's best split."""
+
+    split: Split
+    gain: float
+    ratio: float | None  # under gain ratio only
+    competes: bool  # false when gain ratio rules it out for its low gain
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A number variable's filled rows in order of value, and the gain of a cut after each."""
+
+    rows: Ints
+    values: Floats
+    gains: Floats  # CLOSED where there is no cut
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    thresholds: Floats
+    gains: Floats
+    filled_left: Ints  # how many of the curve's rows lie left of each
+
+
+class Offers:
+    def __init__(self, data: Dataset, rules: Rules, rows: Ints) -> None:
+        self.data = data
+        self.rules = rules
+        frontier = Frontier(rows, np.array([len(rows)]))
+        summary = summarise(data, frontier, rules.criterion)
+        self._search = search = Search(
+            data, rules, frontier, summary, every_column(data, frontier), keep_curves=True
+        )
+        self.tolerance = float(search.scan.tolerance[0])
+        lanes = search.offered.nonzero()[0]
+        splits = search.questions(lanes, np.zeros_like(lanes)).splits(data)
+        ratios, competing = [None] * len(lanes), [True] * len(lanes)
+        if rules.criterion == "gain_ratio":
+            ratios, competing = search.ratios()[lanes, 0].tolist(), search.competing()[lanes, 0].tolist()
+        gains = search.gain[lanes, 0].tolist()
+        self.by_column = {
+            split.column: Offer(split, gain, ratio, competes)
+            for split, gain, ratio, competes in zip(splits, gains, ratios, competing, strict=True)
+            if split
+        }
+        self.tied = [data.names[lane] for lane in search.leaders().nonzero()[0].tolist()]
+        self.best = self.by_column[self.tied[0]] if self.tied else None
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self._search.lanes.keys.nbytes + 64 * self._search.scan.size + 1000 * len(self.data.names)
+
+    def curve(self, column: str) -> Curve:
+        lane, search = self.data.index[column], self._search
+        keys = search.lanes.keys[lane]
+        if self.data.has_blanks[lane]:
+            keys = keys[keys >> FIELD_BITS & FIELD != BLANK_RANK]
+        rows = search.scan.frontier.rows.take(keys & FIELD)
+        return Curve(rows, self.data.values[lane].take(rows), search.curves[lane][: len(rows)])
+
+    def candidates(self, column: str) -> Candidates:
+        curve = self.curve(column)
+        values = curve.values
+        if self.rules.cuts == "grid" and len(values) and values[0] < values[-1]:
+            points = np.array(grid_points(float(values[0]), float(values[-1])))
+            last = values.searchsorted(points) - 1
+            points, last = points[curve.gains[last] > CLOSED], last[curve.gains[last] > CLOSED]
+            thresholds = shorten(points, values[last], values[last + 1])
+        else:
+            last = (curve.gains > CLOSED).nonzero()[0]
+            thresholds = midpoints(values[last], values[last + 1])
+        gains = curve.gains[last]
+        return Candidates(thresholds, np.where(gains > self.tolerance, gains, 0.0), last + 1)
+
+    def groupings(self, column: str, count: int) -> list[tuple[Grouping, float]]:
+        """The best `count` groupings of a category variable that offers one, best first."""
+        offer = self.by_column[column]
+        assert isinstance(offer.split, Grouping)
+        found = {offer.split: offer.gain}
+        if self.rules.categories == "multiway":
+            return list(found.items())
+        lane = self.data.index[column]
+        lanes, cells, _ = next(part for part in self._search.groupings if lane in part[0])
+        pair = lanes.tolist().index(lane)
+        index = starts_of(cells.sizes)[pair] + np.arange(cells.sizes[pair])
+        candidates = candidates_of(self._search.scan, cells, cells.nodes[:1], index[None])
+        names = np.array(self.data.variables[lane].categories, object)[cells.codes[index]]
+        gains = candidates.gains[0]
+        for candidate in (-np.rint(gains / (self.tolerance or 1))).argsort(kind="stable").tolist():
+            if len(found) == count or gains[candidate] == CLOSED:
+                break
+            right = candidates.goes_right(np.array([0]), np.array([candidate]))[0]
+            gain = float(gains[candidate])
+            grouping = Grouping(column, (tuple(names[~right]), tuple(names[right])))
+            found.setdefault(grouping, gain if gain > self.tolerance else 0.0)
+        return list(found.items())
+
+    def is_approximate(self, column: str) -> bool:
+        """Whether a better grouping than the one offered may exist."""
+        split = self.by_column[column].split
+        if not isinstance(split, Grouping) or self.rules.categories == "multiway":
+            return False
+        classes = np.count_nonzero(self._search.scan.summary.counts)
+        return sum(map(len, split.groups)) > EXHAUSTIVE and bool(classes > 2 or self.rules.min_rows_leaf > 1)
+
+
+def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[tuple[Split, float] | None]:
+    """The best split and its gain for each of many nodes, given by their rows."""
+    frontier = Frontier.of(nodes)
+    search = Search(
+        data, rules, frontier, summarise(data, frontier, rules.criterion), every_column(data, frontier)
+    )
+    lanes, gains = search.choose()
+    offered = (gains > CLOSED).nonzero()[0]
+    best: list[tuple[Split, float] | None] = [None] * len(nodes)
+    for node, split in zip(
+        offered.tolist(), search.questions(lanes[offered], offered).splits(data), strict=True
+    ):
+        best[node] = (split, float(gains[node])) if split else None
+    return best

@@ -1,0 +1,63 @@
+"""Running totals along a block of lanes: what both kinds of variable are searched from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.tree.arrays import Bools, Floats, Ints
+from wakagi.tree.data import FIELD, Dataset
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.impurity import Summary
+from wakagi.tree.rules import TIE, Rules
+from wakagi.tree.tally import tally_of
+
+# The gain of something that is not a candidate.
+CLOSED = -1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Running:
+    """Totals from the start of each position's node up to and including it."""
+
+    keys: Ints
+    columns: Ints
+    rows: Ints  # by position alone when every row counts once
+    words: list[Ints]
+    tied: Bools  # the next position holds the same value
+
+    def rows_at(self, flat: Ints) -> Ints:
+        return self.rows.take(flat if self.rows.ndim == 2 else flat % len(self.rows))
+
+
+class Scan:
+    """What every lane of one frontier shares."""
+
+    def __init__(self, data: Dataset, rules: Rules, frontier: Frontier, summary: Summary) -> None:
+        self.data = data
+        self.rules = rules
+        self.frontier = frontier
+        self.summary = summary
+        self.tally = tally_of(data, frontier, summary, rules.criterion)
+        self.tolerance: Floats = TIE * summary.impurity
+        self.ends = frontier.starts + frontier.sizes - 1
+        self.size = len(frontier.rows)
+        self._places = np.arange(1, self.size + 1) - frontier.spread(frontier.starts)
+
+    def run(self, keys: Ints, columns: Ints) -> Running:
+        positions = keys & FIELD
+
+        def accumulate(word: Ints, totals: Ints) -> Ints:
+            running = word.take(positions)
+            if len(totals) > 1:
+                # Taking back each node's total at the next one's start lets one running sum serve all.
+                running[:, self.frontier.starts[1:]] -= totals[:-1]
+            return running.cumsum(axis=1, out=running)
+
+        weights = self.frontier.weights
+        rows = self._places if weights is None else accumulate(weights, self.summary.rows)
+        words = [accumulate(*pair) for pair in zip(self.tally.words, self.tally.totals, strict=True)]
+        tied = np.empty(keys.shape, bool)
+        flat = keys.ravel()
+        np.less_equal(flat[1:] ^ flat[:-1], FIELD, out=tied.ravel()[:-1])
+        tied[-1, -1] = False
+        return Running(keys, columns, rows, words, tied)

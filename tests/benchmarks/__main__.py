@@ -1,0 +1,17 @@
+"""Runs the named benchmarks, or all of them; fails if a target is missed."""
+
+import sys
+
+from threadpoolctl import threadpool_limits
+
+from tests.benchmarks import trees
+from tests.benchmarks.measure import Report
+
+BENCHMARKS = {job.__name__: job for job in (trees.curves, trees.growth, trees.kinds)}
+
+if __name__ == "__main__":
+    report = Report()
+    with threadpool_limits(1):
+        for name in sys.argv[1:] or BENCHMARKS:
+            BENCHMARKS[name](report)
+    sys.exit(f"Missed: {'; '.join(report.missed)}" if report.missed else 0)
