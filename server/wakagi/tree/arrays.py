@@ -13,6 +13,9 @@ Array: TypeAlias = NDArray[Any]
 # Temporaries of about this many elements stay in the processor's cache.
 BLOCK = 32_768
 
+# Freeing one large block teaches glibc to keep such temporaries instead of mapping fresh pages for each.
+np.empty(30 << 20, np.uint8)
+
 
 def starts_of(sizes: Ints) -> Ints:
     """Where each segment begins when segments of these sizes lie end to end."""

@@ -1,12 +1,11 @@
 """The gain of every cut of a number variable."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints
-from wakagi.tree.data import BLANK_RANK, FIELD, FIELD_BITS
+from wakagi.tree.arrays import Bools, Floats, Ints, starts_of
+from wakagi.tree.data import BLANK_RANK, FIELD_BITS
 from wakagi.tree.scan import CLOSED, Running, Scan
 from wakagi.tree.tally import Scorer
 from wakagi.tree.thresholds import grid_ranks
@@ -17,61 +16,81 @@ def blanks_go_left(if_left: Any, if_right: Any, left_rows: Any, right_rows: Any,
     return (if_left > if_right + tolerance) | ((if_left >= if_right - tolerance) & (left_rows >= right_rows))
 
 
-@dataclass(frozen=True, eq=False)
-class BestCuts:
-    """Lanes × nodes, except `curves`."""
+class CutGains:
+    """For a cut after each position of each lane, its gain. The arrays are lanes × positions."""
 
-    gain: Floats
-    position: Ints  # the last one left of the cut
-    left_rows: Ints
-    blank_left: Bools
-    curves: Floats  # lanes × positions: the gain of a cut after each, on the grid or not
-
-
-class CutSearch:
-    def __init__(self, scan: Scan) -> None:
+    def __init__(self, scan: Scan, lanes: int) -> None:
         self.scan = scan
+        shape = (lanes, scan.size)
+        self.curves: Floats = np.empty(shape)
+        self.gains = np.full(shape, CLOSED) if scan.rules.cuts == "grid" else self.curves
+        # Without weights or blanks, both of these follow from the position.
+        self._left_rows: Ints | None = None
+        self._blank_left: Bools | None = None
+        if scan.data.any_blanks or scan.frontier.weights is not None:
+            self._left_rows, self._blank_left = np.empty(shape, np.int64), np.empty(shape, bool)
         self._shared: tuple[Scorer, Bools] | None = None
 
-    def best(self, running: Running) -> BestCuts:
+    def measure(self, block: slice, running: Running) -> Floats:
+        """Fills in a block of lanes, and gives its best gains by lane and node."""
         scan = self.scan
-        rows = scan.summary.rows
-        lanes = np.arange(0, running.keys.size, scan.size)[:, None]
-        if not scan.data.has_blanks[running.columns].any():
-            curves = self._gains(running.rows, running.words, running.tied)
-            gain, flat = self._first_best(self._on_grid(running, curves), lanes)
-            left_rows = running.rows_at(flat)
-            return BestCuts(gain, flat - lanes, left_rows, 2 * left_rows >= rows, curves)
+        if scan.data.any_blanks and scan.data.has_blanks[running.columns].any():
+            self._measure_with_blanks(block, running)
+        else:
+            self._score(running.rows, running.words, running.tied, self.curves[block])
+            if self._left_rows is not None and self._blank_left is not None:
+                self._left_rows[block] = running.rows
+                self._blank_left[block] = 2 * running.rows >= scan.frontier.spread(scan.summary.rows)
+        if self.gains is not self.curves:
+            self._open_grid(block, running)
+        return np.maximum.reduceat(self.gains[block], scan.frontier.starts, axis=1)
 
-        # Blanks sort last, so the running totals have them on the right; adding them puts them on the left.
-        blank = _ranks(running) == BLANK_RANK
+    def locate(self, lanes: Ints, nodes: Ints, best: Floats) -> tuple[Ints, Ints, Bools]:
+        """Each pair's lowest cut that equals its best: position, rows on the left, and the blanks' side."""
+        scan = self.scan
+        sizes, starts = scan.frontier.sizes[nodes], scan.frontier.starts[nodes]
+        origins = lanes * scan.size
+        offsets = starts_of(sizes)
+        flat = (origins + starts - offsets).repeat(sizes)
+        flat += np.arange(len(flat))
+        equal = (self.gains.take(flat) >= (best - scan.tolerance[nodes]).repeat(sizes)).nonzero()[0]
+        found = flat.take(equal.take(equal.searchsorted(offsets)))
+        positions = found - origins
+        if self._left_rows is not None and self._blank_left is not None:
+            return positions, self._left_rows.take(found), self._blank_left.take(found)
+        left_rows = positions - starts + 1
+        return positions, left_rows, 2 * left_rows >= sizes
+
+    def _measure_with_blanks(self, block: slice, running: Running) -> None:
+        """Blanks sort last, so the running totals have them on the right; adding them puts them left."""
+        assert self._left_rows is not None and self._blank_left is not None
+        scan, spread = self.scan, self.scan.frontier.spread
+        blank = running.ranks == BLANK_RANK
         closed = running.tied | blank
         closed[:, :-1] |= blank[:, 1:]
-        last_filled = lanes + np.maximum(self._last_filled(blank), scan.frontier.starts)
+        last_filled = np.arange(0, blank.size, scan.size)[:, None] + scan.last_filled(running.ranks)
         filled_rows = running.rows_at(last_filled)
-        spread = scan.frontier.spread
+        blank_rows = spread(scan.summary.rows - filled_rows)
         with_blanks = [
             word + spread(total - word.take(last_filled))
             for word, total in zip(running.words, scan.tally.totals, strict=True)
         ]
-        if_right = self._gains(running.rows, running.words, closed)
-        if_left = self._gains(running.rows + spread(rows - filled_rows), with_blanks, closed)
-        curves = np.maximum(if_left, if_right)
-        gain, flat = self._first_best(self._on_grid(running, curves), lanes)
-        left_rows = running.rows_at(flat)
-        blank_left = blanks_go_left(
-            if_left.take(flat), if_right.take(flat), left_rows, filled_rows - left_rows, scan.tolerance
-        )
-        return BestCuts(gain, flat - lanes, left_rows + blank_left * (rows - filled_rows), blank_left, curves)
+        if_left, if_right = np.empty(blank.shape), np.empty(blank.shape)
+        self._score(running.rows + blank_rows, with_blanks, closed, if_left)
+        self._score(running.rows, running.words, closed, if_right)
+        np.maximum(if_left, if_right, out=self.curves[block])
+        right_rows = spread(filled_rows) - running.rows
+        blank_left = blanks_go_left(if_left, if_right, running.rows, right_rows, spread(scan.tolerance))
+        self._blank_left[block] = blank_left
+        self._left_rows[block] = running.rows + blank_left * blank_rows
 
-    def _gains(self, left_rows: Ints, words: list[Ints], closed: Bools) -> Floats:
+    def _score(self, left_rows: Ints, words: list[Ints], closed: Bools, gains: Floats) -> None:
         if left_rows.ndim == 1:
             score, too_small = self._shared = self._shared or self._prepare(left_rows)
         else:
             score, too_small = self._prepare(left_rows)
-        gains = score(words)
-        np.putmask(gains, closed | too_small, CLOSED)
-        return gains
+        score(words, gains)
+        gains.ravel()[(closed | too_small).ravel().nonzero()[0]] = CLOSED
 
     def _prepare(self, left_rows: Ints) -> tuple[Scorer, Bools]:
         scan, least = self.scan, self.scan.rules.min_rows_leaf
@@ -80,38 +99,18 @@ class CutSearch:
             too_small |= left_rows < least
         return scan.tally.scorer(scan.frontier.spread, left_rows), too_small
 
-    def _first_best(self, gains: Floats, lanes: Ints) -> tuple[Floats, Ints]:
-        frontier = self.scan.frontier
-        best = np.maximum.reduceat(gains, frontier.starts, axis=1)
-        equal = (gains >= frontier.spread(best - self.scan.tolerance)).ravel().nonzero()[0]
-        if len(equal) == best.size:
-            return best, equal.reshape(best.shape)
-        return best, equal.take(equal.searchsorted(lanes + frontier.starts))
-
-    def _last_filled(self, blank: Bools) -> Ints:
-        blanks: Ints = np.add.reduceat(blank, self.scan.frontier.starts, axis=1, dtype=np.int64)
-        return self.scan.ends - blanks
-
-    def _on_grid(self, running: Running, curves: Floats) -> Floats:
-        """Closes every cut that no grid point makes."""
+    def _open_grid(self, block: slice, running: Running) -> None:
+        """Opens the cuts that some grid point makes."""
         scan = self.scan
-        if scan.rules.cuts != "grid":
-            return curves
-        gains = np.full_like(curves, CLOSED)
-        starts, ranks = scan.frontier.starts, _ranks(running)
-        last_filled = self._last_filled(ranks == BLANK_RANK)
-        for lane, columns in enumerate(np.broadcast_to(running.columns, last_filled.shape)):
-            places = scan.frontier.nodes << FIELD_BITS | ranks[lane]
-            least, most = ranks[lane].take(starts), ranks[lane].take(np.maximum(last_filled[lane], starts))
+        last_filled = scan.last_filled(running.ranks)
+        for index, columns in enumerate(np.broadcast_to(running.columns, last_filled.shape)):
+            lane, ranks = block.start + index, running.ranks[index]
+            places = scan.frontier.nodes << FIELD_BITS | ranks
+            least, most = ranks.take(scan.frontier.starts), ranks.take(last_filled[index])
             usable = (least < most) & ~scan.data.is_category[columns]
             for column in np.unique(columns[usable]).tolist():
                 nodes = (usable & (columns == column)).nonzero()[0]
                 distinct = scan.data.variables[column].distinct
                 below = grid_ranks(distinct, distinct[least[nodes]], distinct[most[nodes]])
                 positions = places.searchsorted(nodes[:, None] << FIELD_BITS | below) - 1
-                gains[lane, positions] = curves[lane, positions]
-        return gains
-
-
-def _ranks(running: Running) -> Ints:
-    return running.keys >> FIELD_BITS & FIELD
+                self.gains[lane, positions] = self.curves[lane, positions]

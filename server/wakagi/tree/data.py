@@ -18,8 +18,8 @@ MOST_ROWS = FIELD - 1
 @dataclass(frozen=True, eq=False)
 class Variable:
     values: Floats  # the number (NaN if blank), or the category's index in `categories`
-    ranks: Array  # equal values share a rank
-    order: Array  # the rows, by rank
+    order: Ints  # the rows, by value
+    ordered_ranks: Array  # along `order`; equal values share a rank
     categories: tuple[str | None, ...] | None  # None for a number variable
 
     @classmethod
@@ -30,25 +30,23 @@ class Variable:
         order = (np.where(blank, np.inf, values) if blanks else values).argsort()
         ordered = values.take(order)
         ordered_ranks = np.zeros(len(values), np.int32)
-        (ordered[1:] != ordered[:-1]).cumsum(out=ordered_ranks[1:], dtype=np.int32)
+        ordered_ranks[1:] = ordered[1:] != ordered[:-1]
+        ordered_ranks.cumsum(out=ordered_ranks, dtype=np.int32)
         ordered_ranks[len(values) - blanks :] = BLANK_RANK
-        ranks = np.empty_like(ordered_ranks)
-        ranks[order] = ordered_ranks
-        return cls(values, ranks, order, None)
+        return cls(values, order, ordered_ranks, None)
 
     @classmethod
     def of_categories(cls, codes: Array, categories: Sequence[str]) -> "Variable":
         """A code of -1 is the blank, which becomes the last category."""
         ranks = np.where(codes < 0, len(categories), codes).astype(np.int32)
-        return cls(ranks.astype(np.float64), ranks, ranks.argsort(), (*categories, None))
+        order = ranks.argsort()
+        return cls(ranks.astype(np.float64), order, ranks.take(order), (*categories, None))
 
     @cached_property
     def distinct(self) -> Floats:
         """The value of each rank."""
-        filled = self.ranks != BLANK_RANK
-        distinct = np.empty(int(self.ranks[filled].max(initial=-1)) + 1)
-        distinct[self.ranks[filled]] = self.values[filled]
-        return distinct
+        first = np.diff(self.ordered_ranks, prepend=-1) > 0
+        return self.values[self.order[first & (self.ordered_ranks != BLANK_RANK)]]
 
     @cached_property
     def code_of(self) -> dict[str | None, int]:
@@ -68,18 +66,26 @@ class Dataset:
         self.rows = len(target)
         shape = (len(variables), self.rows)
         self.values: Floats = np.empty(shape)
-        self.ranks: Array = np.empty(shape, np.int32)
-        self.keys: Ints = np.empty(shape, np.int64)
+        self.order: Ints = np.empty(shape, np.int64)
+        self.ordered_ranks: Array = np.empty(shape, np.int32)
         for column, variable in enumerate(self.variables):
             self.values[column] = variable.values
-            self.ranks[column] = variable.ranks
-            self.keys[column] = variable.ranks.take(variable.order)
-            self.keys[column] <<= FIELD_BITS
-            self.keys[column] |= variable.order
+            self.order[column] = variable.order
+            self.ordered_ranks[column] = variable.ordered_ranks
         self.is_category = np.array([variable.categories is not None for variable in self.variables], bool)
-        self.has_blanks = (self.keys[:, -1:] >> FIELD_BITS == BLANK_RANK).any(axis=1)
+        self.has_blanks = (self.ordered_ranks[:, -1:] == BLANK_RANK).any(axis=1)
+        self.any_category = bool(self.is_category.any())
+        self.any_blanks = bool(self.has_blanks.any())
+
+    @cached_property
+    def ranks(self) -> Array:
+        """Variables × rows."""
+        ranks = np.empty_like(self.ordered_ranks)
+        for column, order in enumerate(self.order):
+            ranks[column][order] = self.ordered_ranks[column]
+        return ranks
 
     @property
     def nbytes(self) -> int:
         # The variables hold about as much again as the matrices made from them.
-        return 2 * (self.values.nbytes + self.ranks.nbytes + self.keys.nbytes) + self.target.nbytes
+        return 6 * self.values.nbytes + self.target.nbytes

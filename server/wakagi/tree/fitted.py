@@ -161,7 +161,7 @@ def _settle_groups(data: Dataset, nodes: list[Node], questions: Questions, at: I
     at, rows = at[grouped], rows[grouped]
     known = questions.known_branches(data.values, at, rows)
     questions.set_fallbacks(at[known >= 0], known[known >= 0])
-    codes = data.ranks.take(questions.column.take(at) * data.rows + rows)
+    codes = data.values[questions.column.take(at), rows].astype(np.int64)
     present: dict[int, list[int]] = {}
     for key in np.unique(at << FIELD_BITS | codes).tolist():
         present.setdefault(key >> FIELD_BITS, []).append(key & FIELD)

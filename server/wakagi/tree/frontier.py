@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,11 @@ class Frontier:
         self.sizes = sizes
         self.weights = weights
         self.starts = starts_of(sizes)
-        self.nodes = np.arange(len(sizes)).repeat(sizes)
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """The node that each position belongs to."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
     @classmethod
     def of(cls, nodes: Sequence[Ints], weights: Sequence[Ints] | None = None) -> "Frontier":
@@ -40,52 +45,55 @@ class Frontier:
 class Lanes:
     """Each lane lists the frontier's positions, every node's sorted by one variable."""
 
-    keys: Ints  # lanes × positions
+    positions: Ints  # lanes × positions
+    ranks: Array  # the rank of the value at each
     columns: Ints  # each lane's variable: lanes × nodes, or lanes × 1 when the nodes share it
 
 
 def every_column(data: Dataset, frontier: Frontier) -> Lanes:
     columns = np.arange(len(data.names))[:, None]
-    size = len(frontier.rows)
+    rows = frontier.rows
     # Picking from the table's own order is cheaper than sorting, unless the node is a small part of it.
-    if len(frontier.sizes) > 1 or size * 3 < data.rows:
+    if len(frontier.sizes) > 1 or len(rows) * 4 < data.rows:
         return sort_lanes(data, frontier, columns)
-    whole = Lanes(data.keys, columns)
-    if size == data.rows and (frontier.rows[1:] > frontier.rows[:-1]).all():
+    whole = Lanes(data.order, data.ordered_ranks, columns)
+    if len(rows) == data.rows and not np.count_nonzero(rows[1:] < rows[:-1]):
         return whole
-    return carry_lanes(whole, frontier.rows, size)
+    return carry_lanes(whole, rows, len(rows))
 
 
 def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> Lanes:
     size = len(frontier.rows)
     frame = frontier.nodes << 2 * FIELD_BITS | np.arange(size)
-    keys = np.empty((len(columns), size), np.int64)
+    lanes = Lanes(np.empty((len(columns), size), np.int64), np.empty((len(columns), size), np.int32), columns)
     for block in blocks(len(columns), size):
         offsets = columns[block] * data.rows
         cells = (offsets if columns.shape[1] == 1 else frontier.spread(offsets)) + frontier.rows
-        part = keys[block]
-        part[:] = data.ranks.take(cells)
-        part <<= FIELD_BITS
-        part |= frame
-        part.sort()
-    return Lanes(keys, columns)
+        keys = data.ranks.take(cells).astype(np.int64)
+        keys <<= FIELD_BITS
+        keys |= frame
+        keys.sort()
+        np.bitwise_and(keys, FIELD, out=lanes.positions[block])
+        keys >>= FIELD_BITS
+        lanes.ranks[block] = keys
+        lanes.ranks[block] &= FIELD
+    return lanes
 
 
 def carry_lanes(lanes: Lanes, positions: Ints, left_count: int) -> Lanes:
     """The lanes of a frontier made of these positions, left children first, without sorting again."""
-    count, size = lanes.keys.shape
+    count, size = lanes.positions.shape
     new_position = np.full(size, -1)
     new_position[positions] = np.arange(len(positions))
-    keys = np.empty((count, len(positions)), np.int64)
+    shape = (count, len(positions))
+    carried = Lanes(np.empty(shape, np.int64), np.empty(shape, np.int32), lanes.columns)
     for block in blocks(count, size):
-        part = lanes.keys[block]
-        old = part & FIELD
-        new = new_position.take(old)
+        new = new_position.take(lanes.positions[block])
         # Index lists partition faster than boolean masks. Unsigned, a dropped position's -1 is huge.
-        left = (new.view(np.uint64) < left_count).ravel().nonzero()[0]
-        right = (new >= left_count).ravel().nonzero()[0]
-        old ^= part
-        new |= old
-        keys[block, :left_count] = new.take(left).reshape(len(part), -1)
-        keys[block, left_count:] = new.take(right).reshape(len(part), -1)
-    return Lanes(keys, lanes.columns)
+        left = (new.view(np.uint64) < left_count).ravel().nonzero()[0].reshape(len(new), -1)
+        right = (new >= left_count).ravel().nonzero()[0].reshape(len(new), -1)
+        order = np.concatenate([left, right], axis=1)
+        # The default mode would write through a buffer.
+        new.take(order, out=carried.positions[block], mode="wrap")
+        lanes.ranks[block].take(order, out=carried.ranks[block], mode="wrap")
+    return carried

@@ -10,7 +10,6 @@ from functools import cache
 import numpy as np
 
 from wakagi.tree.arrays import BLOCK, Bools, Floats, Ints, starts_of
-from wakagi.tree.data import FIELD, FIELD_BITS
 from wakagi.tree.scan import CLOSED, Running, Scan
 
 # Up to this many categories, every grouping is tried.
@@ -28,7 +27,7 @@ class Cells:
 
 
 def cells_of(scan: Scan, running: Running) -> Cells:
-    shape = (len(running.keys), len(scan.ends))
+    shape = (len(running.ranks), len(scan.ends))
     is_category = np.broadcast_to(scan.data.is_category[running.columns], shape)
     closing = ~running.tied
     closing[:, scan.ends] = True
@@ -47,7 +46,7 @@ def cells_of(scan: Scan, running: Running) -> Cells:
         lanes,
         nodes,
         np.diff(starts, append=len(flat)),
-        running.keys.take(flat) >> FIELD_BITS & FIELD,
+        running.ranks.take(flat).astype(np.int64),
         per_cell(running.rows_at(flat)),
         [per_cell(word.take(flat)) for word in running.words],
     )
@@ -90,7 +89,8 @@ class Candidates(ABC):
         self._arrange(scan, nodes, rows, words)
         left_rows = self._one_side(rows)
         score = scan.tally.scorer(lambda per_node: per_node[nodes, None], left_rows)
-        self.gains = score([self._one_side(word) for word in words])  # pairs × candidates
+        self.gains = np.empty(left_rows.shape)  # pairs × candidates
+        score([np.ascontiguousarray(self._one_side(word)) for word in words], self.gains)
         smaller = np.minimum(left_rows, scan.summary.rows[nodes, None] - left_rows)
         self.gains[smaller < scan.rules.min_rows_leaf] = CLOSED
         self._close_needless()

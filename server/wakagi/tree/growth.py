@@ -57,6 +57,8 @@ def take_offers(search: Search, lanes: Ints, gain: Floats) -> tuple[Questions, F
     """Splits each node by the given lane's offer, where that is worth it."""
     worthwhile = search.worthwhile(gain)
     nodes = worthwhile.nonzero()[0]
+    if len(nodes) == len(lanes):
+        return search.questions(lanes, nodes), gain
     questions = Questions.leaves(len(lanes))
     questions.put(nodes, search.questions(lanes[nodes], nodes))
     return questions, gain * worthwhile

@@ -1,11 +1,12 @@
 """One node's search, in the terms that a student sees: an offer and a curve for each variable."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wakagi.tree.arrays import Floats, Ints, starts_of
-from wakagi.tree.data import BLANK_RANK, FIELD, FIELD_BITS, Dataset
+from wakagi.tree.data import BLANK_RANK, Dataset
 from wakagi.tree.frontier import Frontier, every_column
 from wakagi.tree.groupings import EXHAUSTIVE, candidates_of
 from wakagi.tree.impurity import summarise
@@ -48,35 +49,42 @@ class Offers:
         self.rules = rules
         frontier = Frontier(rows, np.array([len(rows)]))
         summary = summarise(data, frontier, rules.criterion)
-        self._search = search = Search(
-            data, rules, frontier, summary, every_column(data, frontier), keep_curves=True
-        )
+        self._search = search = Search(data, rules, frontier, summary, every_column(data, frontier))
         self.tolerance = float(search.scan.tolerance[0])
+        self.tied = [data.names[lane] for lane in search.leaders().nonzero()[0].tolist()]
+
+    @cached_property
+    def by_column(self) -> dict[str, Offer]:
+        """In column order; only the variables that offer a split."""
+        search = self._search
         lanes = search.offered.nonzero()[0]
-        splits = search.questions(lanes, np.zeros_like(lanes)).splits(data)
-        ratios, competing = [None] * len(lanes), [True] * len(lanes)
-        if rules.criterion == "gain_ratio":
+        splits = search.questions(lanes, np.zeros_like(lanes)).splits(self.data)
+        gains, ratios, competing = search.gain[lanes, 0].tolist(), [None] * len(lanes), [True] * len(lanes)
+        if self.rules.criterion == "gain_ratio":
             ratios, competing = search.ratios()[lanes, 0].tolist(), search.competing()[lanes, 0].tolist()
-        gains = search.gain[lanes, 0].tolist()
-        self.by_column = {
+        return {
             split.column: Offer(split, gain, ratio, competes)
             for split, gain, ratio, competes in zip(splits, gains, ratios, competing, strict=True)
             if split
         }
-        self.tied = [data.names[lane] for lane in search.leaders().nonzero()[0].tolist()]
-        self.best = self.by_column[self.tied[0]] if self.tied else None
+
+    @property
+    def best(self) -> Offer | None:
+        return self.by_column[self.tied[0]] if self.tied else None
 
     @property
     def nbytes(self) -> int:
-        return 2 * self._search.lanes.keys.nbytes + 64 * self._search.scan.size + 1000 * len(self.data.names)
+        return (
+            4 * self._search.lanes.positions.nbytes
+            + 64 * self._search.scan.size
+            + 1000 * len(self.data.names)
+        )
 
     def curve(self, column: str) -> Curve:
         lane, search = self.data.index[column], self._search
-        keys = search.lanes.keys[lane]
-        if self.data.has_blanks[lane]:
-            keys = keys[keys >> FIELD_BITS & FIELD != BLANK_RANK]
-        rows = search.scan.frontier.rows.take(keys & FIELD)
-        return Curve(rows, self.data.values[lane].take(rows), search.curves[lane][: len(rows)])
+        filled = int(search.lanes.ranks[lane].searchsorted(np.int32(BLANK_RANK)))
+        rows = search.scan.frontier.rows.take(search.lanes.positions[lane, :filled])
+        return Curve(rows, self.data.values[lane].take(rows), search.cuts.curves[lane, :filled])
 
     def candidates(self, column: str) -> Candidates:
         curve = self.curve(column)

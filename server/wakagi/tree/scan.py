@@ -1,12 +1,13 @@
 """Running totals along a block of lanes: what both kinds of variable are searched from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints
-from wakagi.tree.data import FIELD, Dataset
-from wakagi.tree.frontier import Frontier
+from wakagi.tree.arrays import Array, Bools, Floats, Ints
+from wakagi.tree.data import BLANK_RANK, Dataset
+from wakagi.tree.frontier import Frontier, Lanes
 from wakagi.tree.impurity import Summary
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.tally import tally_of
@@ -15,11 +16,11 @@ from wakagi.tree.tally import tally_of
 CLOSED = -1.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True)
 class Running:
     """Totals from the start of each position's node up to and including it."""
 
-    keys: Ints
+    ranks: Array
     columns: Ints
     rows: Ints  # by position alone when every row counts once
     words: list[Ints]
@@ -39,12 +40,21 @@ class Scan:
         self.summary = summary
         self.tally = tally_of(data, frontier, summary, rules.criterion)
         self.tolerance: Floats = TIE * summary.impurity
-        self.ends = frontier.starts + frontier.sizes - 1
         self.size = len(frontier.rows)
         self._places = np.arange(1, self.size + 1) - frontier.spread(frontier.starts)
 
-    def run(self, keys: Ints, columns: Ints) -> Running:
-        positions = keys & FIELD
+    @cached_property
+    def ends(self) -> Ints:
+        """Each node's last position."""
+        return self.frontier.starts + self.frontier.sizes - 1
+
+    def last_filled(self, ranks: Array) -> Ints:
+        """Lanes × nodes: the last position that is not blank, or the node's first."""
+        blanks = np.add.reduceat(ranks == BLANK_RANK, self.frontier.starts, axis=1, dtype=np.int64)
+        return np.maximum(self.ends - blanks, self.frontier.starts)
+
+    def run(self, lanes: Lanes, block: slice) -> Running:
+        positions, ranks = lanes.positions[block], lanes.ranks[block]
 
         def accumulate(word: Ints, totals: Ints) -> Ints:
             running = word.take(positions)
@@ -56,8 +66,7 @@ class Scan:
         weights = self.frontier.weights
         rows = self._places if weights is None else accumulate(weights, self.summary.rows)
         words = [accumulate(*pair) for pair in zip(self.tally.words, self.tally.totals, strict=True)]
-        tied = np.empty(keys.shape, bool)
-        flat = keys.ravel()
-        np.less_equal(flat[1:] ^ flat[:-1], FIELD, out=tied.ravel()[:-1])
-        tied[-1, -1] = False
-        return Running(keys, columns, rows, words, tied)
+        tied = np.zeros(ranks.shape, bool)
+        flat = ranks.ravel()
+        np.equal(flat[1:], flat[:-1], out=tied.ravel()[:-1])
+        return Running(ranks, lanes.columns[block], rows, words, tied)

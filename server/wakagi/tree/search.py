@@ -3,8 +3,8 @@
 import numpy as np
 
 from wakagi.tree.arrays import Bools, Floats, Ints, blocks, starts_of
-from wakagi.tree.cuts import CutSearch
-from wakagi.tree.data import BLANK_RANK, FIELD, FIELD_BITS, Dataset
+from wakagi.tree.cuts import CutGains
+from wakagi.tree.data import FIELD_BITS, Dataset
 from wakagi.tree.frontier import Frontier, Lanes
 from wakagi.tree.groupings import Cells, best_groupings, cells_of
 from wakagi.tree.impurity import Summary
@@ -18,41 +18,23 @@ class Search:
     """Each lane's offer to each node: its best split there. The arrays are lanes × nodes."""
 
     def __init__(
-        self,
-        data: Dataset,
-        rules: Rules,
-        frontier: Frontier,
-        summary: Summary,
-        lanes: Lanes,
-        *,
-        keep_curves: bool = False,
+        self, data: Dataset, rules: Rules, frontier: Frontier, summary: Summary, lanes: Lanes
     ) -> None:
         self.scan = scan = Scan(data, rules, frontier, summary)
         self.lanes = lanes
-        shape = (len(lanes.keys), len(frontier.sizes))
-        self.gain: Floats = np.full(shape, CLOSED)
-        self.curves: list[Floats] = []  # by lane, if kept
-        self._position, self._left_rows = np.zeros((2, *shape), np.int64)
-        self._blank_left = np.zeros(shape, bool)
+        self.cuts = CutGains(scan, len(lanes.columns))
         self.groupings: list[tuple[Ints, Cells, Ints]] = []  # the pairs' lanes, their cells, each's branch
-
-        cuts = CutSearch(scan)
-        for block in blocks(shape[0], scan.size):
-            running = scan.run(lanes.keys[block], lanes.columns[block])
-            category_count = np.count_nonzero(data.is_category[running.columns])
-            curves = np.empty((len(running.keys), 0))
+        self.gain: Floats = np.empty((len(lanes.columns), len(frontier.sizes)))
+        for block in blocks(len(lanes.columns), scan.size):
+            running = scan.run(lanes, block)
+            category_count = data.any_category and np.count_nonzero(data.is_category[running.columns])
             if category_count < running.columns.size:
-                best = cuts.best(running)
-                self.gain[block], self._position[block] = best.gain, best.position
-                self._left_rows[block], self._blank_left[block] = best.left_rows, best.blank_left
-                curves = best.curves
+                self.gain[block] = self.cuts.measure(block, running)
             if category_count:
                 cells = cells_of(scan, running)
                 gains, branches = best_groupings(scan, cells)
                 self.gain[cells.lanes + block.start, cells.nodes] = gains
                 self.groupings.append((cells.lanes + block.start, cells, branches))
-            if keep_curves:
-                self.curves += list(curves)
         self.offered: Bools = self.gain > CLOSED
         self.gain[self.offered & (self.gain <= scan.tolerance)] = 0
 
@@ -77,8 +59,10 @@ class Search:
             return -share * np.log2(np.maximum(share, 1e-300))
 
         rows = self.scan.summary.rows
-        left = self._left_rows / rows
-        entropy = bits(left) + bits(1 - left)
+        entropy = np.ones(self.gain.shape)
+        lanes, nodes = (self.offered & ~self.scan.data.is_category[self.lanes.columns]).nonzero()
+        left = self.cuts.locate(lanes, nodes, self.gain[lanes, nodes])[1] / rows[nodes]
+        entropy[lanes, nodes] = bits(left) + bits(1 - left)
         for lanes, cells, branches in self.groupings:
             starts = starts_of(cells.sizes)
             sizes = np.bincount(starts.repeat(cells.sizes) + branches, cells.rows, len(branches))
@@ -100,30 +84,30 @@ class Search:
         """The offers of these lanes to these nodes, each of which must exist."""
         data, columns = self.scan.data, self.lanes.columns
         column = columns[lanes, nodes if columns.shape[1] > 1 else 0]
-        threshold = np.full(len(nodes), np.nan)
-        fallback = 1 - self._blank_left[lanes, nodes]
-        questions = Questions(np.full(len(nodes), 2), column, threshold, fallback)
+        if not data.any_category:
+            return Questions(np.full(len(nodes), 2), column, *self._cuts(lanes, nodes, column))
+        questions = Questions.leaves(len(nodes))
+        questions.width[:], questions.column = 2, column
         cut = (~data.is_category[column]).nonzero()[0]
-        threshold[cut] = self._thresholds(lanes[cut], nodes[cut], column[cut])
-        if len(cut) < len(nodes):
-            self._add_groups(questions, lanes, nodes)
+        questions.threshold[cut], questions.fallback[cut] = self._cuts(lanes[cut], nodes[cut], column[cut])
+        self._add_groups(questions, lanes, nodes)
         return questions
 
-    def values_at(self, lanes: Ints | int, positions: Ints, columns: Ints | int) -> Floats:
-        data = self.scan.data
-        rows = self.scan.frontier.rows.take(self.lanes.keys.take(lanes * self.scan.size + positions) & FIELD)
-        return data.values.take(columns * data.rows + rows)
+    def _cuts(self, lanes: Ints, nodes: Ints, columns: Ints) -> tuple[Floats, Ints]:
+        """Each pair's threshold, and the branch for its blanks."""
+        scan = self.scan
 
-    def _thresholds(self, lanes: Ints, nodes: Ints, columns: Ints) -> Floats:
-        position = self._position[lanes, nodes]
-        below, above = self.values_at(lanes, position + np.array([[0], [1]]), columns)
-        if self.scan.rules.cuts == "midpoints":
-            return midpoints(below, above)
-        starts = self.scan.frontier.starts
-        filled = self.lanes.keys >> FIELD_BITS & FIELD != BLANK_RANK
-        last = starts[nodes] + np.add.reduceat(filled, starts, axis=1, dtype=np.int64)[lanes, nodes] - 1
-        least, most = self.values_at(lanes, np.stack([starts[nodes], last]), columns)
-        return grid_thresholds(least, most, below, above)
+        def values_at(positions: Ints) -> Floats:
+            rows = scan.frontier.rows.take(self.lanes.positions[lanes, positions])
+            return scan.data.values[columns, rows]
+
+        position, _, blank_left = self.cuts.locate(lanes, nodes, self.gain[lanes, nodes])
+        below, above = values_at(position), values_at(position + 1)
+        if scan.rules.cuts == "midpoints":
+            return midpoints(below, above), 1 - blank_left
+        least = values_at(scan.frontier.starts[nodes])
+        most = values_at(scan.last_filled(self.lanes.ranks)[lanes, nodes])
+        return grid_thresholds(least, most, below, above), 1 - blank_left
 
     def _add_groups(self, questions: Questions, lanes: Ints, nodes: Ints) -> None:
         asked = np.full(self.gain.shape, -1)

@@ -19,8 +19,8 @@ from wakagi.tree.rules import Criterion
 
 # Gives each candidate its node's value.
 Spread: TypeAlias = Callable[[Array], Array]
-# From the words summed over each candidate's left side to its gain.
-Scorer: TypeAlias = Callable[[list[Ints]], Floats]
+# Given the words summed over each candidate's left side, writes its gain into the second argument.
+Scorer: TypeAlias = Callable[[list[Ints], Floats], None]
 
 
 class Tally(ABC):
@@ -48,9 +48,18 @@ def tally_of(data: Dataset, frontier: Frontier, summary: Summary, criterion: Cri
     return _ClassTally(target, frontier, summary, criterion)
 
 
-def _balance(rows: Ints, left_rows: Ints) -> Floats:
-    balance: Floats = 1.0 / np.maximum(left_rows * (rows - left_rows), 1)
-    return balance
+def _product(rows: Ints, left_rows: Floats) -> Floats:
+    """Left rows × right rows, kept from zero."""
+    return np.maximum((rows - left_rows) * left_rows, 1.0)
+
+
+@lru_cache(maxsize=1024)
+def _units(labels: tuple[int, ...], class_count: int, field_type: type) -> tuple[Ints, ...]:
+    """For each word, what one row of each class adds to it."""
+    per_word = 8 // np.dtype(field_type).itemsize
+    fields: Array = np.zeros((class_count, -(-len(labels) // per_word) * per_word), field_type)
+    fields[labels, range(len(labels))] = 1
+    return tuple(fields.view(np.int64).T.copy())
 
 
 @lru_cache(maxsize=4)
@@ -66,28 +75,25 @@ class _ClassTally(Tally):
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary, criterion: Criterion) -> None:
         self.summary = summary
         self.criterion = criterion
-        present = summary.counts.sum(axis=0).nonzero()[0].tolist()
-        present = present if len(present) > 1 else [0, 1]
+        present = summary.counts.sum(axis=0).nonzero()[0]
+        present = present if len(present) > 1 else np.arange(2)
         self.counts = summary.counts.T[present]
         self.bits = int(summary.rows.max()).bit_length()
-        per_word = 63 // self.bits
-        self.fields = [divmod(index, per_word) for index in range(len(present) - 1)]
-        units = np.zeros((self.fields[-1][0] + 1, summary.counts.shape[1]), np.int64)
-        for label, (word, field) in zip(present, self.fields, strict=False):
-            units[word, label] = 1 << field * self.bits
+        self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
+        units = _units(tuple(present[:-1].tolist()), summary.counts.shape[1], self.field_type)
         self.words = [unit.take(target) for unit in units]
         if frontier.weights is not None:
             self.words = [word * frontier.weights for word in self.words]
-        self.totals = [summary.counts @ unit for unit in units]
+        self.totals = [summary.counts.dot(unit) for unit in units]
 
-    def _unpack(self, words: list[Ints]) -> Iterator[Ints]:
-        mask = (1 << self.bits) - 1
-        for word, field in self.fields:
-            count = words[word] >> field * self.bits if field else words[word]
-            yield count if (word, field) == self.fields[-1] else count & mask
+    def _unpack(self, words: list[Ints], kind: type) -> Iterator[Array]:
+        per_word = 8 // np.dtype(self.field_type).itemsize
+        for index in range(len(self.counts) - 1):
+            word, field = divmod(index, per_word)
+            yield words[word].view(self.field_type)[..., field::per_word].astype(kind)
 
     def _every_count(self, rows: Ints, words: list[Ints]) -> Iterator[Ints]:
-        for count in self._unpack(words):
+        for count in self._unpack(words, np.int64):
             rows = rows - count
             yield count
         yield rows
@@ -98,25 +104,25 @@ class _ClassTally(Tally):
         return (self._error if self.criterion == "error" else self._entropy)(spread, left_rows)
 
     def _gini(self, spread: Spread, left_rows: Ints) -> Scorer:
-        """The gain is Σ (left count − expected count)² ÷ (left rows × right rows)."""
-        balance = _balance(spread(self.summary.rows), left_rows)
+        """The gain is Σ d² ÷ (left rows × right rows), d being a left count less its expected value.
+
+        The last class's d is minus the others' sum, which makes Σ d² twice Σ d × (the d's up to it).
+        """
         sizes = left_rows.astype(np.float64)
+        balance = 2.0 / _product(spread(self.summary.rows), sizes)
         expected = [sizes * spread(share) for share in self.counts[:-1] / self.summary.rows]
 
-        def score(words: list[Ints]) -> Floats:
-            counts = self._unpack(words)
-            # The deviations sum to zero, so their running sum ends as the last class's.
-            last = next(counts) - expected[0]
-            gains: Floats = last * last
-            for count, mean in zip(counts, expected[1:], strict=True):
-                deviation = count - mean
-                last += deviation
-                deviation *= deviation
+        def score(words: list[Ints], gains: Floats) -> None:
+            counts = self._unpack(words, np.float64)
+            so_far = next(counts)
+            so_far -= expected[0]
+            np.square(so_far, out=gains)
+            for deviation, mean in zip(counts, expected[1:], strict=True):
+                deviation -= mean
+                so_far += deviation
+                deviation *= so_far
                 gains += deviation
-            last *= last
-            gains += last
             gains *= balance
-            return gains
 
         return score
 
@@ -132,13 +138,12 @@ class _ClassTally(Tally):
         parent = spread(self.summary.rows * self.summary.impurity)
         base = parent - n_log_n(left_rows) - n_log_n(rows - left_rows)
 
-        def score(words: list[Ints]) -> Floats:
-            gains: Floats = base + np.zeros(words[0].shape)
+        def score(words: list[Ints], gains: Floats) -> None:
+            gains[:] = base
             for count, total in zip(self._every_count(left_rows, words), totals, strict=True):
                 gains += n_log_n(count)
                 gains += n_log_n(total - count)
             gains /= rows
-            return gains
 
         return score
 
@@ -146,13 +151,12 @@ class _ClassTally(Tally):
         rows, right_before = spread(self.summary.rows), spread(self.counts.max(axis=0))
         totals = [spread(total) for total in self.counts]
 
-        def score(words: list[Ints]) -> Floats:
+        def score(words: list[Ints], gains: Floats) -> None:
             left, right = np.zeros_like(words[0]), np.zeros_like(words[0])
             for count, total in zip(self._every_count(left_rows, words), totals, strict=True):
                 np.maximum(left, count, out=left)
                 np.maximum(right, total - count, out=right)
-            gains: Floats = (left + right - right_before) / rows
-            return gains
+            np.divide(left + right - right_before, rows, out=gains)
 
         return score
 
@@ -180,14 +184,15 @@ class _NumberTally(Tally):
 
     def scorer(self, spread: Spread, left_rows: Ints) -> Scorer:
         """The gain is (left sum − expected sum)² ÷ (left rows × right rows)."""
-        balance = _balance(spread(self.summary.rows), left_rows) * spread(self.unit_squared)
-        expected = left_rows * spread(self.mean)
+        sizes = left_rows.astype(np.float64)
+        balance = spread(self.unit_squared) / _product(spread(self.summary.rows), sizes)
+        expected = sizes * spread(self.mean)
 
-        def score(words: list[Ints]) -> Floats:
-            gains: Array = words[0] - expected
+        def score(words: list[Ints], gains: Floats) -> None:
+            gains[:] = words[0]
+            gains -= expected
             gains *= gains
             gains *= balance
-            return gains
 
         return score
 
