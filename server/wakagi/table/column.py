@@ -1,0 +1,50 @@
+"""A named column, and the rules for names."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from wakagi.table.cells import Cells, Kind
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Cells
+    use: bool = True
+    # Created empty: the kind follows whatever is typed, until the user sets it.
+    open_kind: bool = False
+    # The reader's guesses. Each is a notice until the user answers it.
+    set_aside: Literal["identifier", "remarks"] | None = None
+    mostly_numbers: bool = False
+    open_decimal: bool = False
+    # A copy's columns raise no notices.
+    quiet: bool = False
+
+    @property
+    def kind(self) -> Kind:
+        return self.cells.kind
+
+
+def tidy_name(text: str) -> str:
+    """On one line, without stray spaces or invisible characters."""
+    visible = (
+        char for char in text if char.isspace() or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+
+
+def distinct_names(wanted: Sequence[str], taken: Iterable[str] = (), first: int = 1) -> list[str]:
+    """A blank name becomes X and its position, counted from `first`; a repeat gets (2), (3) and so on."""
+    used, names = set(taken), []
+    reserved = set(wanted)
+    for position, given in enumerate(wanted, first):
+        name = stem = given or f"X{position}"
+        copy = 1
+        while name in used or (name != given and name in reserved):
+            copy += 1
+            name = f"{stem} ({copy})"
+        used.add(name)
+        names.append(name)
+    return names

@@ -1,0 +1,92 @@
+"""Bytes to text, and saying so when the file is not text at all."""
+
+import re
+
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
+
+from wakagi.messages import Message, Refusal
+from wakagi.table.cells import shorten
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp932": "Shift_JIS (CP932)",
+    "euc_jp": "EUC-JP",
+    "cp1252": "Windows-1252",
+    "gb18030": "GB18030",
+    "big5": "Big5",
+    "cp949": "CP949",
+    "utf_16_le": "UTF-16LE",
+    "utf_16_be": "UTF-16BE",
+}
+_DETECTED = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+# Files called Shift_JIS are in practice Microsoft's superset of it.
+_SAME_AS = {"shift_jis": "cp932", "utf_8_sig": "utf_8"}
+_PICTURE_OR_PDF = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|%PDF-|RIFF....WEBP|....ftyp(?:hei|avi|mif)", re.DOTALL
+)
+_MARKUP = re.compile(
+    r'\s*(?:<(?:!doctype|html|\?xml|svg|table)\b|\{\\rtf|(?:\[\s*)?\{\s*"[^"\n]*"\s*:)', re.I
+)
+_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text and its encoding."""
+    if _PICTURE_OR_PDF.match(data):
+        raise Refusal(
+            Message("This is a picture or a PDF, not a table. Use a CSV or Excel file, or paste the cells.")
+        )
+    candidates = [_codec(encoding)] if encoding else _DETECTED
+    best = from_bytes(
+        data,
+        cp_isolation=candidates,
+        threshold=1.0,
+        preemptive_behaviour=False,
+        enable_fallback=bool(encoding),
+    ).best()
+    if best is not None:
+        return str(best), best.encoding
+    if encoding:
+        raise Refusal(
+            Message(
+                "The file cannot be read as %(encoding)s. Choose another encoding.",
+                encoding=ENCODINGS.get(candidates[0], candidates[0]),
+            )
+        )
+    raise _not_text()
+
+
+def plain_text(text: str) -> bytes:
+    """As UTF-8 without the marks that some programs put at either end; refuses what cannot be a table."""
+    text = text.lstrip("\ufeff").rstrip("\x1a\0")
+    if "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 2:
+        raise _not_text()
+    if _MARKUP.match(text[:4096]):
+        raise Refusal(
+            Message(
+                "This is a web page, JSON or another kind of document, not a table. "
+                "Open it, then copy the cells and paste them here."
+            )
+        )
+    return text.encode(errors="replace")
+
+
+def _codec(encoding: str) -> str:
+    name = iana_name(encoding, strict=False)
+    name = _SAME_AS.get(name, name)
+    try:
+        b"ab".decode(name, "ignore")
+    except (LookupError, ValueError):
+        raise Refusal(Message("There is no encoding named “%(name)s”.", name=shorten(encoding))) from None
+    return name
+
+
+def _not_text() -> Refusal:
+    return Refusal(
+        Message(
+            "This file is not text in a known encoding, nor a workbook. "
+            "Choose its encoding, or save it as CSV (UTF-8)."
+        )
+    )

@@ -1,0 +1,173 @@
+"""What the user is told about the columns. It is worked out from them as they are, so it cannot go stale."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wakagi.messages import Message
+from wakagi.table.cells import shorten
+from wakagi.table.column import Column
+from wakagi.table.edit_types import SetColumn
+from wakagi.table.numbers import SYMBOLS, format_number, survey_marks, take_apart
+from wakagi.table.options import ReadOptions
+from wakagi.table.spellings import doubtful_spellings, label
+
+_LISTED = 5
+_SEPARATELY = 3  # up to this many columns get a notice and a button each
+
+
+class Action(NamedTuple):
+    label: Message
+    change: SetColumn | ReadOptions
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: Message
+    columns: tuple[str, ...] = ()  # empty for a notice about the file
+    action: Action | None = None
+
+
+def listed(items: Iterable[str], length: int = 40) -> list[str]:
+    """The first few distinct items, each short enough for a sentence."""
+    distinct = list(dict.fromkeys(items))
+    return [shorten(item, length) for item in distinct[:_LISTED]] + ["…"] * (len(distinct) > _LISTED)
+
+
+def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
+    spoken = [column for column in columns if not column.quiet]
+    numbers = [column for column in spoken if column.use and column.kind == "number"]
+    categories = [column for column in spoken if column.use and column.kind == "category"]
+
+    for mark in ".,":
+        if group := [c for c in numbers if c.cells.style.decimal == mark and _open_number(c)]:
+            yield _decimal(group)
+    yield from _each(_strays, [c for c in numbers if c.cells.altered.any()])
+    if group := [c for c in numbers if _has_units(c)]:
+        yield _units(group)
+    yield from _each(_mostly_numbers, [c for c in categories if c.mostly_numbers])
+    yield from _each(_merged, [c for c in categories if c.cells.altered.any()])
+    yield from _each(_kept_apart, [c for c in categories if _doubtful(c)])
+    yield from _each(_identifiers, [c for c in spoken if c.set_aside == "identifier"])
+    yield from _each(_remarks, [c for c in spoken if c.set_aside == "remarks"])
+
+
+def _each(notice: Callable[[list[Column]], Notice], columns: list[Column]) -> list[Notice]:
+    return [notice(columns)] if len(columns) > _SEPARATELY else [notice([column]) for column in columns]
+
+
+def _names(group: list[Column]) -> list[str]:
+    return listed(column.name for column in group)
+
+
+def _about(group: list[Column], message: Message, button: Message | None, **choice: Any) -> Notice:
+    names = tuple(column.name for column in group)
+    action = Action(button, SetColumn(column=names[0], also=names[1:], **choice)) if button else None
+    return Notice(message, names, action)
+
+
+def _altered_rows(column: Column) -> list[int]:
+    return [int(row) for row in np.flatnonzero(column.cells.altered)[:500]]
+
+
+def _open_number(column: Column) -> str:
+    return survey_marks(column.cells.texts, until_open=True).open if column.open_decimal else ""
+
+
+def _decimal(group: list[Column]) -> Notice:
+    text, mark = _open_number(group[0]), group[0].cells.style.decimal
+    written = take_apart(text)
+    assert written
+    message = Message(
+        "In %(columns)s, “%(text)s” was read as %(value)s. The other decimal mark gives %(other)s.",
+        columns=_names(group),
+        text=shorten(text),
+        value=format_number(written.value(mark)),
+        other=format_number(written.value("," if mark == "." else ".")),
+    )
+    if mark == ".":
+        return _about(group, message, Message("Read with a decimal comma"), decimal=",")
+    return _about(group, message, Message("Read with a decimal point"), decimal=".")
+
+
+def _strays(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, text that is not a number is read as blank: %(words)s (cells: %(count)s).",
+        columns=_names(group),
+        words=listed(column.cells.text(row).strip() for column in group for row in _altered_rows(column)),
+        count=sum(int(column.cells.altered.sum()) for column in group),
+    )
+    return _about(group, message, Message("Treat as categories"), kind="category")
+
+
+def _has_units(column: Column) -> bool:
+    """A sign on every number goes without saying; a word, or a mixture of signs, does not."""
+    units = column.cells.style.units
+    return len(units) > 1 or not SYMBOLS.issuperset(units)
+
+
+def _units(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, numbers are read without their unit (%(units)s), and are not converted.",
+        columns=_names(group),
+        units=listed(unit for column in group for unit in column.cells.style.units if unit),
+    )
+    return _about(group, message, Message("Treat as categories"), kind="category")
+
+
+def _mostly_numbers(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, numbers and text are mixed, so all are read as categories.", columns=_names(group)
+    )
+    return _about(group, message, Message("Treat as numbers"), kind="number")
+
+
+def _merged(group: list[Column]) -> Notice:
+    pairs = [
+        (label(column.cells.text(row)), column.cells.categories[column.cells.codes[row]])
+        for column in group
+        for row in _altered_rows(column)
+    ]
+    changes = [f"{shorten(text, 18)} → {shorten(name, 18)}" for text, name in pairs if text != name]
+    if not changes:
+        message = Message(
+            "In %(columns)s, spellings that differ only in stray spaces were merged.", columns=_names(group)
+        )
+        return _about(group, message, None)
+    message = Message(
+        "In %(columns)s, spellings were merged: %(changes)s.", columns=_names(group), changes=listed(changes)
+    )
+    return _about(group, message, Message("Keep them apart"), spellings="apart")
+
+
+def _doubtful(column: Column) -> list[str]:
+    cells = column.cells
+    asked = cells.style.spellings == "usual" and len(cells.categories) <= 1000
+    return doubtful_spellings(cells.categories) if asked else []
+
+
+def _kept_apart(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, spellings that differ only in capitals were kept apart: %(spellings)s.",
+        columns=_names(group),
+        spellings=listed(name for column in group for name in _doubtful(column)),
+    )
+    return _about(group, message, Message("Merge them"), spellings="merge")
+
+
+def _identifiers(group: list[Column]) -> Notice:
+    message = Message(
+        "Not in use: %(columns)s. Names, codes and dates that only tell rows apart predict nothing new.",
+        columns=_names(group),
+    )
+    return _about(group, message, Message("Use anyway"), use=True)
+
+
+def _remarks(group: list[Column]) -> Notice:
+    message = Message(
+        "Not in use: %(columns)s. A column with no name and few filled cells usually holds remarks.",
+        columns=_names(group),
+    )
+    return _about(group, message, Message("Use anyway"), use=True)

@@ -1,0 +1,114 @@
+"""Reading a file or pasted text: bytes, then a grid of text, then the table within it, then typed columns."""
+
+from collections.abc import Callable, Collection
+
+from wakagi.messages import Message, Refusal
+from wakagi.table import typed_text
+from wakagi.table.cells import shorten
+from wakagi.table.column import distinct_names
+from wakagi.table.decoding import ENCODINGS, decode, plain_text
+from wakagi.table.delimited import find_separator, sample_of, split_records, take_declaration
+from wakagi.table.grid import NoTable, collect
+from wakagi.table.identifiers import set_aside
+from wakagi.table.inference import infer_columns
+from wakagi.table.layout import Layout, lay_out
+from wakagi.table.limits import DEFAULT_LIMITS, Limits
+from wakagi.table.model import Notice, Table
+from wakagi.table.options import Reading, ReadOptions
+from wakagi.table.separator_checks import separator_notices
+from wakagi.table.workbook import Workbook, is_workbook
+
+__all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]
+
+Progress = Callable[[float], None]
+
+_AUTOMATIC = ReadOptions()
+_SPLITTING = 0.5  # the share of the work that comes before the columns are typed
+
+
+def read_table(
+    source: bytes | str,
+    options: ReadOptions = _AUTOMATIC,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = lambda share: None,
+) -> Table:
+    """`source` is a file's bytes or pasted text. `progress` is told the share done, from 0 to 1."""
+    limits.check_upload(len(source if isinstance(source, bytes) else source.encode(errors="replace")))
+
+    def splitting(share: float) -> None:
+        progress(_SPLITTING * share)
+
+    typed: Collection[int] = ()
+    if isinstance(source, bytes) and is_workbook(source):
+        layout, reading, notices, typed = _read_workbook(Workbook(source, limits), options, splitting)
+    else:
+        layout, reading, notices = _read_text(source, options, limits, splitting)
+    limits.check_shape(len(layout.columns[0]), len(layout.columns))
+
+    columns, decimal = infer_columns(
+        distinct_names(layout.headings),
+        layout.columns,
+        decimal=options.decimal,
+        separator=reading.separator,
+        typed=[index for index, position in enumerate(layout.positions) if position in typed],
+        progress=lambda share: progress(_SPLITTING + (1 - _SPLITTING) * share),
+    )
+    reading = reading.model_copy(update={"header_row": layout.header_row, "decimal": decimal})
+    return Table.of(set_aside(columns, layout.headings), reading, [*notices, *layout.notices])
+
+
+def _read_text(
+    source: bytes | str, options: ReadOptions, limits: Limits, progress: Progress
+) -> tuple[Layout, Reading, list[Notice]]:
+    text, encoding = (source, None) if isinstance(source, str) else decode(source, options.encoding)
+    data = plain_text(text)
+    del text
+    notices = []
+    if len(unfenced := typed_text.without_fence(data)) < len(data):
+        notices.append(Notice(Message("The code fence around the table was left out.")))
+    data, declared = take_declaration(unfenced)
+    del unfenced
+    sample = sample_of(data)
+
+    separator = options.separator or declared
+    if separator is None and typed_text.is_markdown(sample):
+        records = typed_text.markdown_records(data, limits, progress)
+    else:
+        if separator is None:
+            found = find_separator(sample)
+            separator = "spaces" if typed_text.is_lined_up(sample, found) else found or ","
+        if separator == "spaces":
+            records = typed_text.spaced_records(data, sample, limits, progress)
+        else:
+            records = split_records(data, separator, limits, progress)
+    layout = lay_out(collect(records, limits), options)
+    notices += separator_notices(layout, sample, separator, chosen=bool(options.separator or declared))
+    return layout, Reading(encoding=encoding, separator=separator), notices
+
+
+def _read_workbook(
+    book: Workbook, options: ReadOptions, progress: Progress
+) -> tuple[Layout, Reading, list[Notice], set[int]]:
+    if options.sheet is not None and options.sheet not in book.sheets:
+        raise Refusal(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
+    found = None
+    for name in book.sheets if options.sheet is None else [options.sheet]:
+        try:
+            grid, typed = book.grid(name, progress)
+            layout = lay_out(grid, options)
+        except NoTable:
+            continue
+        # A cover sheet of a few lines is read only if there is nothing better.
+        is_table = len(layout.columns) > 1 and len(layout.columns[0]) > 1
+        if is_table or found is None:
+            found = name, layout, typed
+        if is_table:
+            break
+    if found is None:
+        raise Refusal(Message("No table was found: the sheet is empty, or has no rows under its header."))
+    name, layout, typed = found
+    notices = []
+    if options.sheet is None and len(book.sheets) > 1:
+        message = Message("The workbook has several sheets. “%(sheet)s” was read.", sheet=name)
+        notices.append(Notice(message))
+    return layout, Reading(sheet=name, sheets=book.sheets), notices, typed

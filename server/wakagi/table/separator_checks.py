@@ -1,0 +1,75 @@
+"""Signs, in the table that came out, that its text was split in the wrong places."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from wakagi.messages import Message
+from wakagi.table.cells import shorten
+from wakagi.table.layout import Layout
+from wakagi.table.notices import Action, Notice
+from wakagi.table.options import ReadOptions, Separator
+from wakagi.table.typed_text import has_runs, may_be_lined_up
+
+_OFFERED: tuple[Separator, ...] = ("\t", ";", ",")
+
+
+def separator_notices(
+    layout: Layout, sample: str, separator: Separator | None, *, chosen: bool
+) -> Iterator[Notice]:
+    if separator in _OFFERED:
+        yield from _swallowed_rows(layout, separator)
+    if chosen or separator is None:
+        return
+    if separator == "spaces":
+        yield Notice(
+            Message("The columns are lined up with spaces, so runs of spaces were used as the separator."),
+            action=Action(Message("Do not split at spaces"), ReadOptions(separator="\t")),
+        )
+        return
+    width = len(layout.columns)
+    # Some other mark in every row, the header included, is probably the real separator.
+    rows = [" ".join(cells) for cells in islice(zip(*layout.columns, strict=True), 20)]
+    rows += [" ".join(layout.headings)] * any(layout.headings)
+    for mark in (*_OFFERED, "|", "，", "、"):
+        if mark != separator and all(mark in row for row in rows) and (width == 1 or mark in ("\t", ";")):
+            yield _unsplit(mark)
+            return
+    cells = "\n".join(rows)
+    if (width == 1 and may_be_lined_up(sample)) or (width == 2 and has_runs(sample) and has_runs(cells)):
+        yield Notice(
+            Message("The columns may be lined up with spaces, but the text was not split there."),
+            action=Action(Message("Split at spaces"), ReadOptions(separator="spaces")),
+        )
+
+
+def _unsplit(mark: str) -> Notice:
+    for separator in _OFFERED:
+        if separator == mark:
+            return Notice(
+                Message(
+                    "Every line holds “%(mark)s”, which may be the separator.", mark=mark.replace("\t", "⇥")
+                ),
+                action=Action(Message("Split there"), ReadOptions(separator=separator)),
+            )
+    return Notice(
+        Message(
+            "Every line holds “%(mark)s”. If it separates the columns, replace it with commas.", mark=mark
+        )
+    )
+
+
+def _swallowed_rows(layout: Layout, separator: str) -> Iterator[Notice]:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    for texts in layout.columns if len(layout.columns) > 1 else ():
+        if b"\n" in texts.blob or b"\r" in texts.blob:
+            for text in texts:
+                breaks = len(re.findall(r"\r\n?|\n", text))
+                if breaks and text.count(separator) == breaks * (len(layout.columns) - 1):
+                    yield Notice(
+                        Message(
+                            "A cell seems to hold whole rows: “%(text)s”. Look for a stray quotation mark.",
+                            text=shorten(" ".join(text.split())),
+                        )
+                    )
+                    return

@@ -1,0 +1,108 @@
+"""A table as bytes: a signature with the format's version, a JSON description, then the arrays.
+
+Values are stored beside the texts, so loading parses nothing, and a later release cannot read a cell
+differently.
+"""
+
+import json
+from dataclasses import asdict, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wakagi.messages import Message, Refusal
+from wakagi.table.cells import CategoryCells, Cells, NumberCells, Style
+from wakagi.table.model import Action, Column, Notice, Reading, Table
+from wakagi.table.options import ReadOptions
+from wakagi.table.texts import Texts
+
+_SIGNATURE = b"wakagi table 1\n"
+
+
+def dump_table(table: Table) -> bytes:
+    description = {
+        "rows": table.rows,
+        "next_row_id": table.next_row_id,
+        "reading": table.reading and table.reading.model_dump(),
+        "notices": [_describe_notice(notice) for notice in table.file_notices],
+        "columns": [_describe_column(column) for column in table.columns],
+    }
+    parts = [_SIGNATURE, json.dumps(description, sort_keys=True).encode(), b"\n"]
+    parts.append(table.row_ids.astype("<i8").tobytes())
+    for column in table.columns:
+        cells = column.cells
+        values = cells.numbers.astype("<f8") if cells.kind == "number" else cells.codes.astype("<i4")
+        parts += [cells.texts.blob, np.packbits(cells.altered).tobytes(), values.tobytes()]
+    return b"".join(parts)
+
+
+def load_table(data: bytes) -> Table:
+    """For bytes that `dump_table` wrote. It is not a reader for uploads."""
+    if not data.startswith(_SIGNATURE):
+        raise Refusal(Message("This table was stored in a format that this version cannot read."))
+    position = data.index(b"\n", len(_SIGNATURE)) + 1
+    description = json.loads(data[len(_SIGNATURE) : position])
+    rows = description["rows"]
+
+    def array(dtype: str, count: int) -> NDArray[Any]:
+        nonlocal position
+        stored = np.frombuffer(data, dtype, count, position)
+        position += stored.nbytes
+        return stored
+
+    # Arrays are copied, so that they are aligned and one column does not keep all of `data` alive.
+    row_ids = array("<i8", rows).astype(np.int64)
+    columns = []
+    for entry in description["columns"]:
+        texts = Texts(array("u1", entry["text_bytes"]).tobytes())
+        style = Style(**entry["style"] | {"units": tuple(entry["style"]["units"])})
+        altered = np.unpackbits(array("u1", (rows + 7) // 8), count=rows).astype(bool)
+        cells: Cells
+        if entry["categories"] is None:
+            cells = NumberCells(texts, style, altered, array("<f8", rows).astype(np.float64))
+        else:
+            codes = array("<i4", rows).astype(np.int32)
+            cells = CategoryCells(texts, style, altered, codes, tuple(entry["categories"]))
+        columns.append(Column(cells=cells, **entry["column"]))
+    return Table(
+        tuple(columns),
+        row_ids,
+        description["next_row_id"],
+        description["reading"] and Reading(**description["reading"]),
+        tuple(_restore_notice(*entry) for entry in description["notices"]),
+    )
+
+
+def _describe_column(column: Column) -> dict[str, Any]:
+    cells = column.cells
+    return {
+        "column": {
+            field.name: getattr(column, field.name) for field in fields(column) if field.name != "cells"
+        },
+        "style": asdict(cells.style),
+        "text_bytes": len(cells.texts.blob),
+        "categories": cells.categories if cells.kind == "category" else None,
+    }
+
+
+def _describe_notice(notice: Notice) -> list[Any]:
+    if notice.action is None:
+        return [vars(notice.message)]
+    return [
+        vars(notice.message),
+        vars(notice.action.label),
+        notice.action.change.model_dump(exclude_none=True),
+    ]
+
+
+def _restore_notice(message: Any, label: Any = None, change: Any = None) -> Notice:
+    action = label and Action(_restore_message(label), ReadOptions(**change))
+    return Notice(_restore_message(message), action=action)
+
+
+def _restore_message(entry: dict[str, Any]) -> Message:
+    # The sentence was extracted for translation where it was first written.
+    message = object.__new__(Message)
+    message.text, message.values = entry["text"], entry["values"]
+    return message

@@ -1,0 +1,108 @@
+"""Tables laid out for the eye: columns lined up with spaces, Markdown, a code fence around a paste."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from wakagi.table.delimited import Record, check_width, lines_of, unclosed_quote
+from wakagi.table.limits import Limits
+from wakagi.table.numbers import parse_number
+from wakagi.table.options import Separator
+
+_FENCE = re.compile(rb"(?<![^\r\n])(?:```|~~~)[\w+-]* *(?![^\r\n])")
+_WORD = re.compile(r'"[^"]*"(?!\S)|\S+')
+_PHRASE = re.compile(r'"[^"]*"(?!\S)|\S+(?: \S+)*')  # single spaces stay inside the cell
+_RUN = re.compile(r"\S(?: {2,}|\u3000)\S")
+_BAR = re.compile(r"(?<!\\)\|")
+
+
+def without_fence(data: bytes) -> bytes:
+    """The fence's lines are left empty, so that line numbers still match."""
+    return _FENCE.sub(b"", data, count=2) if b"```" in data[:4096] or b"~~~" in data[:4096] else data
+
+
+def is_markdown(sample: str) -> bool:
+    lines = _filled_lines(sample)
+    barred = [line for line in lines if "|" in line]
+    return 2 * len(barred) > len(lines) and any(_is_rule(line) for line in barred[:3])
+
+
+def markdown_records(data: bytes, limits: Limits, progress: Callable[[float], None]) -> Iterator[Record]:
+    for number, line in enumerate(lines_of(data, progress), 1):
+        check_width(line.count("|"), limits)
+        if not _is_rule(line):
+            cells = _BAR.split(line.strip().removeprefix("|").removesuffix("|"))
+            yield number, [cell.strip().replace("\\|", "|") for cell in cells]
+
+
+def is_lined_up(sample: str, separator: Separator | None) -> bool:
+    """Whether spaces clearly make the columns, where `separator` leaves only one or two."""
+    lines = _filled_lines(sample)
+    if len(lines) < 2 or " " not in sample.replace("\u3000", " "):
+        return False
+    pattern = _cell_pattern(lines)
+    rows = [pattern.findall(line) for line in lines]
+    width, agreeing = Counter(map(len, rows)).most_common(1)[0]
+    body = [row for row in rows if len(row) == width]
+    runs = has_runs(sample)
+    if width < 2 or agreeing < (0.6 if runs else 0.8) * (len(rows) - 1):
+        return False
+    numeric = sum(parse_number(cell) is not None for cell in body[-1])
+    if separator == "\t":
+        tabbed = Counter(line.strip().count("\t") + 1 for line in lines).most_common(1)[0][0]
+        if tabbed > 1:
+            return tabbed == 2 and width > 2 and numeric >= 2 and len(rows[0]) != 2 and (runs or numeric > 2)
+    elif separator:
+        # A separator may be there only as a decimal comma or within quotes.
+        bare = [cell for row in body[:20] for cell in row if separator in cell and not cell.startswith('"')]
+        if any(cell.endswith(separator) or parse_number(cell) is None for cell in bare):
+            return False
+        if any(f'"{separator}' in line for line in lines):
+            return False
+    return runs or numeric >= 2 or (len(rows[0]) == width and (numeric > 0 or width > 2))
+
+
+def may_be_lined_up(sample: str) -> bool:
+    lines = _filled_lines(sample)
+    return 2 * sum(len(line.split()) > 1 for line in lines) > len(lines)
+
+
+def has_runs(sample: str) -> bool:
+    lines = _filled_lines(sample)
+    return 2 * sum(bool(_RUN.search(line)) for line in lines) > len(lines)
+
+
+def spaced_records(
+    data: bytes, sample: str, limits: Limits, progress: Callable[[float], None]
+) -> Iterator[Record]:
+    pattern = _cell_pattern(_filled_lines(sample))
+    for number, line in enumerate(lines_of(data, progress), 1):
+        if len(line) > 100_000:
+            check_width(len(line.split(maxsplit=1_000_000)), limits)
+        if _is_rule(line):
+            continue
+        if '"' not in line and pattern is _WORD:
+            yield number, line.split()
+            continue
+        cells = pattern.findall(line)
+        if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
+            raise unclosed_quote(number)
+        yield number, [cell[1:-1] if cell[0] == cell[-1] == '"' else cell for cell in cells]
+
+
+def _is_rule(line: str) -> bool:
+    return ("--" in line or "==" in line or "─" in line or ":-" in line) and not line.strip("-=─|+: \t\r\n")
+
+
+def _filled_lines(sample: str) -> list[str]:
+    return [line for line in sample.split("\n") if line.strip() and not line.startswith("#")][:60]
+
+
+def _cell_pattern(lines: list[str]) -> re.Pattern[str]:
+    """Every space splits, unless the lines agree better when only runs do, as with `New York`."""
+
+    def agreement(pattern: re.Pattern[str]) -> int:
+        widths = Counter(len(pattern.findall(line)) for line in lines)
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max(_WORD, _PHRASE, key=agreement)
