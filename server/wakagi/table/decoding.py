@@ -17,10 +17,9 @@ ENCODINGS = {
     "gb18030": "GB18030",
     "big5": "Big5",
     "cp949": "CP949",
-    "utf_16_le": "UTF-16LE",
-    "utf_16_be": "UTF-16BE",
 }
 _DETECTED = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+_UTF_16 = ["utf_16", "utf_16_le", "utf_16_be"]  # the last two have no byte-order mark
 # Files called Shift_JIS are in practice Microsoft's superset of it.
 _SAME_AS = {"shift_jis": "cp932", "utf_8_sig": "utf_8"}
 _PICTURE_OR_PDF = re.compile(
@@ -38,21 +37,21 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         raise Refusal(
             Message("This is a picture or a PDF, not a table. Use a CSV or Excel file, or paste the cells.")
         )
-    candidates = [_codec(encoding)] if encoding else _DETECTED
-    best = from_bytes(
-        data,
-        cp_isolation=candidates,
-        threshold=1.0,
-        preemptive_behaviour=False,
-        enable_fallback=bool(encoding),
-    ).best()
-    if best is not None:
-        return str(best), best.encoding
-    if encoding:
+    codec = _codec(encoding) if encoding else None
+    candidates = _DETECTED if codec is None else _UTF_16 if codec == "utf_16" else [codec]
+    # Tables look like noise to a measure made for prose, so no amount of it rules an encoding out.
+    matches = from_bytes(data, cp_isolation=candidates, threshold=100.0, preemptive_behaviour=False)
+    # Text is hardly ever valid UTF-8 by accident, though on a few words another reading can score better.
+    for match in matches:
+        if "utf_8" in match.could_be_from_charset:
+            return str(match), "utf_8"
+    if (best := matches.best()) is not None:
+        return str(best), codec or best.encoding
+    if codec:
         raise Refusal(
             Message(
                 "The file cannot be read as %(encoding)s. Choose another encoding.",
-                encoding=ENCODINGS.get(candidates[0], candidates[0]),
+                encoding=ENCODINGS.get(codec, codec),
             )
         )
     raise _not_text()
@@ -61,8 +60,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 def plain_text(text: str) -> bytes:
     """As UTF-8 without the marks that some programs put at either end; refuses what cannot be a table."""
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 2:
+    if len(_CONTROL.findall(text, 0, 4096)) > 2:
         raise _not_text()
+    if (position := text.find("\0")) >= 0:
+        line = 1 + max(text.count("\n", 0, position), text.count("\r", 0, position))
+        raise Refusal(
+            Message("Line %(line)s holds a NUL character. Remove it, or choose another encoding.", line=line)
+        )
     if _MARKUP.match(text[:4096]):
         raise Refusal(
             Message(
@@ -77,6 +81,7 @@ def _codec(encoding: str) -> str:
     name = iana_name(encoding, strict=False)
     name = _SAME_AS.get(name, name)
     try:
+        iana_name(name)
         b"ab".decode(name, "ignore")
     except (LookupError, ValueError):
         raise Refusal(Message("There is no encoding named “%(name)s”.", name=shorten(encoding))) from None

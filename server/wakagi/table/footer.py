@@ -39,9 +39,8 @@ def _starts_something_else(profile: Profile, row: int) -> bool:
     if found.is_foreign and found.words >= 2:
         return True
     sparse = (2 * grid.counts[row:] <= profile.typical_count).all()
-    return bool(
-        sparse and len(grid) - row <= EDGE and not found.familiar and found.numbers < grid.counts[row]
-    )
+    labelled = not profile.is_number(next(filter(None, grid.row(row))))
+    return bool(sparse and len(grid) - row <= EDGE and not found.familiar and labelled)
 
 
 def _is_note(profile: Profile, row: int) -> bool:
@@ -49,6 +48,8 @@ def _is_note(profile: Profile, row: int) -> bool:
     text = unicodedata.normalize("NFKC", grid.line_text(row))
     if found.familiar or found.numbers > 1:
         return False
+    if grid.is_prose(row, row - 1) and found.is_foreign and (found.words or grid.after_gap[row]):
+        return True
     unlike_in_shape = grid.lengths[row] != grid.lengths[len(grid) // 2] or grid.counts[row] == 1
     if _NOTE.match(text) and not text.startswith("#N/A") and (profile.typical_count > 1 or found.words):
         return bool(unlike_in_shape or found.words)

@@ -59,6 +59,14 @@ class Grid:
     def row(self, row: int) -> list[str]:
         return [texts[row].strip() for texts in self.columns]
 
+    def is_prose(self, row: int, beside: int) -> bool:
+        """A sentence split at its commas has a space after each, unlike the row beside it."""
+
+        def spaced(index: int) -> list[bool]:
+            return [texts[index].startswith(" ") for texts in self.columns[1 : self.reaches[index]]]
+
+        return bool(self.counts[row] > 1) and all(spaced(row)) and not any(spaced(beside))
+
     def line_text(self, row: int) -> str:
         return " ".join(" ".join(self.row(row)).split())
 

@@ -43,7 +43,9 @@ def find_header(profile: Profile, options: ReadOptions) -> Header:
     else:
         top = _past_preamble(profile, _first_full_row(profile))
         if not _is_header(profile, top):
-            return Header([], top, [])
+            if not _is_half_a_header(profile, top - 1):
+                return Header([], top, [])
+            top -= 1
 
     below = [] if options.keep_subheaders else _subheaders(profile, top)
     start = top + len(below) + 1
@@ -76,6 +78,8 @@ def _first_full_row(profile: Profile) -> int:
         count, first = grid.counts[row], grid.columns[0][row]
         if first.startswith("#") and grid.lengths[row] != grid.lengths[len(grid) // 2]:
             continue
+        if row + 2 < len(grid) and grid.is_prose(row, row + 1) and _opens_table(profile, row + 1):
+            continue
         if 2 * count > profile.typical_count:
             return row
         # A narrow table's header may name just one column, and its first row may fill just one.
@@ -84,6 +88,19 @@ def _first_full_row(profile: Profile) -> int:
         if grid.lengths[row] >= profile.typical_reach and profile.likeness(row).numbers == count > 1:
             return row
     return 0
+
+
+def _opens_table(profile: Profile, row: int) -> bool:
+    found = profile.likeness(row)
+    return found.is_foreign and bool(found.words or found.novel or profile.grid.after_gap[row])
+
+
+def _is_half_a_header(profile: Profile, row: int) -> bool:
+    """Just above the data, a row that names half of the columns is no title."""
+    grid = profile.grid
+    if row < 0 or grid.after_gap[row + 1] or grid.lengths[row] < profile.typical_reach:
+        return False
+    return bool(2 * grid.counts[row] >= profile.typical_count) and profile.likeness(row).words > 0
 
 
 def _past_preamble(profile: Profile, top: int) -> int:
@@ -157,7 +174,8 @@ def _subheaders(profile: Profile, top: int) -> list[int]:
         named = found.words > 1 or (found.words and (found.novel or not found.free))
         grouped = not _are_distinct(grid.row(row - 1)) or not all(grid.row(row - 1)[1:])
         all_text = not any(profile.numeric) and found.novel >= (1 if grouped and not found.free else 2)
-        if named or all_text or (found.words and _is_units(cells)):
+        ruled = row == top + 1 and profile.typical_count > 1 and not "".join(cells).strip("-=")
+        if named or all_text or ruled or (found.words and _is_units(cells)):
             last = row
     return list(range(top + 1, last + 1))
 

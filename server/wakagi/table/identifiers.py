@@ -25,7 +25,7 @@ def set_aside(columns: Sequence[Column], headings: Sequence[str]) -> list[Column
     has_header = any(headings)
     for position, (column, given) in enumerate(zip(columns, headings, strict=True)):
         cells, heading = column.cells, unicodedata.normalize("NFKC", given)
-        if has_header and not heading and 4 * (len(cells) - cells.blanks) <= len(cells):
+        if has_header and not heading and 3 * (len(cells) - cells.blanks) <= len(cells):
             result[position] = replace(column, use=False, set_aside="remarks")
             continue
         # Only a heading can take away a small table's one variable, or its labels.

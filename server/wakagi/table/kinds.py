@@ -1,13 +1,16 @@
 """Reading a column's texts as numbers or as categories, and telling which they are."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 
 from wakagi.table.cells import CategoryCells, Cells, Kind, NumberCells, Style
 from wakagi.table.numbers import MEASURES, SYMBOLS, Written, means_absent, means_blank, take_apart
@@ -16,6 +19,8 @@ from wakagi.table.texts import Texts
 
 _SWAP_MARKS = bytes.maketrans(b".,_", b",.!")
 _KEEP_MARKS = bytes.maketrans(b"_", b"!")  # float() would read 1_2 as twelve
+_GROUPED = re.compile(rb"(?:-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?\0|[^,\0]*\0)*+")
+_JSON_LIST = TypeAdapter(list[float])
 
 
 def read_as(kind: Kind, texts: Texts, style: Style) -> Cells:
@@ -56,7 +61,9 @@ def _are_strays(words: list[int], numbers: NDArray[np.float64]) -> bool:
 
 def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
     plain = texts.blob.translate(_SWAP_MARKS if style.decimal == "," else _KEEP_MARKS)
-    numbers = _floats(Texts(plain).strings())
+    if b"," in plain and _GROUPED.fullmatch(plain):
+        plain = plain.replace(b",", b"")
+    numbers = _floats(plain, len(texts))
     altered = np.zeros(len(numbers), bool)
     # Only what float() cannot read takes the slow way, once for each distinct text.
     rest = np.flatnonzero(~np.isfinite(numbers))
@@ -77,14 +84,17 @@ def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
     return NumberCells(texts, style, altered, numbers + 0.0)
 
 
-def _floats(strings: list[str]) -> NDArray[np.float64]:
+def _floats(blob: bytes, count: int) -> NDArray[np.float64]:
     """NaN for whatever float() refuses."""
-    try:
-        return np.fromiter(map(float, strings), np.float64, len(strings))
-    except ValueError:
-        pass
+    if b"," not in blob:
+        # Most columns are a JSON list but for the commas, and that parser is as exact and much faster.
+        listing = b"[" + blob[:-1].replace(b"\0", b",") + b"]"
+        if b"\0\0" in blob:
+            listing = listing.replace(b",,", b",NaN,").replace(b",,", b",NaN,")
+        with suppress(ValueError):
+            return np.fromiter(_JSON_LIST.validate_json(listing, strict=True), np.float64, count)
     refused, values = set(), []
-    for text in strings:
+    for text in Texts(blob).strings():
         try:
             values.append(math.nan if text in refused else float(text))
         except ValueError:

@@ -40,6 +40,9 @@ def _form(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _FORMS: dict[DecimalMark, re.Pattern[str]] = {".": _form(".", ","), ",": _form(",", ".")}
+_PLAINLY_OPEN = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+# As accountants write a loss. A bare (1) is more likely the label of a choice.
+_BRACKETED_LOSS = re.compile(rf"({_MONEY}?) ?\(((?=.*[.,]|{_MONEY}).+)\)")
 _BLANK = re.compile(r"|n/?a|n\.a\.?|nan|null|<na>|#n/a|#nv|\\n|\?+|-+|[.…・]+", re.IGNORECASE)
 _ABSENT = re.compile(
     r"[-+]?(?:inf|infinity|∞)|#[\w/]+[!?]|\*+|none|nil|absent|missing|unknown|error|no data|n\.?d\.?|tbd"
@@ -60,7 +63,10 @@ class Written(NamedTuple):
 
 
 def take_apart(text: str) -> Written | None:
-    match = _WRITTEN.fullmatch(_narrow(text))
+    text = _narrow(text)
+    if text.endswith(")") and (loss := _BRACKETED_LOSS.fullmatch(text)):
+        text = f"-{loss[1]}{loss[2]}"
+    match = _WRITTEN.fullmatch(text)
     if not match or (match["sign"] and match["late_sign"]):
         return None
     sign = "-" if match["late_sign"] or match["sign"] not in ("", "+") else ""
@@ -112,6 +118,8 @@ def survey_marks(cells: Iterable[str], *, until_open: bool = False) -> Marks:
     example = ""
     marked = (text for text in cells if "." in text or "," in text or "．" in text or "，" in text)
     for text in marked:
+        if example and _PLAINLY_OPEN.fullmatch(text):
+            continue
         written = take_apart(text)
         if written is None:
             continue

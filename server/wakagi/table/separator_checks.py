@@ -12,6 +12,7 @@ from wakagi.table.options import ReadOptions, Separator
 from wakagi.table.typed_text import has_runs, may_be_lined_up
 
 _OFFERED: tuple[Separator, ...] = ("\t", ";", ",")
+_ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]+(?:\n(?:-?\d+(?:,\d+)?)?)++")
 
 
 def separator_notices(
@@ -28,6 +29,12 @@ def separator_notices(
         )
         return
     width = len(layout.columns)
+    if width == 2 and _ONE_COLUMN_OF_DECIMALS.fullmatch(sample):
+        yield Notice(
+            Message("The header has no comma, so the commas under it may be decimal marks."),
+            action=Action(Message("Read with a decimal comma"), ReadOptions(separator=";", decimal=",")),
+        )
+        return
     # Some other mark in every row, the header included, is probably the real separator.
     rows = [" ".join(cells) for cells in islice(zip(*layout.columns, strict=True), 20)]
     rows += [" ".join(layout.headings)] * any(layout.headings)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from wakagi.table.delimited import Record, check_width, lines_of, unclosed_quote
 from wakagi.table.limits import Limits
@@ -75,19 +76,49 @@ def has_runs(sample: str) -> bool:
 def spaced_records(
     data: bytes, sample: str, limits: Limits, progress: Callable[[float], None]
 ) -> Iterator[Record]:
-    pattern = _cell_pattern(_filled_lines(sample))
+    lines = _filled_lines(sample)
+    pattern = _cell_pattern(lines)
+    spans = _column_spans(lines, pattern)
     for number, line in enumerate(lines_of(data, progress), 1):
         if len(line) > 100_000:
             check_width(len(line.split(maxsplit=1_000_000)), limits)
         if _is_rule(line):
             continue
-        if '"' not in line and pattern is _WORD:
-            yield number, line.split()
-            continue
-        cells = pattern.findall(line)
-        if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
-            raise unclosed_quote(number)
-        yield number, [cell[1:-1] if cell[0] == cell[-1] == '"' else cell for cell in cells]
+        cells = line.split() if '"' not in line and pattern is _WORD else pattern.findall(line)
+        if line.startswith("#") and len(cells) != len(spans):
+            # A comment, unless it is a header as numpy writes one.
+            cells = cells[1:] if cells[0] == "#" and len(cells) == len(spans) + 1 else [line.strip()]
+        elif 1 < len(cells) < len(spans):
+            cells = _placed(list(pattern.finditer(line)), spans) or cells
+        if '"' in line:
+            if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
+                raise unclosed_quote(number)
+            cells = [cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell for cell in cells]
+        yield number, cells
+
+
+def _column_spans(lines: list[str], pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+    """Where on the line each column lies, judged from the lines that have the usual number of cells."""
+    rows = [[match.span() for match in pattern.finditer(line)] for line in lines]
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    columns = zip(*(row for row in rows if len(row) == width), strict=True)
+    return [(min(start for start, _ in column), max(end for _, end in column)) for column in columns]
+
+
+def _placed(matches: list[re.Match[str]], spans: list[tuple[int, int]]) -> list[str] | None:
+    """A line with blank cells: each of the others goes to the one column that it stands in."""
+    if any(left[1] >= right[0] for left, right in pairwise(spans)):
+        return None
+    cells = [""] * len(spans)
+    for match in matches:
+        under = [
+            index for index, (start, end) in enumerate(spans) if start < match.end() and match.start() < end
+        ]
+        if len(under) != 1 or cells[under[0]]:
+            return None
+        cells[under[0]] = match[0]
+    return cells
 
 
 def _is_rule(line: str) -> bool:

@@ -1,0 +1,67 @@
+import io
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+import openpyxl
+import pytest
+
+from wakagi.messages import Refusal
+from wakagi.table.edits import apply_edit
+from wakagi.table.reading import ReadOptions, read_table
+
+TRAPS = Path(__file__).parent / "traps"
+
+
+def read(source, **options):
+    return read_table(source, ReadOptions(**options))
+
+
+def content(table):
+    return {column.name: column.cells.values(np.arange(table.rows)) for column in table.columns}
+
+
+def in_use(table):
+    return [column.name for column in table.columns if column.use]
+
+
+def one_column(*cells, **options):
+    """A table whose column x holds these cells, beside a column of labels."""
+    return read("x\ty\n" + "".join(f"{cell}\tA\n" for cell in cells), separator="\t", **options)
+
+
+def said(table):
+    return "\n".join(repr(notice.message) for notice in table.notices)
+
+
+def press(table, button, source=None):
+    """The table after a click on a notice's button."""
+    (change,) = [n.action.change for n in table.notices if n.action and n.action.label.text == button]
+    if isinstance(change, ReadOptions):
+        return read_table(source, ReadOptions().updated(change))
+    return apply_edit(table, change)
+
+
+def refusal(function, *arguments, kind=Refusal, **options):
+    with pytest.raises(kind) as caught:
+        function(*arguments, **options)
+    return repr(caught.value.message)
+
+
+def xlsx(prepare=lambda book: None, /, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    prepare(book)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def zipped(members):
+    with ZipFile(stream := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return stream.getvalue()
