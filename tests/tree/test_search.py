@@ -65,11 +65,11 @@ def test_a_part_of_a_table_is_searched_as_if_it_were_the_whole(criterion):
         data = dataset(columns, ys, criterion)
         parts = [np.arange(0, len(ys), step) for step in (2, 5)]
         parts = [rows for rows in parts if len({ys[row] for row in rows}) > 1]
-        for rows, together in zip(parts, best_splits(data, rules, parts) if parts else [], strict=True):
+        for rows, together in zip(parts, best_splits(data, rules, parts), strict=True):
             part = {name: [xs[row] for row in rows] for name, xs in columns.items()}
             _, best = reference.search(part, [ys[row] for row in rows], rules)
             alone = Offers(data, rules, rows).best
-            assert (alone and alone.split) == (together and together[0]) == (best and best[0])
+            assert (alone and alone.split) == together.split == (best and best[0])
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "variance"])

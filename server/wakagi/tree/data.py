@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.splits import Grouping, Split
 
 # A sort key packs (node, rank of the value, position of the row) into one integer.
 FIELD_BITS = 21
@@ -48,6 +49,11 @@ class Variable:
         first = np.diff(self.ordered_ranks, prepend=-1) > 0
         return self.values[self.order[first & (self.ordered_ranks != BLANK_RANK)]]
 
+    def present(self, rows: Ints) -> list[str | None]:
+        """The categories that these rows hold, in order."""
+        codes = np.bincount(self.values.take(rows).astype(np.int64)).nonzero()[0]
+        return [(self.categories or ())[code] for code in codes.tolist()]
+
     @cached_property
     def code_of(self) -> dict[str | None, int]:
         return {category: code for code, category in enumerate(self.categories or ())}
@@ -76,6 +82,17 @@ class Dataset:
         self.has_blanks = (self.ordered_ranks[:, -1:] == BLANK_RANK).any(axis=1)
         self.any_category = bool(self.is_category.any())
         self.any_blanks = bool(self.has_blanks.any())
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether any variable has two different values."""
+        first = self.ordered_ranks[:, :1]
+        return bool(((self.ordered_ranks != first) & (self.ordered_ranks != BLANK_RANK)).any())
+
+    def fits(self, split: Split) -> bool:
+        """Whether the split's column is a variable of the kind that it needs."""
+        column = self.index.get(split.column)
+        return column is not None and bool(self.is_category[column]) == isinstance(split, Grouping)
 
     @cached_property
     def ranks(self) -> Array:

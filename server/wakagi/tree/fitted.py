@@ -115,6 +115,14 @@ class Tree:
         """The node's training rows, in increasing order."""
         return self.rows if node is self.root else self.rows[reaches(self.leaf_of, node)]
 
+    def rows_of_leaves(self, leaves: list[Node]) -> list[Ints]:
+        """As `rows_of`, in one pass however many they are."""
+        if len(leaves) == 1:
+            return [self.rows_of(leaves[0])]
+        rows = self.rows.take(self.leaf_of.argsort(kind="stable"))
+        ends = np.bincount(self.leaf_of, minlength=len(self.nodes)).cumsum().tolist()
+        return [rows[ends[leaf.index] - leaf.rows : ends[leaf.index]] for leaf in leaves]
+
     def leaves_for(self, values: Floats, rows: Ints) -> Ints:
         """The index of the leaf where each of these rows ends. `values` is laid out as in a Dataset."""
         leaves = np.empty(len(rows), np.int64)

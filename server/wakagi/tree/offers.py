@@ -13,7 +13,7 @@ from wakagi.tree.impurity import summarise
 from wakagi.tree.rules import Rules
 from wakagi.tree.scan import CLOSED
 from wakagi.tree.search import Search
-from wakagi.tree.splits import Grouping, Split
+from wakagi.tree.splits import Cut, Grouping, Split
 from wakagi.tree.thresholds import grid_points, midpoints, shorten
 
 
@@ -50,7 +50,7 @@ class Offers:
         frontier = Frontier(rows, np.array([len(rows)]))
         summary = summarise(data, frontier, rules.criterion)
         self._search = search = Search(data, rules, frontier, summary, every_column(data, frontier))
-        self.tolerance = float(search.scan.tolerance[0])
+        self.impurity, self.tolerance = float(summary.impurity[0]), float(search.scan.tolerance[0])
         self.tied = [data.names[lane] for lane in search.leaders().nonzero()[0].tolist()]
 
     @cached_property
@@ -100,6 +100,17 @@ class Offers:
         gains = curve.gains[last]
         return Candidates(thresholds, np.where(gains > self.tolerance, gains, 0.0), last + 1)
 
+    def twin(self, column: str) -> float | None:
+        """The next threshold, if any, that cuts elsewhere and gains as much as the column's offer."""
+        offer = self.by_column[column]
+        gains = self._search.cuts.gains[self.data.index[column]]
+        if not isinstance(offer.split, Cut) or np.count_nonzero(gains >= offer.gain - self.tolerance) < 2:
+            return None
+        found = self.candidates(column)
+        equal = (found.gains >= offer.gain - self.tolerance).nonzero()[0]
+        others = equal[found.filled_left[equal] > found.filled_left[equal[0]]]
+        return float(found.thresholds[others[0]]) if len(others) else None
+
     def groupings(self, column: str, count: int) -> list[tuple[Grouping, float]]:
         """The best `count` groupings of a category variable that offers one, best first."""
         offer = self.by_column[column]
@@ -132,17 +143,20 @@ class Offers:
         return sum(map(len, split.groups)) > EXHAUSTIVE and bool(classes > 2 or self.rules.min_rows_leaf > 1)
 
 
-def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[tuple[Split, float] | None]:
-    """The best split and its gain for each of many nodes, given by their rows."""
+@dataclass(frozen=True, slots=True)
+class Best:
+    split: Split | None = None
+    gain: float = 0.0
+
+
+def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[Best]:
+    """The best split of each of many nodes, given by their rows."""
+    if not nodes:
+        return []
     frontier = Frontier.of(nodes)
-    search = Search(
-        data, rules, frontier, summarise(data, frontier, rules.criterion), every_column(data, frontier)
-    )
+    summary = summarise(data, frontier, rules.criterion)
+    search = Search(data, rules, frontier, summary, every_column(data, frontier))
     lanes, gains = search.choose()
     offered = (gains > CLOSED).nonzero()[0]
-    best: list[tuple[Split, float] | None] = [None] * len(nodes)
-    for node, split in zip(
-        offered.tolist(), search.questions(lanes[offered], offered).splits(data), strict=True
-    ):
-        best[node] = (split, float(gains[node])) if split else None
-    return best
+    splits = dict(zip(offered.tolist(), search.questions(lanes[offered], offered).splits(data), strict=True))
+    return [Best(splits.get(node), max(gain, 0.0)) for node, gain in enumerate(gains.tolist())]

@@ -1,0 +1,47 @@
+"""A least-recently-used cache bounded in bytes, shared by the threads of one process."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+T = TypeVar("T")
+
+# The key, the entry and the cache's own bookkeeping.
+_OVERHEAD = 600
+
+
+class Cache:
+    def __init__(self, megabytes: int) -> None:
+        self._capacity = megabytes << 20
+        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(self._capacity, lambda entry: entry[1])
+        self._lock = threading.Lock()
+
+    def find(self, key: Hashable) -> Any:
+        with self._lock:
+            entry = self._entries.get(key)
+        return entry and entry[0]
+
+    def keep(self, key: Hashable, value: T, nbytes: int) -> T:
+        # The largest table must still fit beside what is made from it, or each click would rebuild it.
+        size = min(nbytes + _OVERHEAD, self._capacity * 2 // 5)
+        with self._lock:
+            self._entries[key] = (value, size)
+        return value
+
+    def get(self, key: Hashable, make: Callable[[], T], nbytes: Callable[[T], int]) -> T:
+        found: T | None = self.find(key)
+        if found is None:
+            found = make()
+            self.keep(key, found, nbytes(found))
+        return found
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+
+
+# Keyed by content, so an entry is never out of date and students with the same tree share it.
+tables = Cache(160)
+derived = Cache(192)

@@ -1,0 +1,1 @@
+"""Geometry for the SVG templates. No markup and no words."""

@@ -1,0 +1,49 @@
+"""Numbers as a reader should see them."""
+
+import math
+
+
+def figure(value: float) -> str:
+    """Three decimals, as textbooks give them; more where that would print a small number as zero."""
+    size = abs(value)
+    if size == 0:
+        return "0"
+    if size < 1e-5 or size >= 1e15:
+        return _tidy(f"{value:.3g}")
+    if size < 0.01:
+        return _tidy(f"{value:.{1 - math.floor(math.log10(size))}f}")
+    return _tidy(f"{value:,.{3 if size < 100 else 2 if size < 1000 else 1 if size < 1e5 else 0}f}")
+
+
+def measure(value: float, spread: float = 0.0) -> str:
+    """A mean or a prediction: four significant digits, or enough to show differences the size of `spread`."""
+    size = abs(value)
+    if size == 0:
+        return "0"
+    digits = 4 if not spread else min(15, max(4, 2 + math.ceil(math.log10(size / spread))))
+    if size < 1e-4 or size >= 1e15:
+        return _tidy(f"{value:.{digits}g}")
+    text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+    return _tidy(text.rstrip("0").rstrip(".") if "." in text else text)
+
+
+def percent(share: float) -> str:
+    """Never 100% or 0% unless it is exactly so."""
+    text = f"{100 * share:.1f}"
+    if share not in (0, 1) and text in ("0.0", "100.0"):
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return text.removesuffix(".0") + "%"
+
+
+def _tidy(text: str) -> str:
+    text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def tick(value: float) -> str:
+    """At most six characters, for the narrow margin beside an axis."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if 10 * size <= abs(value) < 1e12:
+            return _tidy(f"{value / size:.0f}{letter}")
+    text = _tidy(f"{value:.4g}" if abs(value) >= 100 else f"{value:.3g}")
+    return text if len(text) <= 6 else _tidy(f"{value:.0e}")

@@ -1,0 +1,1 @@
+"""A student's work: its state, the commands that change it, and what follows from it."""

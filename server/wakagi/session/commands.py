@@ -1,0 +1,76 @@
+"""The commands that change a session, as the API and the pages both send them."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, TypeAdapter
+
+from wakagi.session.state import Detail, Record, Task
+from wakagi.table.edits import AddColumn, AddRows, DeleteColumn, DeleteRows, SetCell, SetCells, SetColumn
+from wakagi.tree.splits import ROOT
+
+
+class SplitRequest(Record):
+    column: str
+    threshold: float | None = None
+    blank_branch: int | None = Field(None, ge=0, le=1)
+    groups: list[list[str | None]] | None = None
+
+
+class SplitNode(Record):
+    type: Literal["split"] = "split"
+    node: str
+    split: SplitRequest | None = None
+
+
+class Unsplit(Record):
+    type: Literal["unsplit"] = "unsplit"
+    node: str
+
+
+class Grow(Record):
+    type: Literal["grow"] = "grow"
+    node: str = ROOT
+    max_leaves: int | None = Field(None, ge=1)
+    one_step: bool = False
+    continues: bool = False  # shares one undo with the command before it
+    afresh: bool = False  # first removes the splits from `node` down
+
+
+class Configure(Record):
+    type: Literal["configure"] = "configure"
+    settings: dict[str, Any]
+
+
+class SetDetail(Record):
+    type: Literal["set_detail"] = "set_detail"
+    detail: Detail
+
+
+class SetTarget(Record):
+    type: Literal["set_target"] = "set_target"
+    column: str
+    task: Task | None = None
+
+
+class Revert(Record):
+    type: Literal["undo", "redo"]
+
+
+Command: TypeAlias = Annotated[
+    SplitNode
+    | Unsplit
+    | Grow
+    | Configure
+    | SetDetail
+    | SetTarget
+    | Revert
+    | SetCell
+    | SetCells
+    | SetColumn
+    | AddRows
+    | DeleteRows
+    | AddColumn
+    | DeleteColumn,
+    Field(discriminator="type"),
+]
+COMMANDS: TypeAdapter[Command] = TypeAdapter(Command)

@@ -1,0 +1,56 @@
+"""The log of a session. Each step holds the patch that takes it back; an undo is one more step."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from wakagi.session.state import State
+
+# Logged for a step that one undo takes back together with the step before it.
+CONTINUES = "continues"
+_BY_PATH = ("splits", "passed_over")
+
+
+@dataclass(frozen=True, slots=True)
+class Heads:
+    """The revisions whose patches Undo and Redo would apply."""
+
+    undo: int | None = None
+    redo: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    revision: int
+    command: str  # its type
+    patch: str
+    heads_before: Heads
+
+
+def patch_between(after: State, before: State) -> str:
+    """What turns `after` back into `before`: only the fields, and the splits, that differ."""
+    changed = {name for name in State.model_fields if getattr(after, name) != getattr(before, name)}
+    differing: dict[str, Any] = {}
+    added: dict[str, dict[str, None]] = {}
+    for name in changed.intersection(_BY_PATH):
+        new, old = getattr(after, name), getattr(before, name)
+        differing[name] = {path: split for path, split in old.items() if new.get(path) != split}
+        added[name] = dict.fromkeys(new.keys() - old.keys())
+    patch = before.but(**differing).model_dump(mode="json", include=changed)
+    return json.dumps(patch | {name: patch[name] | paths for name, paths in added.items()})
+
+
+def patched(state: State, patch: str) -> State:
+    fields, changes = json.loads(state.text), json.loads(patch)
+    for name in changes.keys() & set(_BY_PATH):
+        changes[name] = {path: split for path, split in (fields[name] | changes[name]).items() if split}
+    return State.model_validate(fields | changes)
+
+
+def heads_after(command: str, revision: int, reverted: Step | None) -> Heads:
+    """`reverted` is the step whose patch an undo or a redo has applied."""
+    if reverted is None:
+        return Heads(undo=revision)
+    if command == "undo":
+        return Heads(undo=reverted.heads_before.undo, redo=revision)
+    return Heads(undo=revision, redo=reverted.heads_before.redo)

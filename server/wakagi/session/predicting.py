@@ -1,0 +1,71 @@
+"""Rows that are not in the table, sent down the tree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wakagi.messages import Message, Refusal
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Floats
+from wakagi.tree.fitted import Node
+from wakagi.tree.splits import Grouping
+
+NewRow: TypeAlias = dict[str, str | float | bool | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    leaf: Node
+    unseen: list[Node]  # the nodes on its way that had never seen its category
+
+
+def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
+    """Variables × rows, read as the table's own cells are. A variable left out is blank."""
+    data = bench.tree.data
+    given = {name for row in rows for name in row}
+    # A misspelt name would otherwise pass for a blank. Other extra names do no harm.
+    strangers = sorted(given - {column.name for column in bench.table.columns if column.use})
+    asked = {node.split.column for node in bench.tree.nodes if node.split}
+    if strangers and (missing := sorted(asked - given)):
+        raise Refusal(
+            Message(
+                "The tree asks about %(missing)s, but the rows have %(given)s instead. Check the names.",
+                missing=missing[:5],
+                given=strangers[:5],
+            )
+        )
+    values = np.empty((len(data.names), len(rows)))
+    for index, (name, variable) in enumerate(zip(data.names, data.variables, strict=True)):
+        cells = bench.table.column(name).cells
+        typed = (row.get(name) for row in rows)
+        read: list[Any] = [
+            None if value is None else cells.parse(str(value) if isinstance(value, bool) else value)
+            for value in typed
+        ]
+        values[index] = (
+            read if variable.categories is None else [variable.code_of.get(value) for value in read]
+        )
+    return values
+
+
+def traces_of(bench: Workbench, values: Floats) -> list[Trace]:
+    tree, data = bench.tree, bench.tree.data
+
+    def is_unseen(node: Node, row: int) -> bool:
+        if not isinstance(node.split, Grouping):
+            return False
+        column = data.index[node.split.column]
+        code, categories = values[column, row], data.variables[column].categories or ()
+        return bool(np.isnan(code)) or not any(categories[int(code)] in group for group in node.split.groups)
+
+    leaves = [tree.nodes[index] for index in tree.leaves_for(values, np.arange(values.shape[1])).tolist()]
+    return [
+        Trace(leaf, [node for node in leaf.lineage() if is_unseen(node, row)] if data.any_category else [])
+        for row, leaf in enumerate(leaves)
+    ]
+
+
+def predict(bench: Workbench, rows: Sequence[NewRow]) -> list[Trace]:
+    return traces_of(bench, values_of(bench, rows))

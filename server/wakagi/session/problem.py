@@ -1,0 +1,100 @@
+"""A table and its target, in the form that the mathematics takes."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.session.state import Task
+from wakagi.table.cells import Cells
+from wakagi.table.model import Column, Table
+from wakagi.tree.arrays import Array, Ints
+from wakagi.tree.data import Dataset, Variable
+
+FEW_WHOLE_NUMBERS = 10
+# Beyond this, squared errors overflow.
+_LARGEST_TARGET = 1e140
+
+# An edit keeps the cells of every other column, so only the edited one is sorted again.
+_variables: WeakKeyDictionary[Cells, Variable] = WeakKeyDictionary()
+
+
+def plain_number(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    text = repr(float(value))
+    return text[:-2] if text.endswith(".0") else text.replace("e-0", "e-").replace("e+", "e")
+
+
+def variable_of(cells: Cells) -> Variable:
+    variable = _variables.get(cells)
+    if variable is None:
+        variable = _variables[cells] = (
+            Variable.of_numbers(cells.numbers)
+            if cells.kind == "number"
+            else Variable.of_categories(cells.codes, cells.categories)
+        )
+    return variable
+
+
+def usual_task(column: Column) -> Task:
+    if column.kind == "category":
+        return "classification"
+    distinct = variable_of(column.cells).distinct
+    few_whole = len(distinct) <= FEW_WHOLE_NUMBERS and (distinct == np.floor(distinct)).all()
+    return "classification" if few_whole else "regression"
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    classes: tuple[str, ...] | None
+    labelled: Ints  # the rows whose target is not blank
+
+
+def pose(table: Table, target: str | None, task: Task, most_classes: int) -> Problem:
+    """Refuses when there is not even a root to show."""
+    if target is None:
+        raise Refusal(Message("No column is in use yet. Use at least two: a variable and a target."))
+    cells = table.column(target).cells
+    if cells.blanks == table.rows:
+        raise Refusal(
+            Message("The target “%(name)s” has no values yet. Fill it in, or pick another.", name=target)
+        )
+    classes: tuple[str, ...] | None = None
+    values: Array
+    if task == "regression":
+        values = cells.numbers
+        if np.nanmax(np.abs(values)) > _LARGEST_TARGET:
+            raise Refusal(
+                Message("The numbers in “%(name)s” are too large to square. Rescale them.", name=target)
+            )
+        labelled = ~np.isnan(values)
+    else:
+        classes, values = _classes(cells, target, most_classes)
+        labelled = values >= 0
+    variables = {
+        column.name: variable_of(column.cells)
+        for column in table.columns
+        if column.use and column.name != target
+    }
+    return Problem(
+        Dataset(variables, values, len(classes) if classes else None), classes, labelled.nonzero()[0]
+    )
+
+
+def _classes(cells: Cells, name: str, most: int) -> tuple[tuple[str, ...], Ints]:
+    distinct = variable_of(cells).distinct if cells.kind == "number" else cells.categories
+    if len(distinct) > most:
+        raise TooLarge(
+            Message(
+                "The target “%(name)s” has %(count)s classes; the limit is %(limit)s. Pick another target.",
+                name=name,
+                count=len(distinct),
+                limit=most,
+            )
+        )
+    if isinstance(distinct, tuple):
+        return distinct, cells.codes.astype(np.int64)
+    codes = np.where(np.isnan(cells.numbers), -1, distinct.searchsorted(cells.numbers))
+    return tuple(map(plain_number, distinct.tolist())), codes

@@ -1,0 +1,192 @@
+"""Commands that change the tree's splits."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.session.commands import Grow, SplitNode, SplitRequest
+from wakagi.session.problem import plain_number
+from wakagi.session.state import State
+from wakagi.session.workbench import ADVISORY, Stop, Workbench
+from wakagi.tree.fitted import Node
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.growth import Level, best_first, grow_levels, steps_of
+from wakagi.tree.splits import Cut, Grouping, Split, branch_count, is_within
+from wakagi.tree.trial import place_blanks
+
+MOST_NODES = 100_000
+
+
+def why_stopped(bench: Workbench, stop: Stop) -> Message:
+    rules = bench.rules
+    reasons = {
+        "empty": Message("No training row reaches this node, so it predicts what its parent does."),
+        "pure": Message("Every row here has the same target, so there is nothing left to separate."),
+        "depth": Message("This node is at the depth limit of %(depth)s.", depth=rules.max_depth),
+        "rows": Message("A node needs at least %(count)s rows to be split.", count=rules.min_rows_split),
+        "leaf_rows": Message(
+            "No split leaves at least %(count)s rows in every branch.", count=rules.min_rows_leaf
+        ),
+        "constant": Message("No variable varies among these rows, so no question can tell them apart."),
+        "no_gain": Message("No split gains anything here. Automatic growth stops, but you may still split."),
+        "min_gain": Message(
+            "No split gains more than %(gain)s. Automatic growth stops, but you may still split.",
+            gain=plain_number(rules.min_gain),
+        ),
+    }
+    return reasons[stop]
+
+
+def split_node(bench: Workbench, command: SplitNode) -> State:
+    if bench.obstacle:
+        raise bench.obstacle
+    node = bench.node(command.node)
+    stop = bench.stops([node])[0]
+    if stop and stop not in ADVISORY:
+        raise Refusal(why_stopped(bench, stop))
+    best = bench.bests([node])[0].split
+    assert best is not None
+    split = resolve(bench, node, command.split) if command.split else best
+    if split == node.split:
+        return bench.state
+    state = without_splits(bench.state, node.path)
+    _check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
+    passed_over = state.passed_over | ({node.path: best} if split != best else {})
+    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over)
+
+
+def unsplit(bench: Workbench, path: str) -> State:
+    if bench.node(path).split is None:
+        raise Refusal(Message("This node has no split to remove."))
+    return without_splits(bench.state, path)
+
+
+def without_splits(state: State, *paths: str) -> State:
+    """Makes leaves of these nodes."""
+    gone = set(paths)
+    # Sorted by length, a parent comes before its children.
+    for path in sorted(state.splits, key=len):
+        if path.rpartition("-")[0] in gone:
+            gone.add(path)
+    splits = {path: split for path, split in state.splits.items() if path not in gone}
+    passed_over = {path: split for path, split in state.passed_over.items() if path not in gone}
+    return state.but(splits=splits, passed_over=passed_over, shifted=state.shifted and bool(splits))
+
+
+def grow(bench: Workbench, command: Grow) -> State:
+    if bench.obstacle:
+        raise bench.obstacle
+    bench.node(command.node)
+    if command.afresh:
+        bench = bench.but(without_splits(bench.state, command.node))
+    tree = bench.tree
+    leaves = [
+        node
+        for node in tree.nodes
+        if not node.children and is_within(node.path, command.node) and bench.plain_stop(node) is None
+    ]
+    room = MOST_NODES if command.max_leaves is None else command.max_leaves - tree.root.leaves
+    if not leaves or room <= 0:
+        return bench.state
+    paths, depths = [leaf.path for leaf in leaves], np.array([leaf.depth for leaf in leaves])
+    # Each step adds a leaf, so none can lie more than `room` levels down.
+    reach = 1 if command.one_step else room
+    rules = replace(bench.rules, max_depth=min(bench.rules.max_depth, int(depths.max()) + reach))
+    levels: list[Level] = []
+    size = len(tree.nodes)
+    for level in grow_levels(tree.data, rules, Frontier.of(tree.rows_of_leaves(leaves)), depths):
+        levels.append(level)
+        size += len(level.children.parents)
+        if len(levels) == reach:
+            break
+        if command.max_leaves is None:
+            _check_size(size)
+    steps = {step.path: step for step in steps_of(tree.data, iter(levels), paths)}
+    taken = iter(steps.values())
+    if command.one_step or command.max_leaves is not None:
+        taken = best_first(steps, paths, room)
+    splits = {}
+    for step in taken:
+        splits[step.path] = step.split
+        if command.one_step:
+            break
+    _check_size(len(tree.nodes) + sum(map(branch_count, splits.values())))
+    return bench.state.but(splits=bench.state.splits | splits)
+
+
+def next_to_grow(bench: Workbench) -> Node | None:
+    """The leaf that one step of automatic growth would split."""
+    added = grow(bench, Grow(one_step=True)).splits.keys() - bench.state.splits.keys()
+    return bench.node(added.pop()) if added else None
+
+
+def _check_size(nodes: int) -> None:
+    if nodes > MOST_NODES:
+        raise TooLarge(
+            Message(
+                "That tree would pass the limit of %(limit)s nodes. Lower the depth limit first.",
+                limit=MOST_NODES,
+            )
+        )
+
+
+def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:
+    """The split that a request means at this node, once checked."""
+    data = bench.tree.data
+    if request.column not in data.index:
+        raise Refusal(Message("“%(name)s” is not one of this tree’s variables.", name=request.column))
+    split: Split
+    if data.is_category[data.index[request.column]]:
+        split = _grouping(bench, node, request)
+    else:
+        split = _cut(bench, node, request)
+    least = bench.rules.min_rows_leaf
+    if least > 1 and bench.trial(node, split).fewest_rows < least:
+        raise Refusal(
+            Message("Every branch must keep at least %(count)s rows, and one here would not.", count=least)
+        )
+    return split
+
+
+def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
+    name, threshold = request.column, request.threshold
+    if threshold is None or request.groups is not None:
+        raise Refusal(Message("“%(name)s” holds numbers, so its split takes a threshold.", name=name))
+    data, rows = bench.tree.data, bench.tree.rows_of(node)
+    values = data.values[data.index[name]].take(rows)
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    if not least < most:
+        raise Refusal(Message("“%(name)s” does not vary in this node, so it cannot be cut.", name=name))
+    if not least < threshold <= most:
+        raise Refusal(
+            Message(
+                "That cut leaves one side empty. Choose a value above %(least)s and at most %(most)s.",
+                least=plain_number(least),
+                most=plain_number(most),
+            )
+        )
+    if request.blank_branch is None:
+        return place_blanks(data, bench.rules, rows, name, threshold + 0.0)
+    return Cut(name, threshold + 0.0, request.blank_branch)
+
+
+def _grouping(bench: Workbench, node: Node, request: SplitRequest) -> Grouping:
+    name = request.column
+    if request.groups is None or request.threshold is not None:
+        raise Refusal(Message("“%(name)s” holds categories, so its split takes groups of them.", name=name))
+    data = bench.tree.data
+    variable = data.variables[data.index[name]]
+    listed = [category for group in request.groups for category in group]
+    if strangers := [str(category) for category in listed if category not in variable.code_of]:
+        raise Refusal(Message("“%(name)s” has no category %(labels)s.", name=name, labels=strangers[:5]))
+    present = set(variable.present(bench.tree.rows_of(node)))
+    if listed and (len(set(listed)) < len(listed) or not present.issubset(listed)):
+        raise Refusal(Message("Put each category of this node into exactly one group."))
+    groups = [
+        tuple(sorted(present.intersection(group), key=variable.code_of.__getitem__))
+        for group in request.groups
+    ]
+    if len(groups) < 2 or not all(groups):
+        raise Refusal(Message("Each side needs at least one category. Move one across."))
+    return Grouping(name, tuple(sorted(groups, key=lambda group: variable.code_of[group[0]])))

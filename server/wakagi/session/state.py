@@ -1,0 +1,75 @@
+"""Everything that a session stores. Counts, gains and curves are derived from it."""
+
+import hashlib
+from dataclasses import fields
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias, cast
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from wakagi.table.options import ReadOptions
+from wakagi.tree.rules import DEEPEST, Categories, Criterion, Cuts, Rules
+from wakagi.tree.splits import Split
+
+Task: TypeAlias = Literal["classification", "regression"]
+Detail: TypeAlias = Literal["beginner", "standard", "data"]
+
+LARGEST_SEED = 2**32 - 1
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def but(self, **changes: Any) -> Self:
+        # model_copy would carry cached properties over.
+        kept = {name: self.__dict__[name] for name in type(self).model_fields}
+        return cast(Self, self.model_construct(**kept | changes))
+
+
+class Settings(Record):
+    criterion: Criterion = "gini"
+    cuts: Cuts = "midpoints"
+    categories: Categories = "subsets"
+    max_depth: int = Field(3, ge=0, le=DEEPEST)
+    min_rows_split: int = Field(2, ge=2, le=10**7)
+    min_rows_leaf: int = Field(1, ge=1, le=10**7)
+    min_gain: float = Field(0.0, ge=0)
+    test_share: float = Field(0.0, ge=0, lt=1)
+    seed: int = Field(0, ge=0, le=LARGEST_SEED)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
+
+
+class State(Record):
+    format: Literal[1] = 1
+    table: str  # the id of a stored table, or of the last edit to one
+    upload: str | None = None  # the id of the file that the table was read from
+    read_options: ReadOptions = ReadOptions()  # what the user has said about reading it
+    sample: str | None = None  # names the translations of a sample's headings
+    target: str | None = None
+    task: Task = "classification"
+    # In a table typed from nothing, the target follows the last column until the student settles it.
+    target_floats: bool = False
+    settings: Settings = Settings()
+    detail: Detail = "standard"
+    test_rows: str = ""  # row ids, as a bit set in base 64
+    splits: dict[str, Split] = {}
+    # Where the student chose their own split, the one that was best at the time.
+    passed_over: dict[str, Split] = {}
+    # The rows or the rules have changed under the splits, so a best split may have moved.
+    shifted: bool = False
+    lost_columns: tuple[str, ...] = ()  # whose splits the last command removed
+
+    @cached_property
+    def text(self) -> str:
+        return self.model_dump_json()
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of(self.text.encode())

@@ -1,0 +1,209 @@
+"""A state with its table, and all that follows from the two."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from wakagi.cache import derived
+from wakagi.messages import Message, Refusal, Unknown
+from wakagi.session import holdout
+from wakagi.session.problem import Problem, pose
+from wakagi.session.state import State
+from wakagi.table.limits import Limits
+from wakagi.table.model import Table
+from wakagi.tree.arrays import Bools, Ints
+from wakagi.tree.fitted import Node, Tree
+from wakagi.tree.offers import Best, Offers, best_splits
+from wakagi.tree.rules import TIE
+from wakagi.tree.splits import Split
+from wakagi.tree.trial import Trial, try_split
+
+# Why a leaf is a leaf. The last two stop automatic growth only.
+Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]
+ADVISORY: tuple[Stop | None, ...] = (None, "no_gain", "min_gain")
+
+
+class Workbench:
+    def __init__(self, state: State, table: Table, limits: Limits) -> None:
+        self.state = state
+        self.table = table
+        self.limits = limits
+        self.rules = state.settings.rules
+        self._problem_key = (state.table, state.target, state.task, limits.classes)
+
+    def but(self, state: State, table: Table | None = None) -> "Workbench":
+        return Workbench(state, table or self.table, self.limits)
+
+    @cached_property
+    def problem(self) -> Problem:
+        return derived.get(
+            self._problem_key,
+            lambda: pose(self.table, self.state.target, self.state.task, self.limits.classes),
+            lambda problem: problem.data.nbytes,
+        )
+
+    @cached_property
+    def is_test(self) -> Bools:
+        """By row of the table."""
+        return holdout.unpack(self.state.test_rows, self.table.row_ids)
+
+    @cached_property
+    def test_rows(self) -> Ints:
+        labelled = self.problem.labelled
+        return labelled[self.is_test[labelled]] if self.state.test_rows else labelled[:0]
+
+    @cached_property
+    def tree(self) -> Tree:
+        def fit() -> Tree:
+            rows = self.problem.labelled
+            rows = rows[~self.is_test[rows]] if self.state.test_rows else rows
+            if not len(rows):
+                raise Refusal(Message("No training rows are left. Undo, or stop holding rows out."))
+            return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
+
+        return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
+
+    @cached_property
+    def has_tree(self) -> bool:
+        try:
+            return self.tree is not None
+        except Refusal:
+            return False
+
+    @cached_property
+    def obstacle(self) -> Refusal | None:
+        """Why no tree can grow on this table, if none can."""
+        try:
+            data, classes = self.tree.data, self.problem.classes
+        except Refusal as refusal:
+            return refusal
+        if classes and len(classes) == 1:
+            return Refusal(
+                Message(
+                    "Every row has the same class, “%(label)s”, so there is nothing to separate. "
+                    "Pick another target.",
+                    label=classes[0],
+                )
+            )
+        if not data.varies:
+            return Refusal(
+                Message(
+                    "There is no variable to split on. Besides the target, use a column whose values vary."
+                )
+            )
+        return None
+
+    def node(self, path: str) -> Node:
+        node = self.tree.by_path.get(path)
+        if node is None:
+            raise Unknown(Message("This tree has no such node."))
+        return node
+
+    def key_of(self, node: Node) -> Hashable:
+        """Equal wherever the same rows meet the same rules."""
+        questions = tuple(ancestor.split for ancestor in node.lineage()[:-1])
+        return (self._problem_key, self.state.test_rows, self.rules, node.path, questions)
+
+    def offers(self, node: Node) -> Offers:
+        return derived.get(
+            ("offers", self.key_of(node)),
+            lambda: Offers(self.tree.data, self.rules, self.tree.rows_of(node)),
+            lambda offers: offers.nbytes,
+        )
+
+    def bests(self, nodes: Sequence[Node]) -> list[Best]:
+        """The best split of each node. Those not searched before are searched together."""
+        keys = [("best", self.key_of(node)) for node in nodes]
+        found: list[Best | None] = [derived.find(key) for key in keys]
+        missing = [index for index, best in enumerate(found) if best is None]
+        if len(missing) == 1:
+            offer = self.offers(nodes[missing[0]]).best
+            fresh = [Best(offer.split, offer.gain) if offer else Best()]
+        else:
+            fresh = best_splits(self.tree.data, self.rules, [self.tree.rows_of(nodes[i]) for i in missing])
+        for index, best in zip(missing, fresh, strict=True):
+            found[index] = derived.keep(keys[index], best, 500)
+        return [best for best in found if best is not None]
+
+    def trial(self, node: Node, split: Split) -> Trial:
+        return derived.get(
+            ("trial", self.key_of(node), split),
+            lambda: try_split(self.tree.data, self.rules.criterion, self.tree.rows_of(node), split),
+            lambda trial: trial.branches.nbytes + 700 * len(trial.node.children),
+        )
+
+    def plain_stop(self, node: Node) -> Stop | None:
+        """The reasons that need no search."""
+        if not node.rows:
+            return "empty"
+        if node.impurity == 0:
+            return "pure"
+        if node.depth >= self.rules.max_depth:
+            return "depth"
+        if node.rows < self.rules.min_rows_split:
+            return "rows"
+        return None if self.tree.data.names else "constant"
+
+    def stops(self, nodes: Sequence[Node]) -> list[Stop | None]:
+        stops = [self.plain_stop(node) for node in nodes]
+        unsure = [index for index, stop in enumerate(stops) if stop is None]
+        for index, best in zip(unsure, self.bests([nodes[index] for index in unsure]), strict=True):
+            node = nodes[index]
+            if best.split is None:
+                stops[index] = "leaf_rows" if self._varies(node) else "constant"
+            elif best.gain == 0:
+                stops[index] = "no_gain"
+            elif best.gain <= self.rules.min_gain + TIE * node.impurity:
+                stops[index] = "min_gain"
+        return stops
+
+    def _varies(self, node: Node) -> bool:
+        values = self.tree.data.values[:, self.tree.rows_of(node)]
+        return bool((np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)).any())
+
+    def can_split(self, node: Node) -> bool:
+        return self.stops([node])[0] in ADVISORY
+
+    def next_leaf(self, start: Node) -> Node | None:
+        """The first leaf that can be split, going through the tree from `start` and round again."""
+        nodes = self.tree.nodes
+        leaves = [
+            node
+            for node in nodes[start.index :] + nodes[: start.index]
+            if not node.children and self.plain_stop(node) is None
+        ]
+        first, count = 0, 1
+        while some := leaves[first : first + count]:
+            for leaf, stop in zip(some, self.stops(some), strict=True):
+                if stop in ADVISORY:
+                    return leaf
+            first, count = first + count, count * 8
+        return None
+
+    def outdated(self, nodes: Sequence[Node]) -> list[Node]:
+        """The split nodes whose best split is no longer the one that was best when they were made."""
+        if not self.state.shifted:
+            return []
+        nodes = [node for node in nodes if node.split and node.rows]
+        impure = [node for node in nodes if node.impurity > 0]
+        bests = dict(zip(impure, self.bests(impure), strict=True))
+
+        def still_best(node: Node, split: Split | None) -> bool:
+            best = bests[node].split
+            if split is None or best is None or split == best:
+                return split == best
+            if not self.tree.data.fits(split):
+                return False
+            ours, theirs = self.trial(node, split), self.trial(node, best)
+            if self.rules.criterion == "gain_ratio":
+                return abs(ours.ratio - theirs.ratio) <= TIE * node.impurity
+            return ours.node.gain >= theirs.node.gain - TIE * node.impurity
+
+        return [
+            node
+            for node in nodes
+            if node not in bests
+            or not (still_best(node, node.split) or still_best(node, self.state.passed_over.get(node.path)))
+        ]

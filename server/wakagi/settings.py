@@ -1,0 +1,71 @@
+"""What the operator can set. Each setting is a command-line option and a WAKAGI_* variable."""
+
+from functools import cached_property
+from ipaddress import ip_address
+
+import ifaddr
+from platformdirs import user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from wakagi.table.limits import Limits
+from wakagi.tree.data import MOST_ROWS
+
+_USUAL = Limits()
+EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def _usual_database() -> str:
+    return f"sqlite:///{user_data_path('wakagi', appauthor=False) / 'wakagi.sqlite'}"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WAKAGI_", env_ignore_empty=True)
+
+    host: str = Field("127.0.0.1", description="the address to listen on")
+    port: int = Field(8000, ge=0, le=65535, description="the port to listen on")
+    database: str = Field(default_factory=_usual_database, description="an SQLAlchemy URL")
+    workers: int = Field(1, ge=1, description="how many server processes to run")
+    public_url: str | None = Field(
+        None, pattern=r"^https?://[^/\s]+/?$", description="the address that links and QR codes carry"
+    )
+    classroom: bool = Field(False, description="listen on every interface and print a QR code")
+    jobs: int = Field(2, ge=1, description="how many long jobs each worker runs at once")
+    max_upload_mb: int = Field(_USUAL.upload_bytes >> 20, ge=1, description="the largest upload")
+    max_rows: int = Field(_USUAL.rows, ge=1, le=MOST_ROWS, description="the most rows in a table")
+    max_columns: int = Field(_USUAL.columns, ge=1, description="the most columns in a table")
+    max_cells: int = Field(_USUAL.cells, ge=1, description="the most cells in a table")
+    max_classes: int = Field(_USUAL.classes, ge=2, description="the most classes in a target")
+    max_cell_characters: int = Field(_USUAL.cell_characters, ge=1, description="the longest cell")
+
+    @cached_property
+    def limits(self) -> Limits:
+        return Limits(
+            upload_bytes=self.max_upload_mb << 20,
+            rows=self.max_rows,
+            columns=self.max_columns,
+            cells=self.max_cells,
+            classes=self.max_classes,
+            cell_characters=self.max_cell_characters,
+        )
+
+    @property
+    def listening_host(self) -> str:
+        return EVERY_INTERFACE[0] if self.classroom else self.host
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def lan_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest for a classroom first."""
+    found = [
+        ip_address(str(entry.ip)) for adapter in ifaddr.get_adapters() for entry in adapter.ips if entry.is_IPv4
+    ]
+    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
+    # Container and virtual-machine bridges mostly live in 172.16/12.
+    return sorted(usable, key=lambda address: address.startswith("172."))

@@ -1,0 +1,72 @@
+"""Files and tables, each stored once however many sessions use it."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, bindparam, delete, exists, select
+
+from wakagi import cache
+from wakagi.messages import Message, Unknown
+from wakagi.session.apply import Blob
+from wakagi.store.database import Database
+from wakagi.store.schema import blobs, holdings
+from wakagi.table.edits import Edit, apply_edit
+from wakagi.table.limits import Limits
+from wakagi.table.model import Table
+from wakagi.table.storage import load_table
+
+_EDITS: TypeAdapter[Edit] = TypeAdapter(Edit)
+_BLOB = select(blobs.c.parent, blobs.c.data).where(blobs.c.id == bindparam("id"))
+_STORED = select(blobs.c.id).where(blobs.c.id == bindparam("id")).with_for_update(read=True, key_share=True)
+# An edit that was accepted is replayed even if the operator has since lowered the limits.
+_NO_LIMITS = Limits(*[1 << 62] * 6)
+
+
+class Blobs:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._insert_blob = database.insert_new(blobs)
+        self._insert_holding = database.insert_new(holdings)
+
+    def get(self, blob_id: str) -> Blob:
+        with self.database.read() as connection:
+            row = connection.execute(_BLOB, {"id": blob_id}).first()
+        if row is None:
+            raise Unknown(Message("This tree has been deleted."))
+        return Blob(blob_id, row.data, row.parent)
+
+    def table(self, table_id: str) -> Table:
+        """Replays the edits since the nearest table at hand."""
+        edits: list[bytes] = []
+        at = table_id
+        table: Table | None
+        while (table := cache.tables.find(at)) is None:
+            blob = self.get(at)
+            if blob.parent is None:
+                table = remember(at, load_table(blob.data))
+                break
+            edits.append(blob.data)
+            at = blob.parent
+        for edit in reversed(edits):
+            table = apply_edit(table, _EDITS.validate_json(edit), _NO_LIMITS)
+        return remember(table_id, table) if edits else table
+
+    def hold(self, connection: Connection, session_id: str, needed: Sequence[Blob]) -> None:
+        for blob in needed:
+            if connection.scalar(_STORED, {"id": blob.id}) is None:
+                row = {"id": blob.id, "parent": blob.parent, "size": len(blob.data), "data": blob.data}
+                connection.execute(self._insert_blob, row)
+            connection.execute(self._insert_holding, {"session": session_id, "blob": blob.id})
+
+    def release(self, connection: Connection, session_id: str) -> None:
+        """Erases the session's blobs, but for those that another holds."""
+        released = delete(holdings).where(holdings.c.session == session_id).returning(holdings.c.blob)
+        unheld = delete(blobs).where(
+            blobs.c.id == bindparam("blob"), ~exists().where(holdings.c.blob == blobs.c.id)
+        )
+        if rows := [{"blob": blob_id} for blob_id in connection.scalars(released)]:
+            connection.execute(unheld, rows)
+
+
+def remember(table_id: str, table: Table) -> Table:
+    return cache.tables.keep(table_id, table, table.nbytes)

@@ -1,0 +1,78 @@
+"""Connections, transactions and migration."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.sql import Executable
+
+_SQLITE_SETTINGS = (
+    "busy_timeout = 20000",
+    "journal_mode = WAL",
+    "synchronous = FULL",  # an acknowledged command survives a power cut
+    "foreign_keys = ON",
+    "secure_delete = ON",  # a deleted table does not linger in free pages
+)
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        address = make_url(url)
+        self.is_sqlite = address.get_backend_name() == "sqlite"
+        # Errors are logged, and must not quote users' data.
+        self.engine = create_engine(
+            address, isolation_level="AUTOCOMMIT", hide_parameters=True, pool_size=8, max_overflow=8
+        )
+        # SQLite's own waiting sleeps and retries; a lock hands over at once.
+        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            Path(address.database or "").parent.mkdir(parents=True, exist_ok=True)
+            event.listen(self.engine, "connect", _configure_sqlite)
+
+    def read(self) -> Connection:
+        return self.engine.connect()
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed on leaving."""
+        with self._writer, self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            try:
+                yield connection
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
+
+    def insert_new(self, table: Table) -> Executable:
+        """An insert that passes over rows already there."""
+        return (sqlite if self.is_sqlite else postgresql).insert(table).on_conflict_do_nothing()  # type: ignore[no-any-return]
+
+    def migrate(self) -> None:
+        config = Config(attributes={})
+        config.set_main_option(
+            "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
+        )
+        with self.write() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+
+    def erase_traces(self) -> None:
+        """Empties SQLite's log, which still holds the pages of what was deleted."""
+        if self.is_sqlite:
+            with self._writer, self.read() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    for setting in _SQLITE_SETTINGS:
+        connection.execute(f"PRAGMA {setting}")

@@ -1,0 +1,26 @@
+"""The data sets that ship with Wakagi. Their credits are in CREDITS.md."""
+
+from importlib.resources import files
+
+from wakagi.messages import Message, Refusal
+from wakagi.table.model import Table
+from wakagi.table.reading import read_table
+
+SAMPLES = (
+    "iris",
+    "penguins",
+    "wine",
+    "titanic",
+    "play_tennis",
+    "cars",
+    "moons_noise025",
+    "moons_noise030",
+    "xor",
+)
+SHORT_NAMES = {"moons": "moons_noise025"}
+
+
+def read_sample(name: str) -> Table:
+    if name not in SAMPLES:
+        raise Refusal(Message("There is no such sample. The samples are %(names)s.", names=list(SAMPLES)))
+    return read_table(files(__package__).joinpath(f"{name}.csv").read_text("utf-8")).in_use()

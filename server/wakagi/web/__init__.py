@@ -1,0 +1,1 @@
+"""HTTP: thin routes that load, act and render."""

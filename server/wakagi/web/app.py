@@ -1,0 +1,78 @@
+"""Puts the application together."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+import anyio.to_thread
+from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+
+from wakagi.settings import Settings
+from wakagi.web import errors
+from wakagi.web.guard import FRAMING_BYTES, Guard
+from wakagi.web.rendering import ASSETS, static_path
+from wakagi.web.routes import api_sessions, grow, home, sharing, sheet, uploads
+from wakagi.web.services import Services
+
+# Handlers mostly hold the interpreter lock, so more threads would only cost memory.
+THREADS = 8
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    app = FastAPI(
+        title="Wakagi",
+        version=version("wakagi"),
+        lifespan=_lifespan,
+        # The interactive pages would load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=(errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES,
+    )
+    app.state.services = Services(settings)
+    # Routes are tried in order, so the busiest come first.
+    for screen in (grow, sheet, sharing, home):
+        app.include_router(screen.router, include_in_schema=False)
+    app.include_router(api_sessions.router)
+    most = settings.limits.upload_bytes + FRAMING_BYTES
+    app.include_router(
+        uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}
+    )
+    app.mount(static_path(), StaticFiles(directory=ASSETS / "static"))
+    errors.install(app)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Guard)
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    services: Services = app.state.services
+    services.database.migrate()
+    anyio.to_thread.current_default_thread_limiter().total_tokens = THREADS
+    _before_shutdown(partial(asyncio.get_running_loop().call_soon_threadsafe, services.live.close))
+    polling = asyncio.create_task(services.live.run())
+    yield
+    polling.cancel()
+    services.database.close()
+
+
+def _before_shutdown(action: Callable[[], object]) -> None:
+    """uvicorn waits for open streams before it tells the application, so we listen to its signals."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(theirs := signal.getsignal(number)):
+
+            def both(*arguments: Any, theirs: Callable[..., Any] = theirs) -> None:
+                action()
+                theirs(*arguments)
+
+            signal.signal(number, both)

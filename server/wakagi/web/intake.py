@@ -1,0 +1,43 @@
+"""From an upload to a table: at once if it is small, otherwise as a job."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.session.apply import Blob, Source
+from wakagi.session.long_work import read_upload
+from wakagi.table.reading import ReadOptions
+from wakagi.table.storage import load_table
+from wakagi.web.jobs import Done, Work
+from wakagi.web.services import Services
+
+# Text of this size is read in a few tens of milliseconds, about what starting a job costs.
+QUICK_BYTES = 200_000
+
+
+@dataclass
+class Intake:
+    services: Services
+    fetch: Callable[[], Awaitable[bytes | str]]
+    options: ReadOptions
+    quick: bool
+    content: bytes | str = b""
+
+    async def _prepare(self) -> Work[Blob]:
+        self.content = await self.fetch()
+        return partial(read_upload, self.content, self.options, self.services.limits)
+
+    async def reports(self) -> AsyncGenerator[float | Done[Blob], None]:
+        if self.quick:
+            yield Done(await run_in_threadpool(await self._prepare(), lambda _: None))
+        else:
+            async with aclosing(self.services.jobs.stream(self._prepare)) as reports:
+                async for report in reports:
+                    yield report
+
+    def source(self, stored: Blob) -> Source:
+        upload = self.content.encode(errors="replace") if isinstance(self.content, str) else self.content
+        return Source(load_table(stored.data), stored, Blob.of(upload), options=self.options)

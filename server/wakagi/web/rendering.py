@@ -1,0 +1,81 @@
+"""Templates and static files, with one Jinja environment for each language."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from wakagi.charts import figures, marks
+from wakagi.locale import Language
+from wakagi.session.problem import plain_number
+from wakagi.session.state import digest_of
+from wakagi.web.browser import cookie_of, keep_cookie, language_of
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries both folders inside the package; a checkout has them at its top.
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]
+
+
+@cache
+def static_path() -> str:
+    """Changes with any static file, so browsers may keep them all for good."""
+    files = sorted(path for path in (ASSETS / "static").rglob("*") if path.is_file())
+    return "/static/" + digest_of(b"".join(path.read_bytes() for path in files))[:10]
+
+
+def command_json(kind: str, /, **fields: Any) -> str:
+    return json.dumps({"type": kind, **fields}, ensure_ascii=False, separators=(",", ":"))
+
+
+def command_attributes(kind: str, /, **fields: Any) -> Markup:
+    """Makes a button send this command through the screen's `act` form."""
+    return Markup(f'form="act" name="command" value="{escape(command_json(kind, **fields))}"')
+
+
+@cache
+def environment(language: Language) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(ASSETS / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        extensions=["jinja2.ext.i18n"],
+    )
+    jinja.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    jinja.globals |= {
+        "lang": language.code,
+        "comma": language.comma,
+        "static": static_path(),
+        "marks": marks,
+        "command": command_attributes,
+        "command_json": command_json,
+    }
+    jinja.filters |= {
+        "figure": figures.figure,
+        "measure": figures.measure,
+        "percent": figures.percent,
+        "tick": figures.tick,
+        "plain": plain_number,
+        "whole": "{:,}".format,
+    }
+    return jinja
+
+
+def markup(language: Language, template: str, /, **context: Any) -> Markup:
+    return Markup(environment(language).get_template(template).render(context))
+
+
+def fragment(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
+    return HTMLResponse(markup(language_of(request), template, **context), status)
+
+
+def page(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
+    response = fragment(request, template, status, **context)
+    return keep_cookie(request, response) if cookie_of(request) else response

@@ -1,0 +1,93 @@
+"""The JSON calls on one session."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from fastapi import APIRouter, Body, Query, Request, Response
+from pydantic import TypeAdapter
+
+from wakagi.messages import Message, Stale, TooLarge
+from wakagi.session.commands import COMMANDS
+from wakagi.session.predicting import NewRow, predict
+from wakagi.session.state import Record
+from wakagi.store.rights import new_secret
+from wakagi.web.documents import candidates_document, json_response, prediction_of, session_document
+from wakagi.web.visit import Visit
+
+router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"])
+
+MOST_ROWS = 10_000
+_RETRIES = 20
+_REVISION: TypeAdapter[int | None] = TypeAdapter(int | None)
+
+
+class NewRows(Record):
+    rows: list[NewRow]
+
+
+@router.get("")
+def get_session(request: Request, session_id: str) -> Response:
+    return json_response(session_document(Visit.open(request, session_id)))
+
+
+@router.delete("", status_code=204)
+def delete_session(request: Request, session_id: str) -> None:
+    Visit.own(request, session_id).services.sessions.delete(session_id)
+
+
+@router.post("/copies", status_code=201)
+def copy_session(request: Request, session_id: str) -> Response:
+    key = new_secret()
+    return json_response(session_document(Visit.open(request, session_id).copy(key)) | {"key": key}, 201)
+
+
+@router.get("/rows")
+def get_rows(
+    request: Request,
+    session_id: str,
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    limit: Annotated[int, Query(ge=0, le=MOST_ROWS)] = 100,
+) -> Response:
+    visit = Visit.open(request, session_id)
+    rows = np.arange(offset, min(offset + limit, visit.bench.table.rows))
+    cells = [column.cells.values(rows) for column in visit.columns]
+    lines = list(zip(*cells, strict=True)) if cells else [()] * len(rows)
+    return json_response({"rows": lines, "test": visit.bench.is_test[rows].tolist()})
+
+
+@router.get("/nodes/{node}/candidates")
+def get_candidates(request: Request, session_id: str, node: str, curves: bool = False) -> Response:
+    bench = Visit.open(request, session_id).bench
+    return json_response(candidates_document(bench, bench.node(node), curves=curves))
+
+
+@router.post("/commands")
+def run_command(request: Request, session_id: str, fields: Annotated[dict[str, Any], Body()]) -> Response:
+    visit = Visit.own(request, session_id)
+    revision = _REVISION.validate_python(fields.pop("revision", None))
+    command = COMMANDS.validate_python(fields)
+    # A command that names no revision is meant for whichever is current, so it outlasts a race.
+    for _ in range(_RETRIES if revision is None else 0):
+        try:
+            visit.run(command, None)
+            break
+        except Stale:
+            visit = Visit.own(request, session_id)
+    else:
+        visit.run(command, revision)
+    return json_response(session_document(visit))
+
+
+@router.post("/predictions")
+def get_predictions(request: Request, session_id: str, new: NewRows) -> Response:
+    bench = Visit.open(request, session_id).bench
+    if len(new.rows) > MOST_ROWS:
+        raise TooLarge(Message("Send at most %(limit)s rows at a time.", limit=MOST_ROWS))
+    traces = predict(bench, new.rows)
+    return json_response(
+        {
+            "predictions": [prediction_of(bench, trace.leaf.prediction) for trace in traces],
+            "paths": [[node.path for node in trace.leaf.lineage()] for trace in traces],
+            "unseen": [[node.path for node in trace.unseen] for trace in traces],
+        }
+    )

@@ -1,0 +1,75 @@
+"""The Grow screen, and the stream that keeps any screen of a session live."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from wakagi.session.commands import Command, Configure, Grow, SetDetail, SplitNode, Unsplit
+from wakagi.web.browser import wants_fragments
+from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.services import services_of
+from wakagi.web.views.choice import GrowQuery
+from wakagi.web.views.grow import candidate_list, grow_stage
+from wakagi.web.views.scores import score_line
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+@router.get("/s/{session_id}")
+def look(request: Request, session_id: str) -> Response:
+    visit = Visit.open(request, session_id)
+    query = GrowQuery.model_validate(dict(request.query_params))
+    if query.candidates is not None and wants_fragments(request):
+        return HTMLResponse(candidate_list(visit, query))
+    stage = grow_stage(visit, query)
+    return show(visit, "grow", stage.markup, stage.query)
+
+
+@router.post("/s/{session_id}")
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    visit = Visit.own(request, session_id)
+    command, query = command_of(form), GrowQuery.model_validate(dict(request.query_params))
+    changed = visit.run(command, revision_of(request), log_idle=False)
+    bench, words = visit.bench, visit.words
+    stage = grow_stage(visit, _after(visit, command, query))
+    note = news = None
+    if isinstance(command, Grow) and not changed:
+        note = words.phrase("Nothing more to grow: select a leaf to see what stops it.")
+    elif isinstance(command, SplitNode) and (split := bench.node(command.node).split):
+        news = words.phrase("Split applied: %(question)s", question=words.question(split))
+    if not bench.obstacle:
+        news = f"{news or ''} {score_line(bench, words)}"
+    return show(visit, "grow", stage.markup, stage.query, note=note, news=news)
+
+
+def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
+    """What to select once the command is done."""
+    bench = visit.bench
+    if isinstance(command, SplitNode):
+        node = bench.node(command.node)
+        return GrowQuery(node=(bench.next_leaf(node) or node).path)
+    if isinstance(command, Unsplit):
+        return GrowQuery(node=command.node)
+    if isinstance(command, Configure | SetDetail):
+        return query
+    if isinstance(command, Grow):
+        return GrowQuery(node=command.node if command.afresh else None, play=query.play)
+    return GrowQuery()
+
+
+def _pulse(request: Request, session_id: str) -> str:
+    return Visit.open(request, session_id).pulse
+
+
+@router.get("/s/{session_id}/live", response_class=EventSourceResponse)
+async def live(
+    request: Request, session_id: str, pulse: Annotated[str, Depends(_pulse)]
+) -> AsyncIterator[ServerSentEvent]:
+    async with aclosing(services_of(request).live.listen(session_id, pulse)) as pulses:
+        async for latest in pulses:
+            yield ServerSentEvent(event="pulse", raw_data=latest)

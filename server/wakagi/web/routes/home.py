@@ -1,0 +1,75 @@
+"""The home page, the ways to start without a file, and the two calls that belong to no screen."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+
+from wakagi.session.apply import Source, start
+from wakagi.session.samples import sample_source
+from wakagi.table.edits import empty_table
+from wakagi.table.reading import ENCODINGS
+from wakagi.web.browser import (
+    COOKIE_SECONDS,
+    LANGUAGE_COOKIE,
+    cookie_of,
+    identify,
+    keep_cookie,
+    language_of,
+    redirect,
+)
+from wakagi.web.errors import too_large
+from wakagi.web.rendering import fragment
+from wakagi.web.services import services_of
+from wakagi.web.views.home import owned_trees, sample_cards
+from wakagi.web.views.words import Words
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    services, language = services_of(request), language_of(request)
+    response = fragment(
+        request,
+        "pages/home.html",
+        samples=sample_cards(language),
+        owned=owned_trees(language, services.sessions.owned_by(cookie_of(request))),
+        limits=services.limits,
+        encodings=ENCODINGS,
+        too_large=language.say(too_large(services.settings.max_upload_mb)),
+    )
+    return keep_cookie(request, response)
+
+
+@router.post("/samples")
+def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
+    visit = Visit.create(
+        request, start(sample_source(sample), services_of(request).limits), "", identify(request)
+    )
+    return keep_cookie(request, redirect(request, visit.path))
+
+
+@router.post("/tables/empty")
+def start_empty(request: Request) -> Response:
+    words = Words(language_of(request), None)
+    names = [words.phrase("Variable %(number)s", number=number) for number in (1, 2)] + [
+        words.phrase("Class")
+    ]
+    outcome = start(Source.of(empty_table(names, 0)), services_of(request).limits, typed=True)
+    return keep_cookie(
+        request, redirect(request, Visit.create(request, outcome, "", identify(request)).path + "/table")
+    )
+
+
+@router.post("/language")
+def set_language(code: Annotated[Literal["en", "ja"], Form()]) -> Response:
+    response = Response(headers={"HX-Refresh": "true"})
+    response.set_cookie(LANGUAGE_COOKIE, code, COOKIE_SECONDS, httponly=True, samesite="lax")
+    return response
+
+
+@router.get("/healthz")
+def health(request: Request) -> dict[str, str]:
+    services_of(request).sessions.find("", None)
+    return {"status": "ok"}

@@ -1,0 +1,106 @@
+"""Links, copies, deletion, and leaving a shared computer."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from wakagi.messages import Message, Unknown
+from wakagi.web.browser import (
+    COOKIE,
+    cookie_of,
+    identify,
+    keep_cookie,
+    language_of,
+    public_base,
+    reaches_only_this_computer,
+    redirect,
+)
+from wakagi.web.rendering import fragment, page
+from wakagi.web.services import services_of
+from wakagi.web.views.links import link_to, resume_link
+from wakagi.web.views.words import Words
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+def _dialog(visit: Visit, *, private: bool = False, replaced: bool = False) -> Response:
+    request = visit.request
+    return fragment(
+        request,
+        "fragments/share.html",
+        visit=visit,
+        link=link_to(public_base(request) + visit.path),
+        resume=resume_link(request, visit.session) if private else None,
+        replaced=replaced,
+        only_here=reaches_only_this_computer(request),
+    )
+
+
+@router.get("/s/{session_id}/share")
+def share(request: Request, session_id: str) -> Response:
+    return _dialog(Visit.open(request, session_id))
+
+
+@router.post("/s/{session_id}/share")
+def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Form()]) -> Response:
+    Visit.own(request, session_id).services.sessions.set_shared(session_id, shared)
+    return _dialog(Visit.own(request, session_id))
+
+
+@router.post("/s/{session_id}/resume-link")
+def show_resume_link(request: Request, session_id: str, replace: Annotated[bool, Form()] = False) -> Response:
+    visit = Visit.own(request, session_id)
+    if replace:
+        visit.services.rights.revoke(session_id, but=cookie_of(request))
+        visit = Visit.own(request, session_id)
+    return _dialog(visit, private=True, replaced=replace)
+
+
+@router.post("/s/{session_id}/copies")
+def make_copy(request: Request, session_id: str) -> Response:
+    copied = Visit.open(request, session_id).copy(identify(request))
+    return keep_cookie(request, redirect(request, copied.path))
+
+
+@router.post("/s/{session_id}/delete")
+def delete(request: Request, session_id: str) -> Response:
+    Visit.own(request, session_id).services.sessions.delete(session_id)
+    return redirect(request, "/")
+
+
+@router.get("/resume")
+def resume_page(request: Request) -> Response:
+    """The key follows a #, so it reaches no log and no Referer; the page's script posts it."""
+    return page(request, "pages/resume.html")
+
+
+@router.post("/resume")
+def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
+    session_id = services_of(request).rights.resume(key.strip(), identify(request))
+    if session_id is None:
+        raise Unknown(
+            Message(
+                "This private link no longer works. It was replaced or cut short, or its tree was deleted."
+            )
+        )
+    return keep_cookie(request, fragment(request, "fragments/go.html", path=f"/s/{session_id}"))
+
+
+@router.get("/leave")
+def leave_page(request: Request) -> Response:
+    language = language_of(request)
+    owned = [
+        (Words(language, session.state.sample).title(session.title), resume_link(request, session))
+        for session in services_of(request).sessions.owned_by(cookie_of(request))
+    ]
+    return page(request, "pages/leave.html", owned=owned)
+
+
+@router.post("/leave")
+def leave(request: Request) -> Response:
+    if cookie := cookie_of(request):
+        services_of(request).rights.forget(cookie)
+    response = redirect(request, "/")
+    response.delete_cookie(COOKIE)
+    return response

@@ -1,0 +1,76 @@
+"""The Table screen: edits, and reading the same file another way."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.messages import Message, Refusal
+from wakagi.session.apply import Blob, reread
+from wakagi.table.edits import AddColumn, SetCell
+from wakagi.table.reading import ReadOptions
+from wakagi.web.intake import QUICK_BYTES, Intake
+from wakagi.web.jobs import result_of
+from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.streaming import stream_job
+from wakagi.web.views.sheet import SheetQuery, sheet_stage
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+def _show(visit: Visit, **changes: Any) -> Response:
+    query = SheetQuery.model_validate(dict(visit.request.query_params) | changes)
+    return show(visit, "table", *sheet_stage(visit, query))
+
+
+@router.get("/s/{session_id}/table")
+def look(request: Request, session_id: str) -> Response:
+    return _show(Visit.open(request, session_id))
+
+
+@router.post("/s/{session_id}/table")
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    visit = Visit.own(request, session_id)
+    command = command_of(form)
+    if isinstance(command, SetCell) and isinstance(command.value, str):
+        command = command.model_copy(update={"value": visit.words.sample.original(command.value)})
+    visit.run(command, revision_of(request), log_idle=False)
+    if isinstance(command, AddColumn) and command.at is None:
+        return _show(visit, column=len(visit.columns))
+    return _show(visit)
+
+
+@router.post("/s/{session_id}/reading")
+async def read_again(request: Request, session_id: str, form: Posted) -> Response:
+    def begin() -> tuple[Visit, Intake]:
+        visit = Visit.own(request, session_id)
+        visit.check_revision(revision_of(request))
+        state, reading = visit.bench.state, visit.bench.table.reading
+        if state.upload is None or reading is None:
+            raise Refusal(Message("This table did not come from a file, so there is nothing to read again."))
+        if remedy := form.get("remedy"):
+            change = ReadOptions.model_validate_json(str(remedy))
+        else:
+            change = ReadOptions.model_validate(dict(form))
+        # What was said of one sheet's layout does not hold for another.
+        options = change if change.sheet else state.read_options.updated(change)
+        data = visit.services.blobs.get(state.upload).data
+
+        async def fetch() -> bytes | str:
+            was_pasted = reading.encoding is None and reading.sheet is None
+            return data.decode() if was_pasted else data
+
+        return visit, Intake(
+            visit.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
+        )
+
+    def finish(stored: Blob) -> str:
+        visit.store("reread", reread(visit.bench, intake.source(stored)))
+        return bytes(_show(visit).body).decode()
+
+    visit, intake = await run_in_threadpool(begin)
+    if not intake.quick:
+        return stream_job(request, intake.reports(), finish, region="reading")
+    return HTMLResponse(await run_in_threadpool(finish, await result_of(request, intake.reports())))

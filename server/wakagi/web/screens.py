@@ -1,0 +1,66 @@
+"""What the screens of a session share: how they take a command, and how they answer."""
+
+import json
+from typing import Annotated, Any
+
+from fastapi import Depends
+from markupsafe import Markup
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+
+from wakagi.messages import Message, Refusal
+from wakagi.session.commands import COMMANDS, Command
+from wakagi.table.numbers import parse_number
+from wakagi.web.browser import wants_fragments
+from wakagi.web.rendering import fragment, page
+from wakagi.web.visit import Visit
+
+_NUMBERS = {"threshold", "max_depth", "min_rows_split", "min_rows_leaf", "min_gain", "max_leaves", "seed"}
+
+
+async def _form_of(request: Request) -> FormData:
+    return await request.form(max_part_size=8 << 20)
+
+
+Posted = Annotated[FormData, Depends(_form_of)]
+
+
+def typed_number(text: str) -> float:
+    number = parse_number(text)
+    if number is None:
+        raise Refusal(Message("“%(text)s” is not a number.", text=text[:40]))
+    return number
+
+
+def command_of(form: FormData) -> Command:
+    """The `command` field is JSON; any other field fills in the part of it that its dotted name gives."""
+    try:
+        fields: dict[str, Any] = json.loads(str(form.get("command")))
+        for name, value in form.items():
+            group, _, key = name.rpartition(".")
+            if name != "command":
+                read = typed_number if key in _NUMBERS else str
+                (fields.setdefault(group, {}) if group else fields)[key] = read(str(value))
+    except (ValueError, TypeError, AttributeError):
+        raise Refusal(Message("The request could not be read. Try again.")) from None
+    return COMMANDS.validate_python(fields)
+
+
+def revision_of(request: Request) -> int | None:
+    """The revision that the page was showing."""
+    revision = request.headers.get("wakagi-revision", "")
+    return int(revision) if revision.isdecimal() and len(revision) < 10 else None
+
+
+def show(visit: Visit, tab: str, stage: Markup, query: str = "", **told: Any) -> Response:
+    """The page or, for htmx, its changing parts. `told` may hold a `note` to show or `news` to read out."""
+    request = visit.request
+    context: dict[str, Any] = {"visit": visit, "tab": tab, "stage": stage, "note": None, "news": None} | told
+    if not wants_fragments(request):
+        return page(request, "pages/session.html", **context)
+    response = fragment(request, "fragments/session.html", **context)
+    address = request.scope["path"] + query.rstrip("?")
+    # Only a click on a node is a place that Back returns to.
+    response.headers["HX-Push-Url" if "wakagi-push" in request.headers else "HX-Replace-Url"] = address
+    return response

@@ -1,0 +1,28 @@
+"""What one server process holds open."""
+
+from starlette.requests import HTTPConnection
+
+from wakagi.settings import Settings
+from wakagi.store.blobs import Blobs
+from wakagi.store.database import Database
+from wakagi.store.rights import Rights
+from wakagi.store.sessions import Sessions
+from wakagi.web.jobs import Jobs
+from wakagi.web.live import Live
+
+
+class Services:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.limits = settings.limits
+        self.database = Database(settings.database)
+        self.blobs = Blobs(self.database)
+        self.rights = Rights(self.database)
+        self.sessions = Sessions(self.database, self.blobs, self.rights)
+        self.live = Live(self.sessions.pulses)
+        self.jobs = Jobs(settings.jobs)
+
+
+def services_of(request: HTTPConnection) -> Services:
+    services: Services = request.app.state.services
+    return services

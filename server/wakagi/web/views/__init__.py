@@ -1,0 +1,1 @@
+"""Turns a session into what its templates draw."""

@@ -1,0 +1,146 @@
+"""The Grow screen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from wakagi.cache import derived
+from wakagi.session.splitting import next_to_grow, why_stopped
+from wakagi.session.workbench import Stop, Workbench
+from wakagi.tree.fitted import Node
+from wakagi.tree.rules import DEEPEST
+from wakagi.tree.splits import Cut, Split
+from wakagi.web.rendering import markup
+from wakagi.web.views import rows, working
+from wakagi.web.views.choice import GrowQuery, choose
+from wakagi.web.views.inspector import CHARTS_PER_PAGE, cards_of
+from wakagi.web.views.scores import score_line
+from wakagi.web.views.tree import TreeArtist
+from wakagi.web.views.words import Words
+from wakagi.web.visit import Visit
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    markup: Markup
+    query: str
+
+
+def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
+    """Its links are relative, so everyone who looks at the same tree in the same way shares the markup."""
+    if visit.bench.obstacle:
+        return Stage(markup(visit.words.language, "fragments/obstacle.html", visit=visit), "")
+    key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.owner)
+    return derived.get(key, lambda: _draw(visit, query), lambda stage: 2 * len(stage.markup))
+
+
+def _draw(visit: Visit, query: GrowQuery) -> Stage:
+    bench, words = visit.bench, visit.words
+    choice = choose(bench, query)
+    node, trial = choice.node, choice.trial
+    cards = cards_of(bench, words, choice, query.charts) if choice.offers else None
+    stop = bench.stops([node])[0]
+    artist = TreeArtist(bench, words, node, trial if choice.is_new else None, marks_outdated=True)
+    page = rows.row_page(
+        bench,
+        words,
+        bench.tree.rows_of(node),
+        query.rows,
+        branches=trial.branches if trial else None,
+        sort=query.sort,
+        descending=query.order == "down",
+        favoured=[card.offer.split.column for card in cards.cards] if cards else None,
+    )
+    stage = markup(
+        words.language,
+        "fragments/grow.html",
+        bench=bench,
+        words=words,
+        owner=visit.owner,
+        choice=choice,
+        typed=query.cut,
+        drawing=artist.draw(),
+        score=score_line(bench, words),
+        classes=words.classes(bench),
+        cards=cards,
+        charts_per_page=CHARTS_PER_PAGE,
+        menus=_menus(visit, node) if visit.owner else "",
+        verdict=trial and choice.offers and working.verdict_of(trial, choice.offers),
+        stop=stop and words.say(why_stopped(bench, stop)),
+        lift=_lift(bench, node, stop),
+        outdated=bool(bench.outdated([node])),
+        rows=page,
+        branch_names=trial and _branch_names(words, trial.split),
+        blanks=_blanks(bench, node, choice.split) if choice.offers else 0,
+        next_leaf=None if cards else bench.next_leaf(node),
+        play=query.play if query.play is not None and visit.owner and next_to_grow(bench) else None,
+    )
+    return Stage(stage, choice.link(rows=page.page or None))
+
+
+def _menus(visit: Visit, node: Node) -> Markup:
+    bench, words = visit.bench, visit.words
+    data = bench.tree.data
+    kinds = (bench.state.task, data.any_category, bool(data.is_category.all()))
+    leaves = max(5, bench.tree.root.leaves + 1)
+    return derived.get(
+        ("menus", words.language.code, bench.rules, bench.state.detail, kinds, node.path, leaves),
+        lambda: markup(
+            words.language,
+            "fragments/grow_menus.html",
+            bench=bench,
+            words=words,
+            path=node.path,
+            leaves=leaves,
+        ),
+        len,
+    )
+
+
+def _branch_names(words: Words, split: Split) -> list[str]:
+    if isinstance(split, Cut) or len(split.groups) == 2:
+        return ["←", "→"]
+    return [words.group(group) for group in split.groups]
+
+
+def _blanks(bench: Workbench, node: Node, split: Split | None) -> int:
+    """How many of the node's rows a cut has no number for."""
+    data = bench.tree.data
+    if not isinstance(split, Cut) or not data.has_blanks[data.index[split.column]]:
+        return 0
+    return int(np.isnan(data.values[data.index[split.column]].take(bench.tree.rows_of(node))).sum())
+
+
+def _lift(bench: Workbench, node: Node, stop: Stop | None) -> dict[str, float] | None:
+    """The least change of settings that lets the node be split."""
+    lifts: dict[Stop | None, dict[str, float]] = {
+        "rows": {"min_rows_split": max(2, node.rows)},
+        "leaf_rows": {"min_rows_leaf": 1},
+        "min_gain": {"min_gain": 0},
+    }
+    if node.depth < DEEPEST:
+        lifts["depth"] = {"max_depth": node.depth + 1}
+    return lifts.get(stop)
+
+
+def candidate_list(visit: Visit, query: GrowQuery) -> Markup:
+    """The chosen split under every criterion, then every candidate of its variable."""
+    bench = visit.bench
+    choice = choose(bench, query)
+    trials, page, total = working.candidate_page(bench, choice, query.candidates or 0)
+    return markup(
+        visit.words.language,
+        "fragments/candidates.html",
+        bench=bench,
+        words=visit.words,
+        choice=choice,
+        classes=visit.words.classes(bench),
+        criteria=working.under_each_criterion(choice.trial.node)
+        if choice.trial and choice.node.counts
+        else [],
+        trials=trials,
+        page=page,
+        total=total,
+        per_page=working.CANDIDATES_PER_PAGE,
+    )

@@ -1,0 +1,186 @@
+"""The charts of the selected node, one for each variable."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from markupsafe import Markup
+
+from wakagi.cache import derived
+from wakagi.charts import marks
+from wakagi.charts.curve import CurveChart, curve_chart
+from wakagi.charts.scales import Scale, round_top
+from wakagi.session.workbench import Workbench
+from wakagi.tree.fitted import Node
+from wakagi.tree.offers import Offer, Offers
+from wakagi.tree.splits import Cut, Grouping
+from wakagi.web.rendering import markup
+from wakagi.web.views.choice import Choice, right_side
+from wakagi.web.views.words import Words
+
+CHARTS_PER_PAGE = 8
+# How many categories a chart lists: the chosen one has room for more.
+_FEW, _MANY = 8, 120
+_GROUPINGS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    name: str | None
+    code: int
+    rows: int
+    bar: list[tuple[str, float, float]]
+    mean: float | None
+    moved: str | None  # the address with this one on the other side
+
+
+@dataclass
+class Card:
+    offer: Offer
+    index: int
+    chosen: bool
+    leads: bool
+    chart: CurveChart | None = None
+    backdrop: Markup = field(default_factory=Markup)
+    grid: str = ""  # its points, as a path
+    means: list[tuple[int, int, int]] = field(default_factory=list)  # from x, to x, at y
+    sides: list[list[Category]] = field(default_factory=list)
+    unlisted: int = 0
+    groupings: list[tuple[Grouping, float, str]] = field(default_factory=list)
+    approximate: bool = False
+
+
+@dataclass(frozen=True)
+class Cards:
+    cards: list[Card]
+    page: int
+    total: int
+    idle: list[str]  # the variables that offer no split here
+
+    @property
+    def pages(self) -> int:
+        return -(-self.total // CHARTS_PER_PAGE)
+
+
+def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -> Cards:
+    offers = choice.offers
+    assert offers is not None
+    ranked = list(offers.by_column.values())
+    if len(ranked) > CHARTS_PER_PAGE:
+        unit = offers.tolerance or 1
+        ranked.sort(key=lambda offer: (offer.split.column not in offers.tied, -round(offer.gain / unit)))
+    names = [offer.split.column for offer in ranked]
+    if page is None:
+        page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
+    page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
+    top = _top_gain(offers)
+    cards = []
+    for offer in ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]:
+        name = offer.split.column
+        card = Card(offer, offers.data.index[name], name == choice.column, name in offers.tied)
+        if isinstance(offer.split, Cut):
+            _draw_curve(bench, words, choice, offers, card, top)
+        else:
+            _list_categories(bench, choice, offers, card)
+        cards.append(card)
+    return Cards(
+        cards,
+        page,
+        len(ranked),
+        [words.column(name) for name in offers.data.names if name not in offers.by_column],
+    )
+
+
+def _top_gain(offers: Offers) -> float:
+    """One gain axis for every chart. The exact curve can rise above the grid's best."""
+    gains = [offer.gain for offer in offers.by_column.values()]
+    if offers.rules.cuts == "grid":
+        gains += [
+            offers.curve(name).gains.max()
+            for name, offer in offers.by_column.items()
+            if isinstance(offer.split, Cut)
+        ]
+    return round_top(float(max(gains)) or offers.impurity)
+
+
+def chart_of(
+    bench: Workbench, words: Words, node: Node, column: str, top: float
+) -> tuple[CurveChart, Markup]:
+    """A variable's chart, and the markup for the part of it that no choice changes."""
+    numbered = bench.state.detail != "beginner"
+
+    def draw() -> tuple[CurveChart, Markup]:
+        curve = bench.offers(node).curve(column)
+        chart = curve_chart(curve, bench.tree.data.target.take(curve.rows), top)
+        return chart, markup(words.language, "charts/curve.svg", chart=chart, numbered=numbered)
+
+    return derived.get(
+        ("chart", bench.key_of(node), column, numbered), draw, lambda made: 1000 + 2 * len(made[1])
+    )
+
+
+def _draw_curve(
+    bench: Workbench, words: Words, choice: Choice, offers: Offers, card: Card, top: float
+) -> None:
+    cut = card.offer.split
+    assert isinstance(cut, Cut)
+    chart, card.backdrop = chart_of(bench, words, choice.node, cut.column, top)
+    card.chart = chart
+    if offers.rules.cuts == "grid":
+        points = offers.candidates(cut.column)
+        card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
+    if chart.strip.target:
+        trial = choice.trial if card.chosen and choice.trial else bench.trial(choice.node, cut)
+        assert isinstance(trial.split, Cut)
+        edges = [round(x) for x in (chart.x.start, chart.x(trial.split.threshold), chart.x.end)]
+        for side, child in enumerate(trial.node.children):
+            card.means.append((edges[side], edges[side + 1], round(chart.strip.target(child.prediction))))
+
+
+def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
+    name = card.offer.split.column
+    split = choice.split if card.chosen and choice.split else card.offer.split
+    assert isinstance(split, Grouping)
+    data, rows = offers.data, bench.tree.rows_of(choice.node)
+    code_of = data.variables[card.index].code_of
+    codes, target = data.values[card.index].take(rows).astype(np.int64), data.target.take(rows)
+    sizes = np.bincount(codes, minlength=len(code_of))
+    listed = set((-sizes).argsort(kind="stable")[: _MANY if card.chosen else _FEW].tolist())
+    listed &= set(sizes.nonzero()[0].tolist())
+    card.unlisted = int(np.count_nonzero(sizes)) - len(listed)
+    two_sided = offers.rules.categories == "subsets" and len(split.groups) == 2
+    groups = split.groups if two_sided else (tuple(category for group in split.groups for category in group),)
+    # Each address spells out one whole side, so very long ones are not offered.
+    movable = two_sided and len(listed) + card.unlisted <= 4 * _MANY
+    right = set(groups[-1])
+    if card.chosen and choice.problem and choice.parts.get("right") is not None:
+        asked = set(choice.parts["right"].split("."))
+        everything = [category for group in groups for category in group]
+        right = {category for category in everything if str(code_of[category]) in asked}
+        groups = (tuple(category for category in everything if category not in right), tuple(right))
+    spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 2, 100)
+
+    def describe(category: str | None) -> Category:
+        code = code_of[category]
+        own = target[codes == code]
+        mean = float(own.mean()) if spread else None
+        bar = (
+            [("plain", 0.0, round(spread(mean), 1))] if spread else marks.bar(np.bincount(own).tolist(), 100)
+        )
+        moved = (
+            choice.other(
+                name, node=choice.node.path, right=right_side(bench, name, tuple(right ^ {category}))
+            )
+            if movable
+            else None
+        )
+        return Category(category, code, len(own), bar, mean, moved)
+
+    card.sides = [
+        [describe(category) for category in group if code_of.get(category) in listed] for group in groups
+    ]
+    card.approximate = offers.is_approximate(name)
+    if card.chosen and movable and len(listed) > 2:
+        card.groupings = [
+            (grouping, gain, choice.address_of(bench, grouping))
+            for grouping, gain in offers.groupings(name, _GROUPINGS)
+        ]

@@ -1,0 +1,78 @@
+"""A page of rows, as the tree sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.session.workbench import Workbench
+from wakagi.table.model import Column
+from wakagi.tree.arrays import Array, Ints
+from wakagi.web.views.words import Words
+
+ROWS_PER_PAGE = 12
+# The sort key for the branch that a row takes; no column can be named this.
+BRANCH = " "
+_MOST_COLUMNS = 14
+
+
+@dataclass(frozen=True, slots=True)
+class RowPage:
+    columns: list[Column]
+    unlisted: int  # columns left out
+    rows: list[tuple[int, list[str], int | None, int | None, str]]  # number, cells, branch, class, target
+    page: int
+    total: int
+
+    @property
+    def first(self) -> int:
+        return self.page * ROWS_PER_PAGE
+
+    @property
+    def pages(self) -> int:
+        return -(-self.total // ROWS_PER_PAGE)
+
+
+def cell_texts(words: Words, column: Column, rows: Ints) -> list[str]:
+    """A number is shown as it was typed, which keeps its decimals."""
+    values = column.cells.values(rows)
+    if column.kind == "category":
+        return ["–" if value is None else words.value(str(value))[:200] for value in values]
+    return [
+        "–" if value is None else column.cells.text(row)
+        for row, value in zip(rows.tolist(), values, strict=True)
+    ]
+
+
+def row_page(
+    bench: Workbench,
+    words: Words,
+    rows: Ints,
+    page: int,
+    *,
+    branches: Ints | None = None,
+    sort: str | None = None,
+    descending: bool = False,
+    favoured: list[str] | None = None,
+) -> RowPage:
+    """`favoured` names the columns to keep when there are too many to show."""
+    data, table, target = bench.tree.data, bench.table, bench.state.target
+    assert target is not None
+    page = max(0, min(page, (len(rows) - 1) // ROWS_PER_PAGE))
+    window = slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE)
+    key: Array | None = branches if sort == BRANCH else None
+    if sort == target or sort in data.index:
+        key = (data.target if sort == target else data.values[data.index[sort]]).take(rows)
+    places = np.arange(len(rows)) if key is None else (-key if descending else key).argsort(kind="stable")
+    places = places[window]
+    shown = rows.take(places)
+    kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
+    columns = [column for column in table.columns if column.name in kept]
+    cells = [cell_texts(words, column, shown) for column in columns]
+    labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
+    taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
+    targets = cell_texts(words, table.column(target), shown)
+    lines = [
+        (row + 1, [texts[at] for texts in cells], taken[at], labels[at], targets[at])
+        for at, row in enumerate(shown.tolist())
+    ]
+    return RowPage(columns, len(data.names) - len(columns), lines, page, len(rows))

@@ -1,0 +1,11 @@
+// The scripts only move things. Every number comes from the server.
+import "./requests.js";
+import "./live.js";
+import "./overlays.js";
+import "./fields.js";
+import "./cut.js";
+import "./zoom.js";
+import "./play.js";
+import "./grid.js";
+import "./upload.js";
+import "./resume.js";

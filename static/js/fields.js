@@ -1,0 +1,34 @@
+// Keyboard habits, and keeping fields true to the server after a morph.
+import { byId, isComposing, on, whenDrawn } from "./dom.js";
+
+on("keydown", "form input", (event) => {
+  if (event.key === "Enter" && isComposing(event) && !event.isComposing) event.preventDefault();
+});
+
+document.addEventListener("keydown", (event) => {
+  const field = event.target.closest("input, textarea");
+  const isEditing = field && !(field.closest("#grid") && field.value === field.defaultValue);
+  if (!(event.ctrlKey || event.metaKey) || isEditing || byId("dialog").open) return;
+  const key = event.key.toLowerCase();
+  const button = byId(key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : "");
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});
+
+// A morph changes a menu's `selected` attributes, which a menu that was used no longer follows.
+whenDrawn((ctx) => {
+  if (!ctx || !byId("pulse")) return;
+  for (const select of document.querySelectorAll("#stage select")) {
+    select.value = (select.querySelector("[selected]") ?? select.options[0])?.value;
+  }
+});
+
+// When the focused control has gone, the keyboard carries on from the selected node.
+let hadFocus = false;
+document.addEventListener("htmx:before:swap", () => (hadFocus = document.activeElement.matches("#stage :focus-visible")));
+whenDrawn(() => {
+  if (hadFocus && document.activeElement === document.body) {
+    (document.querySelector("[data-node][aria-current]") ?? byId("stage")).focus({ preventScroll: true });
+  }
+});

@@ -1,0 +1,66 @@
+// Menus, the dialog, messages and copying.
+import { byId, on } from "./dom.js";
+
+const openMenus = () => [...document.querySelectorAll(".menu[open]")];
+
+/** Fixed rather than absolute, so that no scrolling panel clips it. */
+function place(menu) {
+  const sheet = menu.querySelector(".sheet");
+  const button = menu.querySelector("summary").getBoundingClientRect();
+  const below = innerHeight - button.bottom - 12;
+  const upward = below < Math.min(sheet.scrollHeight, button.top - 12);
+  sheet.style.maxHeight = `${upward ? button.top - 12 : below}px`;
+  sheet.style.top = `${upward ? button.top - 4 - sheet.offsetHeight : button.bottom + 4}px`;
+  sheet.style.left = `${Math.max(8, Math.min(button.right, innerWidth - 8) - sheet.offsetWidth)}px`;
+}
+
+on("toggle", ".menu[open]", (_, menu) => place(menu), { capture: true });
+for (const type of ["scroll", "resize"]) addEventListener(type, () => openMenus().forEach(place), { capture: true });
+
+document.addEventListener("click", ({ target }) => {
+  for (const menu of openMenus()) {
+    const chosen = menu.matches("[data-closes]") && target.closest(".sheet :is(button, a)");
+    if (!menu.contains(target)) menu.open = false;
+    else if (chosen) {
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    }
+  }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  byId("messages").replaceChildren();
+  for (const menu of openMenus()) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
+document.addEventListener("htmx:after:settle", ({ target }) => {
+  if (target.id === "dialog" && !target.open) target.showModal();
+  // Nothing outside a modal dialog can be read, so a message closes it.
+  if (target.id === "messages" && target.querySelector(".problem")) byId("dialog").close();
+});
+
+on("click", "dialog", ({ target, clientX, clientY }, dialog) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  const outside = clientX < left || clientX > right || clientY < top || clientY > bottom;
+  if (target.closest("[data-close]") || (target === dialog && outside)) dialog.close();
+});
+// A private link must not linger in a closed dialog.
+on("close", "dialog", (_, dialog) => dialog.open || dialog.replaceChildren(), { capture: true });
+
+on("click", "[data-dismiss]", () => byId("messages").replaceChildren());
+
+on("click", "[data-copy]", (_, button) => {
+  byId(button.dataset.copy).select();
+  // navigator.clipboard does not exist on plain http.
+  if (!document.execCommand("copy") || button.dataset.jsLabel) return;
+  button.dataset.jsLabel = button.textContent;
+  button.textContent = button.dataset.copied;
+  setTimeout(() => {
+    button.textContent = button.dataset.jsLabel;
+    delete button.dataset.jsLabel;
+  }, 1500);
+});

@@ -1,0 +1,88 @@
+// What every request carries, and what happens around it.
+import { byId, on, whenDrawn } from "./dom.js";
+
+const running = new Set();
+const jobs = new Map();
+let waiting = [];
+
+export const isIdle = () => running.size === 0;
+
+/** Runs once no request is under way or queued. */
+export function whenIdle(action) {
+  if (isIdle()) action();
+  else waiting.push(action);
+}
+
+export function tell(text) {
+  const toast = Object.assign(document.createElement("p"), { className: "toast problem", textContent: text });
+  toast.dataset.dismiss = "";
+  byId("messages").replaceChildren(toast);
+}
+
+document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
+  if (ctx.sourceElement.matches("[data-here]")) ctx.request.action = byId("act").getAttribute("hx-post");
+});
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  const source = ctx.sourceElement;
+  if (source.id === "live") return;
+  running.add(ctx);
+  document.body.dataset.jsWaiting = "";
+  // Read when the request leaves the queue, so that quick edits in one tab do not look stale.
+  const pulse = byId("pulse")?.dataset.pulse;
+  if (pulse) ctx.request.headers["Wakagi-Revision"] = pulse.split(".")[1];
+  if (source.matches("[data-push]")) ctx.request.headers["Wakagi-Push"] = "true";
+  if (source.dataset.job) jobs.set(source.dataset.job, ctx);
+  if (!ctx.unasked) byId("messages").replaceChildren();
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  // A moment later, the next request in the queue has started.
+  setTimeout(() => {
+    running.delete(ctx);
+    while (isIdle() && waiting.length) waiting.shift()();
+    if (isIdle()) delete document.body.dataset.jsWaiting;
+  });
+});
+
+document.addEventListener("htmx:error", ({ detail: { ctx } }) => {
+  if (ctx && !ctx.unasked && ctx.sourceElement.id !== "live") tell(byId("messages").dataset.failed);
+});
+
+// A proxy's own error page has no message for us to show.
+document.addEventListener("htmx:response:error", ({ detail: { ctx } }) => {
+  if (!ctx.text.includes("<hx-partial") && ctx.sourceElement.id !== "live") tell(byId("messages").dataset.failed);
+});
+
+// The server answers between the two clicks of a double click, which would then land on the next step.
+on(
+  "click",
+  "[data-once]",
+  (event) => {
+    if (event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+on("click", "[data-cancel]", (_, button) => {
+  jobs.get(button.dataset.cancel)?.request.abort();
+  byId(button.dataset.cancel).replaceChildren();
+});
+
+// Leaving the page would drop any edits still in the queue.
+on("click", "[data-visit], .tabs a", (event, link) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || (link.href && byId("stage").querySelector("progress"))) return;
+  event.preventDefault();
+  whenIdle(() => location.assign(link.dataset.visit ?? link.href));
+});
+
+whenDrawn(() => {
+  const link = document.querySelector("[data-go]");
+  link?.remove();
+  if (link) location[location.pathname === "/resume" ? "replace" : "assign"](link.href);
+});
+
+// A page restored by Back may show work that this browser has since left behind.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

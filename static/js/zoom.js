@@ -1,0 +1,87 @@
+// Zooming and panning a tree.
+import { on, whenDrawn } from "./dom.js";
+
+// Smaller than this and the text is hard to read, so a big tree scrolls instead.
+const READABLE = 0.72;
+const chosenScales = new Map();
+let pan = null;
+
+function fittingScale(canvas) {
+  const { width, height } = canvas.firstElementChild.viewBox.baseVal;
+  const largest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
+  return Math.min(largest, (canvas.offsetWidth - 2) / width, (canvas.offsetHeight - 2) / height);
+}
+
+function scaleOf(canvas) {
+  const chosen = chosenScales.get(canvas.id);
+  return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(READABLE, fittingScale(canvas)));
+}
+
+function draw(canvas) {
+  canvas.style.setProperty("--tree-width", `${canvas.firstElementChild.viewBox.baseVal.width * scaleOf(canvas)}px`);
+}
+
+function reveal(canvas) {
+  const boxes = [...canvas.querySelectorAll(".node:is(.selected, .preview)")].map((node) => node.getBoundingClientRect());
+  const place = boxes.length && `${canvas.querySelector(".node.selected")?.id} ${boxes.length} ${canvas.scrollHeight}`;
+  if (!place || canvas.dataset.jsPlace === place) return;
+  canvas.dataset.jsPlace = place;
+  const frame = canvas.getBoundingClientRect();
+  const shift = (start, end) => {
+    let [low, high] = [Math.min(...boxes.map((box) => box[start])), Math.max(...boxes.map((box) => box[end]))];
+    if (high - low > frame[end] - frame[start]) [low, high] = [boxes[0][start], boxes[0][end]];
+    const isInside = low >= frame[start] && high <= frame[end];
+    return isInside ? 0 : (low + high - frame[start] - frame[end]) / 2;
+  };
+  canvas.scrollBy(shift("left", "right"), shift("top", "bottom"));
+}
+
+function drawAll() {
+  for (const canvas of document.querySelectorAll("[data-zoomable]")) {
+    draw(canvas);
+    reveal(canvas);
+  }
+}
+
+whenDrawn(drawAll);
+addEventListener("resize", drawAll);
+
+/** Keeps the point at (x, y) on the screen where it is. */
+function zoom(canvas, factor, x, y) {
+  const tree = canvas.firstElementChild;
+  const before = tree.getBoundingClientRect();
+  chosenScales.set(canvas.id, factor ? Math.max(0.05, Math.min(scaleOf(canvas) * factor, 3)) : "fit");
+  draw(canvas);
+  const after = tree.getBoundingClientRect();
+  const grown = after.width / before.width;
+  canvas.scrollBy(after.left + (x - before.left) * grown - x, after.top + (y - before.top) * grown - y);
+}
+
+on("click", "[data-zoom]", (_, button) => {
+  const canvas = button.closest(".panel").querySelector("[data-zoomable]");
+  const { x, y, width, height } = canvas.getBoundingClientRect();
+  zoom(canvas, Number(button.dataset.zoom), x + width / 2, y + height / 2);
+});
+
+on(
+  "wheel",
+  "[data-zoomable]",
+  (event, canvas) => {
+    if (!event.ctrlKey) return;
+    event.preventDefault();
+    zoom(canvas, Math.exp(-Math.max(-25, Math.min(event.deltaY, 25)) / 100), event.clientX, event.clientY);
+  },
+  { passive: false },
+);
+
+// Fingers scroll by themselves; a mouse drags the background.
+on("pointerdown", "[data-zoomable] .tree", (event, tree) => {
+  if (event.pointerType !== "mouse" || event.button || event.target.closest("a")) return;
+  pan = tree.parentElement;
+  pan.toggleAttribute("data-js-panning", true);
+});
+document.addEventListener("pointermove", (event) => pan?.scrollBy(-event.movementX, -event.movementY));
+document.addEventListener("pointerup", () => {
+  pan?.removeAttribute("data-js-panning");
+  pan = null;
+});
