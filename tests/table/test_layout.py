@@ -53,6 +53,11 @@ def test_notes_and_totals_below_are_dropped_with_a_notice(below):
     assert "Notes or totals" in said(table)
 
 
+def test_sentences_with_commas_around_a_narrow_table():
+    table = read("Class 2, spring\nMeasured by A, B, C\n\nsize,y\nS,1\nS,2\nL,5\n\nSource: survey, 2024\n")
+    assert content(table) == {"size": ["S", "S", "L"], "y": [1, 2, 5]}
+
+
 def test_a_dropped_total_can_be_kept():
     text = "town,n\nAyr,1\nEly,2\nTotal,3\n"
     assert content(press(read(text), "Keep as data", text))["n"] == [1, 2, 3]

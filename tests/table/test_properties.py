@@ -52,7 +52,9 @@ def test_random_tables_in_random_dialects_read_back_the_same(
         return stream.getvalue().removesuffix("\r\n") + end
 
     text = title + "".join(map(line, [table, *zip(*table.values(), strict=True)]))
-    assert content(read_table(text.encode(encoding))) == table
+    # A single kanji is too little to tell Shift_JIS by, so without the title it is chosen from the menu.
+    options = ReadOptions(encoding="cp932" if encoding == "cp932" and not title else None)
+    assert content(read_table(text.encode(encoding), options)) == table
 
 
 def survives(source, options):

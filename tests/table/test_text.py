@@ -34,6 +34,13 @@ def test_utf_16_without_a_mark_is_read_once_chosen(written):
     assert content(read(data, encoding="utf-16")) == content(read(JAPANESE))
 
 
+def test_too_little_text_to_tell_the_encoding_by_is_pointed_out():
+    data = "x,t °C\n1,2\n3,4\n".encode("cp1252")
+    readings = [read(data), press(read(data), "Read as %(encoding)s", data)]
+    assert any("t °C" in content(table) for table in readings)
+    assert read(JAPANESE.encode("cp932")).notices == ()
+
+
 def test_an_encoding_goes_by_any_of_its_names():
     assert content(read("x,y\n1,①髙\n".encode("cp932"), encoding="Shift_JIS"))["y"] == ["①髙"]
     assert content(read(GERMAN.encode("latin-1"), encoding="latin-1")) == content(read(GERMAN))

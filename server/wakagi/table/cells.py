@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from wakagi.messages import Message, Refusal
 from wakagi.table.numbers import SYMBOLS, DecimalMark, format_number, means_blank, take_apart
 from wakagi.table.spellings import Spellings, in_order, label, spelling_key
-from wakagi.table.texts import Rows, Texts
+from wakagi.table.texts import Rows, Texts, pack
 
 Kind = Literal["number", "category"]
 
@@ -32,7 +32,7 @@ class Cells(ABC):
 
     kind: Kind
     numbers: NDArray[np.float64]  # number kind only; NaN is blank
-    categories: tuple[str, ...]  # category kind only, as are the codes
+    names: Texts  # the categories, packed; category kind only, as are the codes
     codes: NDArray[np.int32]  # -1 is blank
 
     def __init__(self, texts: Texts, style: Style, altered: NDArray[np.bool_]) -> None:
@@ -43,6 +43,11 @@ class Cells(ABC):
 
     def __len__(self) -> int:
         return len(self.altered)
+
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        """Unpacked on demand: a column of identifiers has as many as rows, and is seldom asked for them."""
+        return tuple(self.names.strings())
 
     def text(self, row: int) -> str:
         return self.texts[row]
@@ -124,11 +129,11 @@ class CategoryCells(Cells):
         style: Style,
         altered: NDArray[np.bool_],
         codes: NDArray[np.int32],
-        categories: tuple[str, ...],
+        names: Texts,
     ) -> None:
         super().__init__(texts, style, altered)
         self.codes = _frozen(codes)
-        self.categories = categories
+        self.names = names
 
     @classmethod
     def tidied(
@@ -145,18 +150,18 @@ class CategoryCells(Cells):
         categories = in_order(old_codes, style.decimal)
         recode = np.full(len(names) + 1, -1, np.int32)
         recode[[old_codes[name] for name in categories]] = np.arange(len(categories))
-        return cls(texts, style, altered, recode[codes], tuple(categories))
+        return cls(texts, style, altered, recode[codes], Texts(pack(categories)))
 
     @cached_property
     def blanks(self) -> int:
         return int((self.codes < 0).sum())
 
-    @cached_property
+    @property
     def nbytes(self) -> int:
-        return super().nbytes + 80 * len(self.categories) + 2 * sum(map(len, self.categories))
+        return super().nbytes + 80 * len(self.names) + 2 * len(self.names.blob)
 
     def values(self, rows: Rows) -> list[float | str | None]:
-        return [None if code < 0 else self.categories[code] for code in self.codes[rows].tolist()]
+        return [None if code < 0 else self.names[code] for code in self.codes[rows].tolist()]
 
     def parse(self, value: str | float | None) -> str | None:
         name = label(self.as_text(value))
@@ -166,39 +171,41 @@ class CategoryCells(Cells):
         return name if code is None else self.categories[code]
 
     def splice(self, start: int, stop: int, strings: Sequence[str]) -> Cells:
-        names, codes, altered = list(self.categories), [], []
-        added: dict[str, int] = {}
+        codes, altered = [], []
+        added: dict[str, tuple[int, str]] = {}
         for text in strings:
-            name, code = label(text), -1
-            if name:
-                key = spelling_key(name, self.style.spellings)
-                code = self._codes_by_key.get(key, added.get(key, len(names)))
-                if code == len(names):
-                    added[key] = code
-                    names.append(name)
+            name = label(text)
+            key = spelling_key(name, self.style.spellings)
+            if not name:
+                code, category = -1, ""
+            elif key in self._codes_by_key:
+                code = self._codes_by_key[key]
+                category = self.categories[code]
+            else:
+                code, category = added.setdefault(key, (len(self.names) + len(added), name))
             codes.append(code)
-            altered.append(code >= 0 and names[code] != name)
+            altered.append(category != name)
         return self._with(
             self.texts.splice(start, stop, strings),
             _spliced(self.altered, start, stop, altered),
             _spliced(self.codes, start, stop, codes),
-            names,
+            [name for _, name in added.values()],
         )
 
     def take(self, rows: Rows) -> Cells:
-        return self._with(self.texts.take(rows), self.altered[rows], self.codes[rows], self.categories)
+        return self._with(self.texts.take(rows), self.altered[rows], self.codes[rows], [])
 
     @cached_property
     def _codes_by_key(self) -> dict[str, int]:
         return {spelling_key(name, self.style.spellings): code for code, name in enumerate(self.categories)}
 
     def _with(
-        self, texts: Texts, altered: NDArray[np.bool_], codes: NDArray[np.int32], names: Sequence[str]
+        self, texts: Texts, altered: NDArray[np.bool_], codes: NDArray[np.int32], added: list[str]
     ) -> Cells:
         # Most edits leave the categories as they are, and then nothing needs sorting.
-        if len(names) == len(self.categories) == np.count_nonzero(np.bincount(codes + 1)[1:]):
-            return CategoryCells(texts, self.style, altered, codes, self.categories)
-        return self.tidied(texts, self.style, altered, codes, names)
+        if not added and len(self.names) == np.count_nonzero(np.bincount(codes + 1)[1:]):
+            return CategoryCells(texts, self.style, altered, codes, self.names)
+        return self.tidied(texts, self.style, altered, codes, self.names.strings() + added)
 
 
 def shorten(text: str, length: int = 40) -> str:

@@ -7,6 +7,8 @@ from charset_normalizer.utils import iana_name
 
 from wakagi.messages import Message, Refusal
 from wakagi.table.cells import shorten
+from wakagi.table.notices import Action, Notice
+from wakagi.table.options import ReadOptions
 
 ENCODINGS = {
     "utf_8": "UTF-8",
@@ -28,11 +30,12 @@ _PICTURE_OR_PDF = re.compile(
 _MARKUP = re.compile(
     r'\s*(?:<(?:!doctype|html|\?xml|svg|table)\b|\{\\rtf|(?:\[\s*)?\{\s*"[^"\n]*"\s*:)', re.I
 )
+_NOT_ASCII = re.compile("[^\0-\x7f]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
+def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Notice]]:
+    """The text, its encoding, and a notice if there was too little to go on."""
     if _PICTURE_OR_PDF.match(data):
         raise Refusal(
             Message("This is a picture or a PDF, not a table. Use a CSV or Excel file, or paste the cells.")
@@ -44,9 +47,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     # Text is hardly ever valid UTF-8 by accident, though on a few words another reading can score better.
     for match in matches:
         if "utf_8" in match.could_be_from_charset:
-            return str(match), "utf_8"
+            return str(match), "utf_8", []
     if (best := matches.best()) is not None:
-        return str(best), codec or best.encoding
+        text = str(best)
+        doubtful = not codec and len(matches) > 1 and len(set(_NOT_ASCII.findall(text, 0, 100_000))) <= 8
+        return text, codec or best.encoding, [_doubt(best.encoding, matches[1].encoding)] if doubtful else []
     if codec:
         raise Refusal(
             Message(
@@ -86,6 +91,17 @@ def _codec(encoding: str) -> str:
     except (LookupError, ValueError):
         raise Refusal(Message("There is no encoding named “%(name)s”.", name=shorten(encoding))) from None
     return name
+
+
+def _doubt(chosen: str, other: str) -> Notice:
+    return Notice(
+        Message(
+            "The file was read as %(encoding)s. Check that its text looks right.", encoding=ENCODINGS[chosen]
+        ),
+        action=Action(
+            Message("Read as %(encoding)s", encoding=ENCODINGS[other]), ReadOptions(encoding=other)
+        ),
+    )
 
 
 def _not_text() -> Refusal:

@@ -16,6 +16,8 @@ Record = tuple[int, list[str]]  # the line that it starts on, and its cells
 SAMPLE = 16_384
 _SEPARATORS: dict[str, Separator] = {",": ",", ";": ";", "\t": "\t"}
 _DECLARATION = re.compile(rb'"?sep=([,;\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_BETWEEN_MARKS = re.compile(r'[^,;\t"\n]+')
+_SHORT_NUMBER = re.compile(r" ?[-+0-9.eE]{0,25} ?")
 _SHEET_WIDTH = 16_384  # a spreadsheet may pad each line out to its last column
 
 
@@ -33,7 +35,9 @@ def take_declaration(data: bytes) -> tuple[bytes, Separator | None]:
 
 
 def find_separator(sample: str) -> Separator | None:
-    dialect = Detector().detect(sample, delimiters=_SEPARATORS)
+    # Only the shape of the lines matters. Left in, some texts keep the library's patterns busy for minutes.
+    shape = _BETWEEN_MARKS.sub(lambda run: run[0] if _SHORT_NUMBER.fullmatch(run[0]) else "a", sample)
+    dialect = Detector().detect(shape, delimiters=_SEPARATORS)
     return _SEPARATORS.get(dialect.delimiter or "") if dialect else None
 
 

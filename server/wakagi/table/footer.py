@@ -52,7 +52,7 @@ def _is_note(profile: Profile, row: int) -> bool:
         return True
     unlike_in_shape = grid.lengths[row] != grid.lengths[len(grid) // 2] or grid.counts[row] == 1
     if _NOTE.match(text) and not text.startswith("#N/A") and (profile.typical_count > 1 or found.words):
-        return bool(unlike_in_shape or found.words)
+        return bool(unlike_in_shape or found.words or grid.after_gap[row] or grid.is_prose(row, row - 1))
     if found.numbers or grid.counts[row] > 1 or profile.typical_count == 1:
         return False
     # A lone name padded with separators may be a row whose other cells are blank.

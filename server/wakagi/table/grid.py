@@ -103,9 +103,11 @@ def collect(records: Iterable[Record], limits: Limits) -> Grid:
             if line > _SHEET_HEIGHT + 2 * limits.rows:
                 limits.check_shape(line, 0)
             continue
+        lengths.append(len(cells))
+        if len(cells) > 2 * limits.columns and not "".join(cells[2 * limits.columns :]).strip():
+            del cells[2 * limits.columns :]
         block.append(cells)
         lines.append(line)
-        lengths.append(len(cells))
         gaps.append(gap)
         gap = 0
         widest = max(widest, len(cells))

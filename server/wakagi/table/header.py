@@ -78,7 +78,7 @@ def _first_full_row(profile: Profile) -> int:
         count, first = grid.counts[row], grid.columns[0][row]
         if first.startswith("#") and grid.lengths[row] != grid.lengths[len(grid) // 2]:
             continue
-        if row + 2 < len(grid) and grid.is_prose(row, row + 1) and _opens_table(profile, row + 1):
+        if _is_sentence_above_table(profile, row):
             continue
         if 2 * count > profile.typical_count:
             return row
@@ -90,9 +90,13 @@ def _first_full_row(profile: Profile) -> int:
     return 0
 
 
-def _opens_table(profile: Profile, row: int) -> bool:
-    found = profile.likeness(row)
-    return found.is_foreign and bool(found.words or found.novel or profile.grid.after_gap[row])
+def _is_sentence_above_table(profile: Profile, row: int) -> bool:
+    grid = profile.grid
+    for below in range(row + 1, min(row + _MOST_ROWS, len(grid) - 1)):
+        if grid.counts[below] > 1 and grid.is_prose(row, below):
+            found = profile.likeness(below)
+            return found.is_foreign and bool(found.words or found.novel or grid.after_gap[below])
+    return False
 
 
 def _is_half_a_header(profile: Profile, row: int) -> bool:
@@ -104,23 +108,21 @@ def _is_half_a_header(profile: Profile, row: int) -> bool:
 
 
 def _past_preamble(profile: Profile, top: int) -> int:
-    """Lines such as `Year,2024` are told from the table by being narrower than its header."""
+    """Lines such as `Year,2024` are told from the table by being narrower, or by an empty line after them."""
     grid = profile.grid
     for row in range(top + 1, min(len(grid) - 1, EDGE)):
         if grid.reaches[row - 1] >= profile.typical_reach and row > top + 3:
             break
         wider = grid.reaches[row] > grid.reaches[top:row].max()
-        if wider or (grid.after_gap[row] and 2 * (row - top) < len(grid) - row):
-            found = profile.likeness(row)
-            convincing = found.words > found.free or found.novel or (found.words and grid.after_gap[row])
-            same = grid.row(row) == grid.row(top)
-            if (
-                found.is_foreign
-                and convincing
-                and grid.counts[row] >= grid.counts[top:row].max()
-                and not same
-            ):
-                return row
+        apart = grid.after_gap[row] and 2 * (row - top) <= len(grid) - row
+        if not (wider or apart) or grid.row(row) == grid.row(top):
+            continue
+        found = profile.likeness(row)
+        if not found.is_foreign or grid.counts[row] < min(grid.counts[top:row].max(), profile.typical_count):
+            continue
+        all_repeat_beneath = profile.likeness(row + 1).familiar == grid.counts[row] > 1
+        if found.words > found.free or found.novel or (apart and (found.words or all_repeat_beneath)):
+            return row
     return top
 
 

@@ -61,7 +61,7 @@ def _is_numbering(cells: Cells, heading: str, has_header: bool, *, first: bool, 
 
 
 def _is_naming(cells: Cells, heading: str, *, is_last: bool, needed: bool) -> bool:
-    filled, distinct = len(cells) - cells.blanks, len(cells.categories)
+    filled, distinct = len(cells) - cells.blanks, len(cells.names)
     if distinct > 50:
         return distinct >= 0.7 * filled
     if distinct < max(0.9 * filled, 3):

@@ -60,7 +60,10 @@ def _are_strays(words: list[int], numbers: NDArray[np.float64]) -> bool:
 
 
 def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
-    plain = texts.blob.translate(_SWAP_MARKS if style.decimal == "," else _KEEP_MARKS)
+    plain, symbol = _without_symbol(texts)
+    if symbol and not style.units:
+        style = replace(style, units=(symbol,))
+    plain = plain.translate(_SWAP_MARKS if style.decimal == "," else _KEEP_MARKS)
     if b"," in plain and _GROUPED.fullmatch(plain):
         plain = plain.replace(b",", b"")
     numbers = _floats(plain, len(texts))
@@ -82,6 +85,17 @@ def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
         numbers[rest] = [read.get(text, math.nan) for text in others]
         altered[rest] = [text in strays for text in others]
     return NumberCells(texts, style, altered, numbers + 0.0)
+
+
+def _without_symbol(texts: Texts) -> tuple[bytes, str]:
+    """Takes off a % or currency sign that every filled cell has, to keep such a column on the fast way."""
+    first = take_apart(next(filter(None, texts), ""))
+    if first and first.unit and first.unit in SYMBOLS:
+        blob, sign = b"\0" + texts.blob, first.unit.encode()
+        for affix in (sign + b"\0", b"\0" + sign):
+            if blob.count(affix) == np.count_nonzero(texts.filled()):
+                return blob.replace(affix, b"\0")[1:], first.unit
+    return texts.blob, ""
 
 
 def _floats(blob: bytes, count: int) -> NDArray[np.float64]:

@@ -126,7 +126,7 @@ def _mostly_numbers(group: list[Column]) -> Notice:
 
 def _merged(group: list[Column]) -> Notice:
     pairs = [
-        (label(column.cells.text(row)), column.cells.categories[column.cells.codes[row]])
+        (label(column.cells.text(row)), column.cells.names[column.cells.codes[row]])
         for column in group
         for row in _altered_rows(column)
     ]
@@ -144,7 +144,7 @@ def _merged(group: list[Column]) -> Notice:
 
 def _doubtful(column: Column) -> list[str]:
     cells = column.cells
-    asked = cells.style.spellings == "usual" and len(cells.categories) <= 1000
+    asked = cells.style.spellings == "usual" and len(cells.names) <= 1000
     return doubtful_spellings(cells.categories) if asked else []
 
 

@@ -60,10 +60,11 @@ def read_table(
 def _read_text(
     source: bytes | str, options: ReadOptions, limits: Limits, progress: Progress
 ) -> tuple[Layout, Reading, list[Notice]]:
-    text, encoding = (source, None) if isinstance(source, str) else decode(source, options.encoding)
+    text, encoding, notices = (
+        (source, None, []) if isinstance(source, str) else decode(source, options.encoding)
+    )
     data = plain_text(text)
     del text
-    notices = []
     if len(unfenced := typed_text.without_fence(data)) < len(data):
         notices.append(Notice(Message("The code fence around the table was left out.")))
     data, declared = take_declaration(unfenced)

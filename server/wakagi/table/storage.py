@@ -34,6 +34,8 @@ def dump_table(table: Table) -> bytes:
         cells = column.cells
         values = cells.numbers.astype("<f8") if cells.kind == "number" else cells.codes.astype("<i4")
         parts += [cells.texts.blob, np.packbits(cells.altered).tobytes(), values.tobytes()]
+        if cells.kind == "category":
+            parts.append(cells.names.blob)
     return b"".join(parts)
 
 
@@ -59,11 +61,12 @@ def load_table(data: bytes) -> Table:
         style = Style(**entry["style"] | {"units": tuple(entry["style"]["units"])})
         altered = np.unpackbits(array("u1", (rows + 7) // 8), count=rows).astype(bool)
         cells: Cells
-        if entry["categories"] is None:
+        if entry["name_bytes"] is None:
             cells = NumberCells(texts, style, altered, array("<f8", rows).astype(np.float64))
         else:
             codes = array("<i4", rows).astype(np.int32)
-            cells = CategoryCells(texts, style, altered, codes, tuple(entry["categories"]))
+            names = Texts(array("u1", entry["name_bytes"]).tobytes())
+            cells = CategoryCells(texts, style, altered, codes, names)
         columns.append(Column(cells=cells, **entry["column"]))
     return Table(
         tuple(columns),
@@ -82,7 +85,7 @@ def _describe_column(column: Column) -> dict[str, Any]:
         },
         "style": asdict(cells.style),
         "text_bytes": len(cells.texts.blob),
-        "categories": cells.categories if cells.kind == "category" else None,
+        "name_bytes": len(cells.names.blob) if cells.kind == "category" else None,
     }
 
 
