@@ -10,7 +10,7 @@ from wakagi.locale import FOLDER, language, preferred
 from wakagi.table.samples import SAMPLES, read_sample
 
 ROOT = Path(__file__).parents[1]
-KEYWORDS = {"Message": None, "phrase": None, "_": None, "counted": (1, 2)}
+KEYWORDS = {"Message": None, "phrase": None, "_": None, "counted": (1, 2), "ngettext": (1, 2)}
 
 
 def english_sentences():

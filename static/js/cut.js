@@ -29,12 +29,12 @@ function send() {
   const query = new URLSearchParams(byId("grow").dataset.address);
   if (query.get("column") !== column || "near" in choice) query.delete("blank");
   for (const name of ["cut", "right"]) query.delete(name);
-  if (choice.step) {
+  if ("step" in choice) {
     choice.cut = chart ? byId(chart).getAttribute("aria-valuenow") : byId("threshold").value;
     choice.step = Math.max(-1e6, Math.min(choice.step, 1e6));
   }
   for (const [name, value] of Object.entries({ column, ...choice })) query.set(name, value);
-  htmx.ajax("GET", `?${query}`, { typed: "cut" in choice && !choice.step });
+  htmx.ajax("GET", `?${query}`);
 }
 
 function showLine() {

@@ -4,10 +4,10 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import trees
+from tests.benchmarks import clicks, trees
 from tests.benchmarks.measure import Report
 
-BENCHMARKS = {job.__name__: job for job in (trees.curves, trees.growth, trees.kinds)}
+BENCHMARKS = {job.__name__: job for job in (trees.curves, trees.growth, trees.kinds, clicks.clicks, clicks.sizes, clicks.reading)}
 
 if __name__ == "__main__":
     report = Report()

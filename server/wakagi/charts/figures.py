@@ -41,9 +41,10 @@ def _tidy(text: str) -> str:
 
 
 def tick(value: float) -> str:
-    """At most six characters, for the narrow margin beside an axis."""
+    """About five characters, for the narrow margin beside an axis."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if 10 * size <= abs(value) < 1e12:
             return _tidy(f"{value / size:.0f}{letter}")
     text = _tidy(f"{value:.4g}" if abs(value) >= 100 else f"{value:.3g}")
-    return text if len(text) <= 6 else _tidy(f"{value:.0e}")
+    text = text.removeprefix("0") if len(text) > 5 else text
+    return text if len(text) <= 5 else _tidy(f"{value:.0e}")

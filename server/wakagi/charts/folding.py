@@ -1,25 +1,31 @@
 """Which nodes of a large tree are drawn: those nearest the selected one."""
 
-from collections import deque
+from collections import Counter, deque
 from itertools import pairwise
 
 from wakagi.tree.fitted import Node
 
 MOST_SIBLINGS = 50
+# A larger tree is folded until it is about this many boxes wide and this many in all.
+_ABREAST, _NEARBY = 4, 20
 
 
-def unfold(selected: Node, budget: int) -> dict[Node, list[Node]]:
+def unfold(selected: Node, whole_up_to: int) -> dict[Node, list[Node]]:
     """The drawn children of each node that is drawn open. The way to the selected node always is."""
     lineage = selected.lineage()
     opened = {node: _window(node, child) for node, child in pairwise(lineage)}
     opened[selected] = _window(selected, None)
-    budget -= sum(map(len, opened.values()))
+    is_small = lineage[0].end <= whole_up_to
+    budget, abreast = (whole_up_to, whole_up_to) if is_small else (_NEARBY, _ABREAST)
+    per_level = Counter({node.depth: len(children) for node, children in opened.items()})
     waiting = deque(child for node in reversed(lineage) for child in opened[node] if child not in opened)
-    while waiting and budget > 0:
+    while waiting:
         node = waiting.popleft()
-        if 0 < len(node.children) <= min(budget, MOST_SIBLINGS):
+        is_near = is_small or abs(node.depth - selected.depth) <= 2
+        if is_near and 0 < len(node.children) <= min(budget, abreast - per_level[node.depth]):
             opened[node] = node.children
             budget -= len(node.children)
+            per_level[node.depth] += len(node.children)
             waiting += node.children
     return opened
 

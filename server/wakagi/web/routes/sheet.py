@@ -67,7 +67,8 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
         )
 
     def finish(stored: Blob) -> str:
-        visit.store("reread", reread(visit.bench, intake.source(stored)))
+        if intake.options != visit.bench.state.read_options:
+            visit.store("reread", reread(visit.bench, intake.source(stored)))
         return bytes(_show(visit).body).decode()
 
     visit, intake = await run_in_threadpool(begin)

@@ -39,6 +39,7 @@ class Card:
     index: int
     chosen: bool
     leads: bool
+    wrong: int | None = None  # after its best split, for the beginner's view
     chart: CurveChart | None = None
     backdrop: Markup = field(default_factory=Markup)
     grid: str = ""  # its points, as a path
@@ -77,6 +78,8 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
     for offer in ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]:
         name = offer.split.column
         card = Card(offer, offers.data.index[name], name == choice.column, name in offers.tied)
+        if bench.state.detail == "beginner" and offers.data.class_count:
+            card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
         if isinstance(offer.split, Cut):
             _draw_curve(bench, words, choice, offers, card, top)
         else:

@@ -9,7 +9,7 @@ import numpy as np
 from wakagi.charts import marks, text
 from wakagi.charts.curve import Strip, strip
 from wakagi.charts.figures import figure, measure
-from wakagi.charts.folding import unfold
+from wakagi.charts.folding import MOST_SIBLINGS, unfold
 from wakagi.charts.layout import Box, lay_out, strands
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
@@ -23,7 +23,7 @@ PAD = 10
 TITLE, SMALL = 14, 12  # font sizes
 NARROWEST, WIDEST = 132, 250
 THICKEST_BRANCH = 22
-NEARBY_NODES = 40
+WHOLE_UP_TO = 31  # nodes
 _PICTURE_HEIGHT = 52
 
 
@@ -61,24 +61,25 @@ class TreeArtist:
     words: Words
     selected: Node | None = None
     preview: Trial | None = None  # drawn as dashed children of the selected node
-    budget: int = NEARBY_NODES
+    whole_up_to: int = WHOLE_UP_TO
     kinds: Mapping[str, str] = field(default_factory=dict)  # more style classes, by path
     marks_outdated: bool = False
 
     def draw(self) -> Drawing:
         bench, tree = self.bench, self.bench.tree
-        self._opened = unfold(self.selected or tree.root, self.budget)
+        self._opened = unfold(self.selected or tree.root, self.whole_up_to)
         shown = [tree.root, *(child for children in self._opened.values() for child in children)]
         leaves = [node for node in shown if not node.children]
         self._stops = dict(zip(leaves, bench.stops(leaves), strict=True))
         self._outdated = set(bench.outdated(shown)) if self.marks_outdated else set()
         self._drawn: list[DrawnNode] = []
+        self._depth = max(node.depth + (node is self.selected and bool(self.preview)) for node in shown)
         if not bench.problem.classes:
             target = tree.data.target.take(tree.rows)
             self._range = Scale(float(target.min()), float(target.max()), 0, 1)
         root = self._subtree(tree.root, "")
         # A small tree can afford the space that shows its branches well.
-        gap = 72 if len(self._drawn) <= 5 else 32 if len(self._drawn) <= 7 else 12
+        gap = 52 if len(self._drawn) <= 5 else 28 if len(self._drawn) <= 7 else 12
         width, height = lay_out(root, gap=gap, margin=12)
         for parent in self._drawn:
             self._connect(parent, tree.root.rows)
@@ -92,7 +93,7 @@ class TreeArtist:
         children: list[DrawnNode] = []
         if trying:
             rows = bench.tree.rows_of(node)
-            for branch, child in enumerate(trying.node.children[:NEARBY_NODES]):
+            for branch, child in enumerate(trying.node.children[:MOST_SIBLINGS]):
                 label = words.branch(bench, trying.split, branch)
                 children.append(
                     self._box(child, label, partial(np.extract, trying.branches == branch, rows), real=False)
@@ -164,7 +165,7 @@ class TreeArtist:
         if answer:
             drawn.answer = text.wrap(answer, drawn.width - 16, SMALL, 3)
             drawn.answer_width = 2 * round(max(text.width(line, SMALL) for line in drawn.answer) / 2) + 16
-            drawn.headroom = 32 + 15 * len(drawn.answer)
+            drawn.headroom = (36 if self._depth < 3 else 24) + 15 * len(drawn.answer)
         return drawn
 
     def _details(self, node: Node, gain: float | None, *, real: bool) -> list[str]:
@@ -232,7 +233,7 @@ class TreeArtist:
         x = parent.x - (sum(widths) + gap * (len(widths) - 1)) * squeeze / 2
         for child, width in zip(children, widths, strict=True):
             start = (x + width * squeeze / 2, parent.y + parent.height)
-            end = (child.x, child.y - 15 * len(child.answer) * 0.5)
+            end = (child.x, child.y - 15 * max(len(child.answer) - 1, 0))
             child.strands = strands(start, end, child.node.counts if child.node else [], width)
             x += (width + gap) * squeeze
 

@@ -1,0 +1,75 @@
+"""The JSON API as a script would use it."""
+
+from pathlib import Path
+
+TRAPS = Path(__file__).parent / "table" / "traps"
+SAMPLES = Path(__file__).parents[1] / "server" / "wakagi" / "table" / "samples"
+
+
+class Api:
+    def __init__(self, client):
+        self.client = client
+
+    def post(self, file=None, **form):
+        return self.client.post("/api/sessions", data=form, files=file and {"file": ("table.csv", file)})
+
+    def open(self, file=None, **form):
+        response = self.post(file, **form)
+        assert response.status_code == 201, response.text
+        return Session(self.client, response.json())
+
+    def trap(self, name, **form):
+        return self.open((TRAPS / f"{name}.csv").read_bytes(), **form)
+
+
+class Session:
+    def __init__(self, client, document):
+        self.client = client
+        self.document = document
+        self.id = document["id"]
+        self.key = document["key"]
+        self.path = f"/api/sessions/{self.id}"
+        self.headers = {"Authorization": f"Bearer {self.key}"}
+
+    def request(self, method, path="", **options):
+        return self.client.request(method, self.path + path, headers=self.headers, **options)
+
+    def get(self, path="", **params):
+        response = self.request("GET", path, params=params)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def attempt(self, type, **fields):
+        return self.request("POST", "/commands", json={"type": type, **fields})
+
+    def do(self, type, **fields):
+        response = self.attempt(type, **fields)
+        assert response.status_code == 200, response.text
+        self.document = response.json()
+        return self
+
+    def configure(self, **settings):
+        return self.do("configure", settings=settings)
+
+    def candidates(self, node="r", **params):
+        return self.get(f"/nodes/{node}/candidates", **params)
+
+    def offers(self, node="r", **params):
+        return {offer["column"]: offer for offer in self.candidates(node, **params)["columns"]}
+
+    def predict(self, *rows):
+        response = self.request("POST", "/predictions", json={"rows": rows})
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    @property
+    def nodes(self):
+        return {node["id"]: node for node in self.document["nodes"]}
+
+    @property
+    def leaves(self):
+        return [node for node in self.document["nodes"] if node["split"] is None]
+
+    @property
+    def correct(self):
+        return sum(max(leaf["counts"]) for leaf in self.leaves)

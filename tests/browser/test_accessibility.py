@@ -1,0 +1,21 @@
+import pytest
+
+
+def workbench_screens(tab):
+    """Yields a name at each screen."""
+    yield tab.go() and "home"
+    yield tab.sample("penguins").apply() and "grow"
+    yield tab.click("#settings > summary").click("#set-data").click("#set-gain_ratio") and "settings"
+    yield tab.keys("Escape").click("#best-0").click("#candidates") and "candidates"
+    yield tab.keys("Escape").click("#share").click("#resume-action") and "share"
+    yield tab.go(tab.page.url.split("?")[0] + "/table") and "table"
+    yield tab.sample("cars").apply() and "regression"
+    yield tab.go("/leave") and "leave"
+    yield tab.go("/s/unknown") and "problem"
+
+
+@pytest.mark.parametrize(("locale", "width"), [("en", 1366), ("ja", 360)])
+@pytest.mark.parametrize("screens", [workbench_screens])
+def test_every_screen_passes_axe(new_tab, screens, locale, width):
+    tab = new_tab(locale=locale, width=width)
+    assert {name: faults for name in screens(tab) if (faults := tab.accessibility_faults())} == {}

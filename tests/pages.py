@@ -1,0 +1,30 @@
+"""The pages' own routes as htmx would call them."""
+
+import html
+import json
+import re
+
+HTMX = {"HX-Request": "true", "HX-Request-Type": "partial"}
+
+
+def paste(browser, text):
+    """The path of the new session."""
+    response = browser.post("/tables", data={"text": text}, headers=HTMX)
+    assert response.status_code == 200, response.text
+    return re.search(r'href="(/s/\w+)/table"', response.text)[1]
+
+
+def open_sample(browser, name="iris"):
+    return browser.post("/samples", data={"sample": name}).headers["location"]
+
+
+def act(browser, path, type, headers=None, **fields):
+    return browser.post(path, data={"command": json.dumps({"type": type, **fields})}, headers=HTMX | (headers or {}))
+
+
+def resume_key(browser, path, **form):
+    return re.search(r"/resume#([\w-]+)", browser.post(path + "/resume-link", data=form, headers=HTMX).text)[1]
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
