@@ -19,11 +19,15 @@ def open_sample(browser, name="iris"):
 
 
 def act(browser, path, type, headers=None, **fields):
-    return browser.post(path, data={"command": json.dumps({"type": type, **fields})}, headers=HTMX | (headers or {}))
+    return browser.post(
+        path, data={"command": json.dumps({"type": type, **fields})}, headers=HTMX | (headers or {})
+    )
 
 
 def resume_key(browser, path, **form):
-    return re.search(r"/resume#([\w-]+)", browser.post(path + "/resume-link", data=form, headers=HTMX).text)[1]
+    return re.search(r"/resume#([\w-]+)", browser.post(path + "/resume-link", data=form, headers=HTMX).text)[
+        1
+    ]
 
 
 def text_of(response):

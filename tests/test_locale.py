@@ -10,7 +10,7 @@ from wakagi.locale import FOLDER, language, preferred
 from wakagi.table.samples import SAMPLES, read_sample
 
 ROOT = Path(__file__).parents[1]
-KEYWORDS = {"Message": None, "phrase": None, "_": None, "counted": (1, 2), "ngettext": (1, 2)}
+KEYWORDS = {"Message": None, "phrase": None, "_": None, "counted": (1, 2)}
 
 
 def english_sentences():
@@ -47,15 +47,20 @@ def test_no_sentence_is_translated_twice():
 def test_a_samples_headings_are_all_japanese_and_name_real_columns_and_values(name):
     table, text = read_sample(name), language("ja").samples[name]
     names = {column.name for column in table.columns}
-    values = {value for column in table.columns if column.kind == "category" for value in column.cells.categories}
+    values = {
+        value for column in table.columns if column.kind == "category" for value in column.cells.categories
+    }
     assert names - set(text.columns) <= {"x1", "x2", "a", "b"}
     assert set(text.columns) <= names
     assert set(text.values) <= values
-    assert set(tomllib.loads((FOLDER / "en/samples.toml").read_text("utf-8"))[name].get("columns", {})) <= names
+    assert (
+        set(tomllib.loads((FOLDER / "en/samples.toml").read_text("utf-8"))[name].get("columns", {})) <= names
+    )
 
 
 @pytest.mark.parametrize(
-    ("header", "code"), [("ja-JP,ja;q=0.9,en;q=0.8", "ja"), ("de,en;q=0.8,ja;q=0.5", "en"), ("fr", "en"), ("", "en")]
+    ("header", "code"),
+    [("ja-JP,ja;q=0.9,en;q=0.8", "ja"), ("de,en;q=0.8,ja;q=0.5", "en"), ("fr", "en"), ("", "en")],
 )
 def test_the_browsers_language_picks(header, code):
     assert preferred(header) == code

@@ -64,7 +64,10 @@ def is_loopback(host: str) -> bool:
 def lan_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest for a classroom first."""
     found = [
-        ip_address(str(entry.ip)) for adapter in ifaddr.get_adapters() for entry in adapter.ips if entry.is_IPv4
+        ip_address(str(entry.ip))
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if entry.is_IPv4
     ]
     usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
     # Container and virtual-machine bridges mostly live in 172.16/12.

@@ -7,7 +7,10 @@ from threadpoolctl import threadpool_limits
 from tests.benchmarks import clicks, trees
 from tests.benchmarks.measure import Report
 
-BENCHMARKS = {job.__name__: job for job in (trees.curves, trees.growth, trees.kinds, clicks.clicks, clicks.sizes, clicks.reading)}
+BENCHMARKS = {
+    job.__name__: job
+    for job in (trees.curves, trees.growth, trees.kinds, clicks.clicks, clicks.sizes, clicks.reading)
+}
 
 if __name__ == "__main__":
     report = Report()

@@ -62,10 +62,16 @@ class Student:
         return gzip.decompress(content) if response.getheader("content-encoding") else content
 
     def post(self, path, **form):
-        return self.send("POST", path, urlencode(form), HTMX | {"Content-Type": "application/x-www-form-urlencoded"})
+        return self.send(
+            "POST", path, urlencode(form), HTMX | {"Content-Type": "application/x-www-form-urlencoded"}
+        )
 
     def upload(self, content):
-        body = b'--b\r\nContent-Disposition: form-data; name="file"; filename="t.csv"\r\n\r\n' + content + b"\r\n--b--"
+        body = (
+            b'--b\r\nContent-Disposition: form-data; name="file"; filename="t.csv"\r\n\r\n'
+            + content
+            + b"\r\n--b--"
+        )
         reply = self.send("POST", "/tables", body, HTMX | {"Content-Type": "multipart/form-data; boundary=b"})
         self.path = re.search(rb'href="(/s/\w+)/table"', reply)[1].decode()
         return self
@@ -104,8 +110,12 @@ def clicks(report):
             ours, theirs = race(apply, partial(draw_with_graphviz, xs, ys), seconds=3)
             report.ratio(job, ours, "graphviz", theirs, {150: 5, 10_000: 2}.get(rows))
             if rows == 150:
-                report.ratio(job, ours, "dtreeviz", race(partial(draw_with_dtreeviz, xs, ys), seconds=3)[0], 100)
-            report.figure(f"  its size on the wire, {rows:,}×{columns}", student.wire_bytes / 1000, "KB", under=60)
+                report.ratio(
+                    job, ours, "dtreeviz", race(partial(draw_with_dtreeviz, xs, ys), seconds=3)[0], 100
+                )
+            report.figure(
+                f"  its size on the wire, {rows:,}×{columns}", student.wire_bytes / 1000, "KB", under=60
+            )
             (drag,) = race(lambda s=student, t=thresholds: s.look(f"?node=r-1&column=x1&cut={next(t)}"))
             report.figure(f"Try another cut, {rows:,}×{columns}", drag)
 
@@ -143,7 +153,9 @@ def reading(report):
             student = Student(server).upload(content)
             student.act("grow")
             edits = {
-                "Change a cell": lambda s=student, c=copies: s.act("set_cell", "/table", row=5, column="x3", value=next(c)),
+                "Change a cell": lambda s=student, c=copies: s.act(
+                    "set_cell", "/table", row=5, column="x3", value=next(c)
+                ),
                 "Delete a row": partial(student.act, "delete_rows", "/table", rows=[7]),
                 "Change a cell, then redraw the tree": lambda s=student, c=copies: (
                     s.act("set_cell", "/table", row=5, column="x3", value=next(c)),

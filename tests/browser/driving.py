@@ -30,7 +30,9 @@ class Tab:
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith((self.base, "blob:")) or self.faults.append(sent.url))
+        page.on(
+            "request", lambda sent: sent.url.startswith((self.base, "blob:")) or self.faults.append(sent.url)
+        )
         page.on("dialog", lambda dialog: dialog.accept())
 
     def __call__(self, selector):

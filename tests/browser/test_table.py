@@ -80,6 +80,8 @@ def test_the_reading_can_be_changed_with_no_second_upload(tab):
 
 def test_a_big_file_shows_progress_and_opens(tab):
     rows = "".join(f"{row % 977}.5,{row % 313},{'AB'[row % 2]}\n" for row in range(60_000))
-    tab.go()("#file").set_input_files({"name": "big.csv", "mimeType": "text/csv", "buffer": f"a,b,y\n{rows}".encode()})
+    tab.go()("#file").set_input_files(
+        {"name": "big.csv", "mimeType": "text/csv", "buffer": f"a,b,y\n{rows}".encode()}
+    )
     expect(tab("progress")).to_be_visible()
     tab.shows("60,000 rows")

@@ -131,13 +131,16 @@ def test_japanese_follows_the_browser_and_the_switch_overrides_it(new_tab):
     tab.visit("English").shows("petal length < 2.45?")
 
 
-@pytest.mark.parametrize("name", ["cjk_long_labels", "angle_bracket_labels", "twelve_classes", "float32_large_ints"])
+@pytest.mark.parametrize(
+    "name", ["cjk_long_labels", "angle_bracket_labels", "twelve_classes", "float32_large_ints"]
+)
 def test_text_stays_inside_its_box(new_tab, name):
     tab = new_tab(locale="ja").upload((TRAPS / f"{name}.csv").read_bytes()).visit("木を育てはじめる").apply()
     tab.page.evaluate("document.fonts.ready")
     spills = tab.page.evaluate(
         """[...document.querySelectorAll('.node > svg text')].filter(text => {
-          const [inner, box] = [text, text.closest('.node').querySelector('.box')].map(e => e.getBoundingClientRect());
+          const inner = text.getBoundingClientRect();
+          const box = text.closest('.node').querySelector('.box').getBoundingClientRect();
           return inner.right > box.right - 3 || inner.bottom > box.bottom || text.textContent.includes('…');
         }).map(text => text.textContent)"""
     )

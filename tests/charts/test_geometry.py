@@ -33,7 +33,9 @@ def test_boxes_never_overlap_and_children_keep_their_order_under_their_parent(se
         assert not xs or box.x == pytest.approx((xs[0] + xs[-1]) / 2, abs=1)
 
 
-@pytest.mark.parametrize("label", ["一週間あたりの家庭学習時間（塾・予備校を除く）の合計", "a rather long name of words", "W" * 25])
+@pytest.mark.parametrize(
+    "label", ["一週間あたりの家庭学習時間（塾・予備校を除く）の合計", "a rather long name of words", "W" * 25]
+)
 def test_wrapping_keeps_every_character_within_the_room(label):
     lines = text.wrap(label, 120, 14, 9)
     assert "".join(lines).replace(" ", "") == label.replace(" ", "")
@@ -44,7 +46,9 @@ def test_wrapping_keeps_every_character_within_the_room(label):
 def test_thinning_a_long_curve_keeps_its_highest_point():
     gains = np.full(100_000, 0.1)
     gains[54_321], gains[-1] = 0.4, -1
-    chart = curve_chart(Curve(np.arange(100_000), np.linspace(0, 1, 100_000), gains), np.arange(100_000) % 3, 0.4)
+    chart = curve_chart(
+        Curve(np.arange(100_000), np.linspace(0, 1, 100_000), gains), np.arange(100_000) % 3, 0.4
+    )
     assert min(map(int, re.findall(r"V(\d+)", chart.line))) == chart.gain(0.4)
     assert len(chart.line) < 8000
 
@@ -54,12 +58,20 @@ def test_fifty_classes_all_look_different():
 
 
 def test_numbers_are_never_rounded_into_a_falsehood():
-    assert list(map(figure, (0, 1 / 3, 0.00042, 1e-18, 78.56))) == ["0", "0.333", "0.00042", "1e-18", "78.560"]
+    assert list(map(figure, (0, 1 / 3, 0.00042, 1e-18, 78.56))) == [
+        "0",
+        "0.333",
+        "0.00042",
+        "1e-18",
+        "78.560",
+    ]
     assert (measure(98.6), measure(10000000001, 0.1), measure(-0.5)) == ("98.6", "10,000,000,001", "−0.5")
     assert list(map(percent, (1, 0.99999, 0.9467))) == ["100%", ">99.9%", "94.7%"]
 
 
-@pytest.mark.parametrize(("least", "most"), [(4.3, 7.9), (0.3, 0.30000000000000004), (-1e308, 1.7e308), (0, 5e-324)])
+@pytest.mark.parametrize(
+    ("least", "most"), [(4.3, 7.9), (0.3, 0.30000000000000004), (-1e308, 1.7e308), (0, 5e-324)]
+)
 def test_any_range_gets_distinct_ticks_on_the_axis(least, most):
     ticks = Scale(least, most, 0, 100).ticks(6)
     assert len({label for _, label in ticks}) == len(ticks) > 0

@@ -4,7 +4,9 @@ import pytest
 
 from wakagi import cache
 
-SURVEY = "hours,club,result\n1,art,fail\n2,art,fail\n3,judo,fail\n6,judo,pass\n7,band,pass\n9,band,pass\n,art,\n"
+SURVEY = (
+    "hours,club,result\n1,art,fail\n2,art,fail\n3,judo,fail\n6,judo,pass\n7,band,pass\n9,band,pass\n,art,\n"
+)
 
 
 def without_revision(document):
@@ -35,7 +37,10 @@ def test_a_session_has_the_documented_shape(api):
 
 def test_rows_come_as_read_and_a_blank_target_is_left_out_with_a_notice(api):
     survey = api.open(text=SURVEY)
-    assert survey.get("/rows", offset=5) == {"rows": [[9, "band", "pass"], [None, "art", None]], "test": [False] * 2}
+    assert survey.get("/rows", offset=5) == {
+        "rows": [[9, "band", "pass"], [None, "art", None]],
+        "test": [False] * 2,
+    }
     assert survey.nodes["r"]["rows"] == 6
     assert survey.document["table"]["notices"] == ["Rows with a blank target are left out of the tree: 1."]
 
@@ -51,12 +56,32 @@ def test_a_typed_threshold_is_kept_and_changing_a_split_drops_what_lay_below(api
 @pytest.mark.parametrize(
     ("command", "status", "words"),
     [
-        ({"type": "split", "node": "r", "split": {"column": "hours", "threshold": 1}}, 422, "above 1 and at most 9"),
-        ({"type": "split", "node": "r", "split": {"column": "hours", "threshold": 9.5}}, 422, "one side empty"),
+        (
+            {"type": "split", "node": "r", "split": {"column": "hours", "threshold": 1}},
+            422,
+            "above 1 and at most 9",
+        ),
+        (
+            {"type": "split", "node": "r", "split": {"column": "hours", "threshold": 9.5}},
+            422,
+            "one side empty",
+        ),
         ({"type": "split", "node": "r", "split": {"column": "result", "groups": []}}, 422, "not one of"),
-        ({"type": "split", "node": "r", "split": {"column": "club", "threshold": 2}}, 422, "holds categories"),
-        ({"type": "split", "node": "r", "split": {"column": "club", "groups": [["art"], ["band"]]}}, 422, "exactly one"),
-        ({"type": "split", "node": "r", "split": {"column": "club", "groups": [["x"], ["art"]]}}, 422, "no category x"),
+        (
+            {"type": "split", "node": "r", "split": {"column": "club", "threshold": 2}},
+            422,
+            "holds categories",
+        ),
+        (
+            {"type": "split", "node": "r", "split": {"column": "club", "groups": [["art"], ["band"]]}},
+            422,
+            "exactly one",
+        ),
+        (
+            {"type": "split", "node": "r", "split": {"column": "club", "groups": [["x"], ["art"]]}},
+            422,
+            "no category x",
+        ),
         ({"type": "split", "node": "r-0"}, 404, "no such node"),
         ({"type": "split", "node": "r", "revision": 7}, 409, "another tab"),
         ({"type": "split"}, 422, "“node” is missing"),
@@ -112,11 +137,15 @@ def test_errors_speak_the_callers_language(new_browser):
 def test_each_stopping_rule_stops_growth_and_is_named(api, settings, stop, leaves):
     iris = api.open(sample="iris").configure(**settings).do("grow")
     assert (len(iris.leaves), iris.candidates(iris.leaves[-1]["id"])["stop"]) == (leaves, stop)
-    assert iris.attempt("split", node=iris.leaves[-1]["id"]).status_code == (200 if stop == "min_gain" else 422)
+    assert iris.attempt("split", node=iris.leaves[-1]["id"]).status_code == (
+        200 if stop == "min_gain" else 422
+    )
 
 
 def test_growth_by_step_branch_or_leaves_keeps_existing_splits_and_undoes_at_once(api):
-    iris = api.open(sample="iris").do("split", node="r", split={"column": "sepal_length_cm", "threshold": 5.5})
+    iris = api.open(sample="iris").do(
+        "split", node="r", split={"column": "sepal_length_cm", "threshold": 5.5}
+    )
     start = iris.nodes
     assert len(iris.do("grow", one_step=True).leaves) == 3
     assert len(iris.do("undo").do("grow", max_leaves=4).leaves) == 4
@@ -189,7 +218,10 @@ def test_a_renamed_column_keeps_its_splits_and_its_place_as_target(api):
 
 def test_the_task_follows_the_target_and_the_criterion_follows_the_task(api):
     cars = api.open(sample="cars")
-    assert (cars.document["table"]["task"], cars.document["settings"]["criterion"]) == ("regression", "variance")
+    assert (cars.document["table"]["task"], cars.document["settings"]["criterion"]) == (
+        "regression",
+        "variance",
+    )
     assert cars.attempt("configure", settings={"criterion": "gini"}).status_code == 422
     table = cars.do("set_target", column="cylinders").document["table"]
     assert (table["classes"], cars.document["settings"]["criterion"]) == (["3", "4", "5", "6", "8"], "gini")
@@ -220,7 +252,10 @@ def test_undoing_random_commands_passes_back_through_every_state(api, seed):
                 {"type": "split", "node": node},
                 {"type": "unsplit", "node": node},
                 {"type": "grow", "node": node, "max_leaves": draw.choice([None, 6])},
-                {"type": "configure", "settings": {"criterion": draw.choice(["entropy", "gain_ratio", "error"])}},
+                {
+                    "type": "configure",
+                    "settings": {"criterion": draw.choice(["entropy", "gain_ratio", "error"])},
+                },
                 {"type": "configure", "settings": {"categories": "multiway", "max_depth": draw.randrange(6)}},
                 {"type": "configure", "settings": {"test_share": 0.3, "seed": draw.randrange(3)}},
                 {"type": "set_cell", "row": row, "column": column, "value": draw.choice([None, "7", "new"])},

@@ -21,7 +21,12 @@ def test_a_full_page_for_a_browser_and_fragments_for_htmx(new_browser):
     page, parts = browser.get(path), browser.get(path + "?node=r", headers=HTMX)
     assert (page.text.startswith("<!doctype"), parts.text.startswith("<hx-partial")) == (True, True)
     assert re.findall(r'data-node="([^"]+)"', parts.text) == ["r"]
-    assert re.findall(r'data-curve="(\w+)_cm"', parts.text) == ["sepal_length", "sepal_width", "petal_length", "petal_width"]
+    assert re.findall(r'data-curve="(\w+)_cm"', parts.text) == [
+        "sepal_length",
+        "sepal_width",
+        "petal_length",
+        "petal_width",
+    ]
     assert page.headers["content-security-policy"].startswith("default-src 'self';")
     assert not re.search(r"\sstyle=|<style|https?://", page.text)
 
@@ -64,7 +69,9 @@ def test_the_rows_sort_page_and_say_which_way_each_goes(new_browser):
 def test_with_many_variables_the_best_come_first_and_the_rest_are_paged(new_browser):
     browser = new_browser()
     path = open_sample(browser, "wine")
-    pages = [re.findall(r'data-curve="([^"]+)"', browser.get(f"{path}?charts={page}").text) for page in (0, 1)]
+    pages = [
+        re.findall(r'data-curve="([^"]+)"', browser.get(f"{path}?charts={page}").text) for page in (0, 1)
+    ]
     assert (pages[0][0], list(map(len, pages)), len({*pages[0], *pages[1]})) == ("proline", [8, 5], 13)
 
 
@@ -72,7 +79,10 @@ def test_the_list_gives_every_candidate_and_every_criterion(new_browser):
     browser = new_browser()
     path = paste(browser, "x,y\n2,A\n3,B\n7,A\n10,B")
     listed = text_of(browser.get(path + "?node=r&candidates=0", headers=HTMX))
-    assert "Gini impurity 0.500 0.333 0.167 Entropy 1.000 0.689 0.311 Misclassification error 0.500 0.250 0.250" in listed
+    assert (
+        "Gini impurity 0.500 0.333 0.167 Entropy 1.000 0.689 0.311 Misclassification error 0.500 0.250 0.250"
+        in listed
+    )
     assert "< 5 2 A 1 B 1 2 A 1 B 1 0.500 0.500 0 < 8.5" in listed
 
 
@@ -89,7 +99,10 @@ def test_a_stale_page_is_told_and_a_repeated_apply_is_not_a_second_step(new_brow
 def test_users_text_stays_text_and_the_drawings_are_well_formed(new_browser, detail):
     name, label = '<b id="x">R&D %(count)s {{7*7}}', "</svg><hx-partial>'"
     browser = new_browser()
-    path = paste(browser, f"{name}\tkind<i>\t<y>\n1\t<u>\t{label}\n2\t<s>\t{label}\n8\t<u>\t>=10 & up\n9\t<s>\t>=10 & up")
+    path = paste(
+        browser,
+        f"{name}\tkind<i>\t<y>\n1\t<u>\t{label}\n2\t<s>\t{label}\n8\t<u>\t>=10 & up\n9\t<s>\t>=10 & up",
+    )
     act(browser, path, "set_detail", detail=detail)
     act(browser, path, "grow")
     for rest in ("", "?column=kind<i>", "?candidates=0", "/table", "/share"):
@@ -97,11 +110,15 @@ def test_users_text_stays_text_and_the_drawings_are_well_formed(new_browser, det
         assert not re.search(r'<b id="x">|<[ius]>|<y>|<hx-partial>', page)
         assert name in html.unescape(page)
     tree = re.search(r'<svg id="tree".*?</a>\s*</svg>', browser.get(path).text, re.DOTALL)[0]
-    assert label in [text.text for text in ElementTree.fromstring(tree.replace(" data-push", "")).iter("text")]
+    assert label in [
+        text.text for text in ElementTree.fromstring(tree.replace(" data-push", "")).iter("text")
+    ]
 
 
 def test_a_huge_tree_is_folded_around_the_selected_node(api, new_browser):
-    text = "x,z,y\n" + "".join(f"{row * 37 % 6007},{row * row % 1009},{row * 7919 % 5003}.5\n" for row in range(6000))
+    text = "x,z,y\n" + "".join(
+        f"{row * 37 % 6007},{row * row % 1009},{row * 7919 % 5003}.5\n" for row in range(6000)
+    )
     session = api.open(text=text).configure(max_depth=64).do("grow")
     assert len(session.nodes) > 10_000
     deepest = max(session.nodes, key=len)

@@ -129,9 +129,14 @@ def test_the_database_holds_no_secret_and_deletion_erases_a_table_once_nothing_u
 
 @pytest.mark.parametrize(
     ("settings", "link", "warned"),
-    [({}, "http://127.0.0.1:8000/s/", True), ({"public_url": "https://school.example/"}, "https://school.example/s/", False)],
+    [
+        ({}, "http://127.0.0.1:8000/s/", True),
+        ({"public_url": "https://school.example/"}, "https://school.example/s/", False),
+    ],
 )
-def test_the_share_dialog_gives_a_link_for_other_devices_or_says_that_there_is_none(tmp_path, settings, link, warned):
+def test_the_share_dialog_gives_a_link_for_other_devices_or_says_that_there_is_none(
+    tmp_path, settings, link, warned
+):
     app = create_app(Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", **settings))
     with TestClient(app, "http://127.0.0.1:8000", follow_redirects=False) as browser:
         dialog = browser.get(paste(browser, CLASS_LIST) + "/share", headers=HTMX)

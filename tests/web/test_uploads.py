@@ -38,7 +38,10 @@ def test_a_workbook_is_read_in_a_job_and_another_sheet_needs_no_second_upload(ap
     assert names(api.open(book, sheet="second")) == ["c", "d"]
     browser = new_browser()
     reply = browser.post("/tables", files={"file": ("Period 3.xlsx", book)}, headers=HTMX)
-    assert (reply.headers["content-type"].startswith("text/event-stream"), "<progress" in reply.text) == (True, True)
+    assert (reply.headers["content-type"].startswith("text/event-stream"), "<progress" in reply.text) == (
+        True,
+        True,
+    )
     path = reply.text.split('href="')[1].split("/table")[0]
     assert 'data-name="c"' in browser.post(path + "/reading", data={"sheet": "second"}, headers=HTMX).text
     assert 'data-name="a"' in act(browser, path + "/table", "undo").text
@@ -48,8 +51,12 @@ def test_a_workbook_is_read_in_a_job_and_another_sheet_needs_no_second_upload(ap
 def test_pasted_text_can_be_read_again_and_choices_add_up(new_browser):
     browser = new_browser()
     path = paste(browser, "size;kind\n1,5;a\n2,5;b\n3,5;b")
-    assert "4 rows · 2 columns" in text_of(browser.post(path + "/reading", data={"header_row": 0}, headers=HTMX))
-    assert "4 rows · 1 column" in text_of(browser.post(path + "/reading", data={"separator": "\t"}, headers=HTMX))
+    assert "4 rows · 2 columns" in text_of(
+        browser.post(path + "/reading", data={"header_row": 0}, headers=HTMX)
+    )
+    assert "4 rows · 1 column" in text_of(
+        browser.post(path + "/reading", data={"separator": "\t"}, headers=HTMX)
+    )
 
 
 def test_a_paste_of_several_megabytes_is_read(api):
@@ -78,11 +85,19 @@ def test_an_upload_past_a_limit_is_refused_with_the_limit_named(tmp_path):
     settings = Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", max_upload_mb=1, max_rows=10)
     with TestClient(create_app(settings)) as client:
         big = b"x,y\n" + b"1,a\n" * 400_000
-        multipart = b'--b\r\nContent-Disposition: form-data; name="file"; filename="t"\r\n\r\n' + big + b"\r\n--b--"
-        unsized = client.post(
-            "/api/sessions", content=iter([multipart]), headers={"Content-Type": "multipart/form-data; boundary=b"}
+        multipart = (
+            b'--b\r\nContent-Disposition: form-data; name="file"; filename="t"\r\n\r\n' + big + b"\r\n--b--"
         )
-        for response, limit in (Api(client).post(big), "1 MB"), (unsized, "1 MB"), (Api(client).post(big[:400]), "10"):
+        unsized = client.post(
+            "/api/sessions",
+            content=iter([multipart]),
+            headers={"Content-Type": "multipart/form-data; boundary=b"},
+        )
+        for response, limit in (
+            (Api(client).post(big), "1 MB"),
+            (unsized, "1 MB"),
+            (Api(client).post(big[:400]), "10"),
+        ):
             assert (response.status_code, limit in response.json()["detail"]) == (413, True), response.text
         page = client.post("/tables", files={"file": ("t.csv", big)}, headers=HTMX)
         assert (page.status_code, "limit of 1 MB" in text_of(page)) == (413, True)

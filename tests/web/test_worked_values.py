@@ -59,7 +59,9 @@ def test_play_tennis_by_id3_and_c45(api):
     tennis = api.open(sample="play_tennis").configure(criterion="entropy", categories="multiway")
     assert tennis.nodes["r"]["impurity"] == approx(0.940, abs=5e-4)
     gains = {name: offer["gain"] for name, offer in tennis.offers().items()}
-    assert gains == approx({"outlook": 0.247, "humidity": 0.152, "windy": 0.048, "temperature": 0.029}, abs=5e-4)
+    assert gains == approx(
+        {"outlook": 0.247, "humidity": 0.152, "windy": 0.048, "temperature": 0.029}, abs=5e-4
+    )
     assert [leaf["impurity"] for leaf in tennis.do("grow").leaves] == [0] * 5
     offers = tennis.configure(criterion="gain_ratio").offers()
     assert (offers["outlook"]["ratio"], offers["humidity"]["ratio"]) == approx((0.156, 0.152), abs=5e-4)

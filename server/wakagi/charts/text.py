@@ -16,6 +16,7 @@ _EMS |= {"·": 0.35, "≥": 0.75, "…": 1.0, "−": 0.7, "\u00a0": _EMS[" "]}
 # Japanese does not start a line with these.
 _CLINGING = set("、。，．・）］」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョ？")
 _WORDS = re.compile(r"[!-~\u00a0-\u04ff]+ ?|.", re.DOTALL)
+_SPACES = re.compile(r"[\t\n\r ]+")
 # No box holds more than this, so a longer text need not be measured.
 _LONGEST = 400
 
@@ -56,7 +57,7 @@ def shorten(text: str, room: float, size: float) -> str:
 
 def wrap(text: str, room: float, size: float, most_lines: int) -> list[str]:
     """Breaks between words or Japanese characters; the last line is shortened if need be."""
-    text = re.sub(r"[\t\n\r ]+", " ", text[:_LONGEST])
+    text = _SPACES.sub(" ", text[:_LONGEST])
     lines: list[str] = []
     while len(lines) < most_lines - 1 and width(text, size) > room:
         fitting = len(_head(text, room, size))

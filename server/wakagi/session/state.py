@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import fields
 from functools import cached_property
-from typing import Any, Literal, Self, TypeAlias, cast
+from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -25,9 +25,11 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
-        # model_copy would carry cached properties over.
-        kept = {name: self.__dict__[name] for name in type(self).model_fields}
-        return cast(Self, self.model_construct(**kept | changes))
+        """A copy with these changes, and without the original's cached properties."""
+        changed = self.model_copy(update=changes)
+        for name in changed.__dict__.keys() - type(self).model_fields.keys():
+            del changed.__dict__[name]
+        return changed
 
 
 class Settings(Record):

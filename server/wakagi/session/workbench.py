@@ -31,6 +31,7 @@ class Workbench:
         self.table = table
         self.limits = limits
         self.rules = state.settings.rules
+        self._stops: dict[Node, Stop | None] = {}
         self._problem_key = (state.table, state.target, state.task, limits.classes)
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
@@ -147,17 +148,22 @@ class Workbench:
         return None if self.tree.data.names else "constant"
 
     def stops(self, nodes: Sequence[Node]) -> list[Stop | None]:
-        stops = [self.plain_stop(node) for node in nodes]
-        unsure = [index for index, stop in enumerate(stops) if stop is None]
-        for index, best in zip(unsure, self.bests([nodes[index] for index in unsure]), strict=True):
-            node = nodes[index]
-            if best.split is None:
-                stops[index] = "leaf_rows" if self._varies(node) else "constant"
-            elif best.gain == 0:
-                stops[index] = "no_gain"
-            elif best.gain <= self.rules.min_gain + TIE * node.impurity:
-                stops[index] = "min_gain"
-        return stops
+        known = self._stops
+        known |= {node: stop for node in nodes if (stop := self.plain_stop(node))}
+        unsure = [node for node in nodes if node not in known]
+        gains = (
+            [self.offers(unsure[0]).best_gain]
+            if len(unsure) == 1
+            else [best.gain for best in self.bests(unsure)]
+        )
+        for node, gain in zip(unsure, gains, strict=True):
+            if gain is None:
+                known[node] = "leaf_rows" if self._varies(node) else "constant"
+            elif gain == 0:
+                known[node] = "no_gain"
+            else:
+                known[node] = "min_gain" if gain <= self.rules.min_gain + TIE * node.impurity else None
+        return [known[node] for node in nodes]
 
     def _varies(self, node: Node) -> bool:
         values = self.tree.data.values[:, self.tree.rows_of(node)]

@@ -115,6 +115,7 @@ class Sessions:
             self.blobs.hold(connection, session.id, outcome.blobs)
         if outcome.blobs:
             remember(state.table, outcome.bench.table)
+        cache.derived.keep(("state", state.text), state, _weight(state))
         return replace(session, state=state, revision=revision, heads=heads, updated=now)
 
     def set_shared(self, session_id: str, shared: bool) -> None:
@@ -142,11 +143,13 @@ def pulse(revision: int, epoch: int) -> str:
     return f"{epoch}.{revision}"
 
 
+def _weight(state: State) -> int:
+    return 2000 + 5 * len(state.text)
+
+
 def _session(row: Row[Any]) -> Session:
     text = row.state
-    state = cache.derived.get(
-        ("state", text), lambda: State.model_validate_json(text), lambda _: 2000 + 5 * len(text)
-    )
+    state = cache.derived.get(("state", text), lambda: State.model_validate_json(text), _weight)
     heads = Heads(row.undo, row.redo)
     return Session(
         row.id, row.title, state, row.revision, heads, row.shared, row.epoch, row.updated, row.owned

@@ -73,6 +73,11 @@ class Offers:
         return self.by_column[self.tied[0]] if self.tied else None
 
     @property
+    def best_gain(self) -> float | None:
+        """Needs no threshold worked out."""
+        return float(self._search.gain[self.data.index[self.tied[0]], 0]) if self.tied else None
+
+    @property
     def nbytes(self) -> int:
         return (
             4 * self._search.lanes.positions.nbytes
@@ -146,7 +151,7 @@ class Offers:
 @dataclass(frozen=True, slots=True)
 class Best:
     split: Split | None = None
-    gain: float = 0.0
+    gain: float | None = None
 
 
 def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[Best]:
@@ -159,4 +164,6 @@ def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[Best]:
     lanes, gains = search.choose()
     offered = (gains > CLOSED).nonzero()[0]
     splits = dict(zip(offered.tolist(), search.questions(lanes[offered], offered).splits(data), strict=True))
-    return [Best(splits.get(node), max(gain, 0.0)) for node, gain in enumerate(gains.tolist())]
+    return [
+        Best(splits[node], gain) if node in splits else Best() for node, gain in enumerate(gains.tolist())
+    ]

@@ -34,6 +34,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         # The interactive pages would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         max_body_size=(errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES,
     )
     app.state.services = Services(settings)

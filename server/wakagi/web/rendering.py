@@ -15,6 +15,7 @@ from wakagi.locale import Language
 from wakagi.session.problem import plain_number
 from wakagi.session.state import digest_of
 from wakagi.web.browser import cookie_of, keep_cookie, language_of
+from wakagi.web.compiler import Templates
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries both folders inside the package; a checkout has them at its top.
@@ -37,18 +38,26 @@ def command_attributes(kind: str, /, **fields: Any) -> Markup:
     return Markup(f'form="act" name="command" value="{escape(command_json(kind, **fields))}"')
 
 
+class _ClassMarks(dict[int, Markup]):
+    """Each class's small symbol, drawn once, as a page has dozens."""
+
+    def __init__(self, jinja: Environment) -> None:
+        self._jinja = jinja
+
+    def __missing__(self, label: int) -> Markup:
+        return self.setdefault(label, Markup(self._jinja.get_template("charts/mark.svg").render(label=label)))
+
+
 @cache
 def environment(language: Language) -> Environment:
-    jinja = Environment(
+    jinja = Templates(
+        language,
         loader=FileSystemLoader(ASSETS / "templates"),
-        autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        extensions=["jinja2.ext.i18n"],
     )
-    jinja.install_gettext_callables(language.gettext, language.ngettext, newstyle=True)  # type: ignore[attr-defined]
     jinja.globals |= {
         "lang": language.code,
         "comma": language.comma,
@@ -65,6 +74,7 @@ def environment(language: Language) -> Environment:
         "plain": plain_number,
         "whole": "{:,}".format,
     }
+    jinja.globals["class_marks"] = _ClassMarks(jinja)
     return jinja
 
 

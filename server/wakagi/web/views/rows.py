@@ -19,7 +19,9 @@ _MOST_COLUMNS = 14
 class RowPage:
     columns: list[Column]
     unlisted: int  # columns left out
-    rows: list[tuple[int, list[str], int | None, int | None, str]]  # number, cells, branch, class, target
+    rows: list[
+        tuple[int, list[tuple[str, str]], int | None, int | None, str]
+    ]  # number, cells, branch, class, target
     page: int
     total: int
 
@@ -72,7 +74,13 @@ def row_page(
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     targets = cell_texts(words, table.column(target), shown)
     lines = [
-        (row + 1, [texts[at] for texts in cells], taken[at], labels[at], targets[at])
+        (
+            row + 1,
+            [(column.name, texts[at]) for column, texts in zip(columns, cells, strict=True)],
+            taken[at],
+            labels[at],
+            targets[at],
+        )
         for at, row in enumerate(shown.tolist())
     ]
     return RowPage(columns, len(data.names) - len(columns), lines, page, len(rows))

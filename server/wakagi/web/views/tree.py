@@ -241,9 +241,7 @@ class TreeArtist:
 def _counts(counts: list[int], room: float) -> list[tuple[int | None, int, str]]:
     """Every class while they fit; else the largest, and how many others there are."""
 
-    def need(label: int) -> float:
-        return 14 + text.width(f"{counts[label]:,}", SMALL) + 7
-
+    need = [14 + text.width(f"{count:,}", SMALL) + 7 for count in counts].__getitem__
     labels = list(range(len(counts)))
     if sum(map(need, labels)) > room + 7:
         labels = [label for label in labels if counts[label]]

@@ -67,6 +67,9 @@ class Words:
     def leaves(self, count: int) -> str:
         return self.counted("%(count)s leaf", "%(count)s leaves", count)
 
+    def column_count(self, count: int) -> str:
+        return self.counted("%(count)s column", "%(count)s columns", count)
+
     def title(self, given: str) -> str:
         return given or self.sample.title or self.phrase("My table")
 
@@ -108,7 +111,9 @@ class Words:
         if not isinstance(split, Cut):
             return self.group(split.groups[branch])
         value = plain_number(split.threshold)
-        answer = self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
+        answer = (
+            self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
+        )
         if branch == split.blank_branch and bench.table.column(split.column).cells.blanks:
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer
