@@ -9,7 +9,16 @@ from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
     job.__name__: job
-    for job in (trees.curves, trees.growth, trees.kinds, clicks.clicks, clicks.sizes, clicks.reading)
+    for job in (
+        trees.curves,
+        trees.growth,
+        trees.kinds,
+        trees.depth_curves,
+        trees.forests,
+        clicks.clicks,
+        clicks.sizes,
+        clicks.reading,
+    )
 }
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The split search and automatic growth, beside scikit-learn and rpart."""
 
+import math
 import shutil
 import subprocess
 import tempfile
@@ -7,14 +8,19 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import validation_curve
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.benchmarks.measure import SIZES, as_csv, made_up, race
 from wakagi.tree.data import Dataset, Variable
+from wakagi.tree.forest import Plan, grow_forest
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import grow_levels
 from wakagi.tree.offers import Offers
 from wakagi.tree.rules import Rules
+from wakagi.tree.validation import depth_curve
+from wakagi.tree.voting import judge_forest
 
 RPART = """
 library(rpart); arguments <- commandArgs(TRUE); table <- read.csv(arguments[1], stringsAsFactors = TRUE)
@@ -104,3 +110,42 @@ def kinds(report):
             partial(grow, xs, ys, rules, categories), partial(peer.set_params(max_depth=8).fit, xs, ys)
         )
         report.ratio(f"Depth-8 tree, {len(ys):,}×{xs.shape[1]}, {name}", ours, "scikit-learn", theirs)
+
+
+def depth_curves(report):
+    for rows, columns in SIZES:
+        xs, ys = made_up(rows, columns)
+
+        def curve(xs=xs, ys=ys):
+            depth_curve(prepare(xs, ys), Rules(), np.arange(len(ys)), 5, 12, 0, lambda _: None)
+
+        peer = partial(
+            validation_curve,
+            DecisionTreeClassifier(),
+            xs,
+            ys,
+            param_name="max_depth",
+            param_range=range(1, 13),
+        )
+        ours, theirs = race(curve, peer)
+        report.ratio(f"5-fold curve to depth 12, {rows:,}×{columns}", ours, "validation_curve", theirs, 30)
+
+
+def forests(report):
+    for rows, columns in SIZES[:3]:
+        xs, ys = made_up(rows, columns)
+        plan, every = Plan(100, math.isqrt(columns), 1, 64, 0), np.arange(rows)
+        ours, theirs = race(
+            lambda xs=xs, ys=ys, plan=plan, every=every: list(
+                grow_forest(prepare(xs, ys), Rules(), every, plan)
+            ),
+            partial(RandomForestClassifier(100).fit, xs, ys),
+        )
+        report.ratio(
+            f"100-tree forest, {rows:,}×{columns}", ours, "scikit-learn", theirs, 10 if rows == 150 else 3
+        )
+        ours, theirs = race(
+            partial(judge_forest, prepare(xs, ys), Rules(), every, every[:0], plan, None, lambda _: None),
+            lambda xs=xs, ys=ys: RandomForestClassifier(100, oob_score=True).fit(xs, ys).score(xs, ys),
+        )
+        report.ratio("  with its training and out-of-bag scores", ours, "scikit-learn", theirs)

@@ -4,7 +4,18 @@ from dataclasses import dataclass, field
 
 from wakagi.messages import TooLarge
 from wakagi.session import editing, holdout, splitting
-from wakagi.session.commands import Command, Configure, Grow, Revert, SetDetail, SetTarget, SplitNode, Unsplit
+from wakagi.session.commands import (
+    Command,
+    Configure,
+    Grow,
+    Prune,
+    Revert,
+    SetDetail,
+    SetTarget,
+    ShowRegions,
+    SplitNode,
+    Unsplit,
+)
 from wakagi.session.state import State, Task, digest_of
 from wakagi.session.workbench import Workbench
 from wakagi.table.edits import Edit, SetColumn, apply_edit
@@ -13,6 +24,7 @@ from wakagi.table.model import Table
 from wakagi.table.options import ReadOptions
 from wakagi.table.storage import dump_table
 from wakagi.tree.arrays import Ints
+from wakagi.tree.pruning import pruning_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +92,10 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
     source = Source.of(bench.table.in_use(rows))
     is_test = bench.is_test if rows is None else bench.is_test[rows]
     test_rows = holdout.pack(source.table.row_ids[is_test]) if is_test.any() else ""
+    used = {column.name for column in source.table.columns} | {""}
+    regions = bench.state.regions if used.issuperset(bench.state.regions or ()) else ("", "")
     state = bench.state.but(
+        regions=regions,
         table=source.stored.id,
         upload=None,
         read_options=ReadOptions(),
@@ -108,6 +123,12 @@ def apply(bench: Workbench, command: Command) -> Outcome:
             state = splitting.grow(bench, command).but(target_floats=False)
         case Unsplit():
             state = splitting.unsplit(bench, command.node)
+        case Prune():
+            state = splitting.without_splits(
+                bench.state, *(n.path for n in pruning_of(bench.tree).fallen(command.alpha))
+            )
+        case ShowRegions():
+            state = bench.state.but(regions=command.columns)
         case SetDetail():
             state = bench.state.but(detail=command.detail)
         case Configure():

@@ -6,6 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from wakagi.session.state import Detail, Record, Task
 from wakagi.table.edits import AddColumn, AddRows, DeleteColumn, DeleteRows, SetCell, SetCells, SetColumn
+from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT
 
 
@@ -33,7 +34,18 @@ class Grow(Record):
     max_leaves: int | None = Field(None, ge=1)
     one_step: bool = False
     continues: bool = False  # shares one undo with the command before it
+    depth: int | None = Field(None, ge=0, le=DEEPEST)  # first sets the depth limit
     afresh: bool = False  # first removes the splits from `node` down
+
+
+class Prune(Record):
+    type: Literal["prune"] = "prune"
+    alpha: float = Field(ge=0)
+
+
+class ShowRegions(Record):
+    type: Literal["show_regions"] = "show_regions"
+    columns: tuple[str, str] | None  # across and up; none hides them
 
 
 class Configure(Record):
@@ -60,6 +72,8 @@ Command: TypeAlias = Annotated[
     SplitNode
     | Unsplit
     | Grow
+    | Prune
+    | ShowRegions
     | Configure
     | SetDetail
     | SetTarget

@@ -51,7 +51,7 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
     if split == node.split:
         return bench.state
     state = without_splits(bench.state, node.path)
-    _check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
+    check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
     passed_over = state.passed_over | ({node.path: best} if split != best else {})
     return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over)
 
@@ -78,6 +78,8 @@ def grow(bench: Workbench, command: Grow) -> State:
     if bench.obstacle:
         raise bench.obstacle
     bench.node(command.node)
+    if command.depth is not None:
+        bench = bench.but(bench.state.but(settings=bench.state.settings.but(max_depth=command.depth)))
     if command.afresh:
         bench = bench.but(without_splits(bench.state, command.node))
     tree = bench.tree
@@ -101,7 +103,7 @@ def grow(bench: Workbench, command: Grow) -> State:
         if len(levels) == reach:
             break
         if command.max_leaves is None:
-            _check_size(size)
+            check_size(size)
     steps = {step.path: step for step in steps_of(tree.data, iter(levels), paths)}
     taken = iter(steps.values())
     if command.one_step or command.max_leaves is not None:
@@ -111,7 +113,7 @@ def grow(bench: Workbench, command: Grow) -> State:
         splits[step.path] = step.split
         if command.one_step:
             break
-    _check_size(len(tree.nodes) + sum(map(branch_count, splits.values())))
+    check_size(len(tree.nodes) + sum(map(branch_count, splits.values())))
     return bench.state.but(splits=bench.state.splits | splits)
 
 
@@ -121,7 +123,7 @@ def next_to_grow(bench: Workbench) -> Node | None:
     return bench.node(added.pop()) if added else None
 
 
-def _check_size(nodes: int) -> None:
+def check_size(nodes: int) -> None:
     if nodes > MOST_NODES:
         raise TooLarge(
             Message(

@@ -60,6 +60,7 @@ class State(Record):
     target_floats: bool = False
     settings: Settings = Settings()
     detail: Detail = "standard"
+    regions: tuple[str, str] | None = None  # the axes of the map beside the tree
     test_rows: str = ""  # row ids, as a bit set in base 64
     splits: dict[str, Split] = {}
     # Where the student chose their own split, the one that was best at the time.

@@ -37,6 +37,12 @@ class Workbench:
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits)
 
+    def showing(self, tree: Tree) -> "Workbench":
+        """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
+        other = self.but(self.state.but(detail="beginner" if self.state.detail == "beginner" else "standard"))
+        other.__dict__["tree"] = tree
+        return other
+
     @cached_property
     def problem(self) -> Problem:
         return derived.get(

@@ -11,7 +11,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 
 # Temporaries of about this many elements stay in the processor's cache.
-BLOCK = 32_768
+BLOCK = 65_536
 
 # Freeing one large block teaches glibc to keep such temporaries instead of mapping fresh pages for each.
 np.empty(30 << 20, np.uint8)

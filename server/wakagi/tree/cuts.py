@@ -7,7 +7,7 @@ import numpy as np
 from wakagi.tree.arrays import Bools, Floats, Ints, starts_of
 from wakagi.tree.data import BLANK_RANK, FIELD_BITS
 from wakagi.tree.scan import CLOSED, Running, Scan
-from wakagi.tree.tally import Scorer
+from wakagi.tree.tally import Judge, Scorer
 from wakagi.tree.thresholds import grid_ranks
 
 
@@ -24,12 +24,12 @@ class CutGains:
         shape = (lanes, scan.size)
         self.curves: Floats = np.empty(shape)
         self.gains = np.full(shape, CLOSED) if scan.rules.cuts == "grid" else self.curves
-        # Without weights or blanks, both of these follow from the position.
-        self._left_rows: Ints | None = None
-        self._blank_left: Bools | None = None
-        if scan.data.any_blanks or scan.frontier.weights is not None:
-            self._left_rows, self._blank_left = np.empty(shape, np.int64), np.empty(shape, bool)
-        self._shared: tuple[Scorer, Bools] | None = None
+        # Where they are not kept, they follow from the position.
+        is_plain = scan.frontier.weights is None and not scan.data.any_blanks
+        self._left_rows: Ints | None = None if is_plain else np.empty(shape, np.int64)
+        self._blank_left: Bools | None = np.empty(shape, bool) if scan.data.any_blanks else None
+        self._judge: Judge | None = None
+        self._shared: Scorer | None = None
 
     def measure(self, block: slice, running: Running) -> Floats:
         """Fills in a block of lanes, and gives its best gains by lane and node."""
@@ -38,8 +38,9 @@ class CutGains:
             self._measure_with_blanks(block, running)
         else:
             self._score(running.rows, running.words, running.tied, self.curves[block])
-            if self._left_rows is not None and self._blank_left is not None:
+            if self._left_rows is not None:
                 self._left_rows[block] = running.rows
+            if self._blank_left is not None:
                 self._blank_left[block] = 2 * running.rows >= scan.frontier.spread(scan.summary.rows)
         if self.gains is not self.curves:
             self._open_grid(block, running)
@@ -56,10 +57,10 @@ class CutGains:
         equal = (self.gains.take(flat) >= (best - scan.tolerance[nodes]).repeat(sizes)).nonzero()[0]
         found = flat.take(equal.take(equal.searchsorted(offsets)))
         positions = found - origins
-        if self._left_rows is not None and self._blank_left is not None:
-            return positions, self._left_rows.take(found), self._blank_left.take(found)
-        left_rows = positions - starts + 1
-        return positions, left_rows, 2 * left_rows >= sizes
+        left_rows = positions - starts + 1 if self._left_rows is None else self._left_rows.take(found)
+        if self._blank_left is None:
+            return positions, left_rows, 2 * left_rows >= scan.summary.rows[nodes]
+        return positions, left_rows, self._blank_left.take(found)
 
     def _measure_with_blanks(self, block: slice, running: Running) -> None:
         """Blanks sort last, so the running totals have them on the right; adding them puts them left."""
@@ -85,19 +86,18 @@ class CutGains:
         self._left_rows[block] = running.rows + blank_left * blank_rows
 
     def _score(self, left_rows: Ints, words: list[Ints], closed: Bools, gains: Floats) -> None:
+        scan = self.scan
+        judge = self._judge = self._judge or scan.tally.judge(scan.frontier.spread)
         if left_rows.ndim == 1:
-            score, too_small = self._shared = self._shared or self._prepare(left_rows)
+            self._shared = self._shared or judge(left_rows)
+            self._shared(words, gains)
         else:
-            score, too_small = self._prepare(left_rows)
-        score(words, gains)
-        gains.ravel()[(closed | too_small).ravel().nonzero()[0]] = CLOSED
-
-    def _prepare(self, left_rows: Ints) -> tuple[Scorer, Bools]:
-        scan, least = self.scan, self.scan.rules.min_rows_leaf
-        too_small = left_rows > scan.frontier.spread(scan.summary.rows - least)
-        if least > 1:
-            too_small |= left_rows < least
-        return scan.tally.scorer(scan.frontier.spread, left_rows), too_small
+            judge(left_rows)(words, gains)
+        if (least := scan.rules.min_rows_leaf) > 1:
+            closed = (
+                closed | (left_rows < least) | (left_rows > scan.frontier.spread(scan.summary.rows - least))
+            )
+        gains.ravel()[closed.ravel().nonzero()[0]] = CLOSED
 
     def _open_grid(self, block: slice, running: Running) -> None:
         """Opens the cuts that some grid point makes."""

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Bools, Ints, blocks, starts_of
+from wakagi.tree.arrays import Array, Bools, Ints, blocks
 from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
+
+_RUN = 1024
 
 
 class Frontier:
@@ -17,7 +20,8 @@ class Frontier:
         self.rows = rows
         self.sizes = sizes
         self.weights = weights
-        self.starts = starts_of(sizes)
+        self.stops = sizes.cumsum()
+        self.starts = self.stops - sizes
 
     @cached_property
     def nodes(self) -> Ints:
@@ -64,19 +68,23 @@ def every_column(data: Dataset, frontier: Frontier) -> Lanes:
 
 def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> Lanes:
     size = len(frontier.rows)
-    frame = frontier.nodes << 2 * FIELD_BITS | np.arange(size)
+    frame = np.arange(size)
+    frame += frontier.spread(np.arange(len(frontier.sizes)) << 2 * FIELD_BITS)
+    # Nodes never mix, so short runs of whole nodes can be sorted apart, which is faster.
+    edges = np.unique(frontier.stops[frontier.stops.searchsorted(np.arange(_RUN, size, _RUN))]).tolist()
     lanes = Lanes(np.empty((len(columns), size), np.int64), np.empty((len(columns), size), np.int32), columns)
     for block in blocks(len(columns), size):
         offsets = columns[block] * data.rows
         cells = (offsets if columns.shape[1] == 1 else frontier.spread(offsets)) + frontier.rows
-        keys = data.ranks.take(cells).astype(np.int64)
+        keys = lanes.positions[block]
+        keys[:] = data.ranks.take(cells)
         keys <<= FIELD_BITS
         keys |= frame
-        keys.sort()
-        np.bitwise_and(keys, FIELD, out=lanes.positions[block])
-        keys >>= FIELD_BITS
-        lanes.ranks[block] = keys
+        for start, stop in pairwise([0, *edges, size]):
+            keys[:, start:stop].sort()
+        np.right_shift(keys, FIELD_BITS, out=lanes.ranks[block], casting="unsafe")
         lanes.ranks[block] &= FIELD
+        keys &= FIELD
     return lanes
 
 

@@ -88,7 +88,7 @@ class Candidates(ABC):
         self.size = rows.shape[1]
         self._arrange(scan, nodes, rows, words)
         left_rows = self._one_side(rows)
-        score = scan.tally.scorer(lambda per_node: per_node[nodes, None], left_rows)
+        score = scan.tally.judge(lambda per_node: per_node[..., nodes, None])(left_rows)
         self.gains = np.empty(left_rows.shape)  # pairs × candidates
         score([np.ascontiguousarray(self._one_side(word)) for word in words], self.gains)
         smaller = np.minimum(left_rows, scan.summary.rows[nodes, None] - left_rows)

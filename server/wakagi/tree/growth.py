@@ -91,15 +91,21 @@ def grow_levels(
         if not len(children.parents):
             return
 
-        moving = frontier.positions_of(questions.width[nodes] > 0)
-        parents = nodes.take(frontier.nodes.take(moving))
-        branches = questions.branches(data.values, parents, frontier.rows.take(moving))
-        if questions.width.max() == 2:
+        if not chosen.width.all():
+            chosen.fallback[chosen.width == 0] = -1
+        # The rows of a node that stays a leaf take branch -1, and go no further.
+        branches = chosen.branches(data.values, frontier.nodes, frontier.rows)
+        if len(children.parents) == 2 * len(split := chosen.width.nonzero()[0]):
             left, right = (branches == 0).nonzero()[0], (branches == 1).nonzero()[0]
-            descent = (children, moving.take(np.concatenate([left, right])), len(left))
+            descent = (children, np.concatenate([left, right]), len(left))
+            sizes = np.diff(
+                [np.append(side.searchsorted(frontier.starts[split]), len(side)) for side in (left, right)]
+            )
         else:
-            descent = (children, moving.take(branches.argsort(kind="stable")), None)
-        frontier = frontier.gather(descent[1], np.bincount(children.of(parents, branches)))
+            moving = branches.argsort(kind="stable")[np.count_nonzero(branches < 0) :]
+            descent = (children, moving, None)
+            sizes = np.bincount(children.of(nodes[frontier.nodes[moving]], branches[moving]))
+        frontier = frontier.gather(descent[1], sizes.ravel())
         depths = depths[children.parents] + 1
 
 

@@ -10,17 +10,16 @@ from wakagi.tree.frontier import Frontier
 from wakagi.tree.rules import TIE, Criterion
 
 
-def class_impurity(counts: Array, criterion: Criterion) -> Floats:
-    """The impurity of each row of class counts; 0 where there are no rows."""
-    rows = counts.sum(axis=-1)
-    divisor = np.maximum(rows, 1)
+def class_impurity(counts: Array, criterion: Criterion, rows: Ints | None = None) -> Floats:
+    """The impurity of each row of class counts. `rows` saves adding them up."""
+    rows = counts.sum(axis=-1) if rows is None else rows
     impurity: Floats
     if criterion == "gini":
-        impurity = (rows * rows - (counts * counts).sum(axis=-1)) / (divisor * divisor)
+        impurity = (rows * rows - np.vecdot(counts, counts)) / (rows * rows)
     elif criterion == "error":
-        impurity = (rows - counts.max(axis=-1)) / divisor
+        impurity = (rows - counts.max(axis=-1)) / rows
     else:
-        impurity = (counts * np.log2(divisor[..., None] / np.maximum(counts, 1))).sum(axis=-1) / divisor
+        impurity = (counts * np.log2(rows[..., None] / np.maximum(counts, 1))).sum(axis=-1) / rows
     return impurity
 
 
@@ -51,10 +50,12 @@ def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summar
     weights, starts, node_count = frontier.weights, frontier.starts, len(frontier.sizes)
     rows = frontier.sizes if weights is None else np.add.reduceat(weights, starts)
     if data.class_count is not None:
-        cells = target if node_count == 1 else frontier.nodes * data.class_count + target
-        counts = np.bincount(cells, weights, node_count * data.class_count).astype(np.int64, copy=False)
+        size = node_count * data.class_count
+        if node_count > 1:
+            target += frontier.spread(np.arange(0, size, data.class_count))
+        counts = np.bincount(target, weights, size).astype(np.int64, copy=False)
         counts = counts.reshape(node_count, data.class_count)
-        impurity = class_impurity(counts, criterion)
+        impurity = class_impurity(counts, criterion, rows)
         return Summary(rows, impurity, counts.argmax(axis=1), impurity == 0, counts)
 
     def mean_of(values: Floats) -> Floats:

@@ -98,19 +98,21 @@ class Questions:
 
     def branches(self, values: Floats, nodes: Ints, rows: Ints) -> Ints:
         """The branch that each row takes at its node. `values` is variables × rows, as in a Dataset."""
-        branches = self.known_branches(values, nodes, rows)
-        unknown = (branches < 0).nonzero()[0]
-        branches[unknown] = self.fallback[nodes[unknown]]
-        return branches
+        return self._route(values, nodes, rows, self.fallback)
 
     def known_branches(self, values: Floats, nodes: Ints, rows: Ints) -> Ints:
         """As `branches`, but -1 where the fallback would decide."""
+        return self._route(values, nodes, rows, np.full(len(self.width), -1))
+
+    def _route(self, values: Floats, nodes: Ints, rows: Ints, fallback: Ints) -> Ints:
         value = values.take((self.column * values.shape[1]).take(nodes) + rows)
         threshold = self.threshold.take(nodes)
         at_least = value >= threshold
         branches = at_least.astype(np.int64)
         undecided = (at_least == (value < threshold)).nonzero()[0]
-        branches[undecided] = -1
+        if not len(undecided):
+            return branches
+        branches[undecided] = fallback[nodes[undecided]]
         if len(self.group_keys):
             grouped = undecided[np.isnan(threshold[undecided]) & ~np.isnan(value[undecided])]
             keys = nodes[grouped] << FIELD_BITS | value[grouped].astype(np.int64)

@@ -1,7 +1,6 @@
 """Running totals along a block of lanes: what both kinds of variable are searched from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +23,7 @@ class Running:
     columns: Ints
     rows: Ints  # by position alone when every row counts once
     words: list[Ints]
-    tied: Bools  # the next position holds the same value
+    tied: Bools  # the next position holds the same value, or belongs to another node
 
     def rows_at(self, flat: Ints) -> Ints:
         return self.rows.take(flat if self.rows.ndim == 2 else flat % len(self.rows))
@@ -41,12 +40,10 @@ class Scan:
         self.tally = tally_of(data, frontier, summary, rules.criterion)
         self.tolerance: Floats = TIE * summary.impurity
         self.size = len(frontier.rows)
-        self._places = np.arange(1, self.size + 1) - frontier.spread(frontier.starts)
-
-    @cached_property
-    def ends(self) -> Ints:
-        """Each node's last position."""
-        return self.frontier.starts + self.frontier.sizes - 1
+        self.ends = frontier.stops - 1  # each node's last position
+        self._places = np.arange(1, self.size + 1)
+        if frontier.weights is None and len(self.ends) > 1:
+            self._places -= frontier.spread(frontier.starts)
 
     def last_filled(self, ranks: Array) -> Ints:
         """Lanes × nodes: the last position that is not blank, or the node's first."""
@@ -66,7 +63,8 @@ class Scan:
         weights = self.frontier.weights
         rows = self._places if weights is None else accumulate(weights, self.summary.rows)
         words = [accumulate(*pair) for pair in zip(self.tally.words, self.tally.totals, strict=True)]
-        tied = np.zeros(ranks.shape, bool)
+        tied = np.empty(ranks.shape, bool)
         flat = ranks.ravel()
         np.equal(flat[1:], flat[:-1], out=tied.ravel()[:-1])
+        tied[:, self.ends] = True
         return Running(ranks, lanes.columns[block], rows, words, tied)

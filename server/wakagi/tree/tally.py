@@ -6,7 +6,7 @@ side, or the target in fixed point. The words summed over one side of a split gi
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -21,6 +21,8 @@ from wakagi.tree.rules import Criterion
 Spread: TypeAlias = Callable[[Array], Array]
 # Given the words summed over each candidate's left side, writes its gain into the second argument.
 Scorer: TypeAlias = Callable[[list[Ints], Floats], None]
+# Given the rows on each candidate's left, works out all that depends on sizes alone.
+Judge: TypeAlias = Callable[[Ints], Scorer]
 
 
 class Tally(ABC):
@@ -29,8 +31,8 @@ class Tally(ABC):
     totals: list[Ints]  # each by node
 
     @abstractmethod
-    def scorer(self, spread: Spread, left_rows: Ints) -> Scorer:
-        """Works out once all that depends on the sizes alone, for every variable to share."""
+    def judge(self, spread: Spread) -> Judge:
+        """The gain is worked out in three stages, so that variables can share the first two."""
 
     @abstractmethod
     def branch_gains(self, nodes: Ints, rows: Ints, words: list[Ints]) -> Floats:
@@ -48,9 +50,13 @@ def tally_of(data: Dataset, frontier: Frontier, summary: Summary, criterion: Cri
     return _ClassTally(target, frontier, summary, criterion)
 
 
-def _product(rows: Ints, left_rows: Floats) -> Floats:
-    """Left rows × right rows, kept from zero."""
-    return np.maximum((rows - left_rows) * left_rows, 1.0)
+def _over_both_sides(top: Floats | float, rows: Floats, left_rows: Floats) -> Floats:
+    """`top` ÷ (left rows × right rows). Where a side is empty the result is finite, and is thrown away."""
+    product = rows - left_rows
+    product *= left_rows
+    # Too small to change a product of 1 or more.
+    product += 1e-17
+    return np.divide(top, product, out=product)
 
 
 @lru_cache(maxsize=1024)
@@ -75,10 +81,10 @@ class _ClassTally(Tally):
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary, criterion: Criterion) -> None:
         self.summary = summary
         self.criterion = criterion
-        present = summary.counts.sum(axis=0).nonzero()[0]
+        present = (summary.counts[0] if len(summary.rows) == 1 else np.bincount(target)).nonzero()[0]
         present = present if len(present) > 1 else np.arange(2)
-        self.counts = summary.counts.T[present]
-        self.bits = int(summary.rows.max()).bit_length()
+        self.counts = summary.counts.T.take(present, axis=0)
+        self.bits = int(summary.rows[summary.rows.argmax()]).bit_length()
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
         units = _units(tuple(present[:-1].tolist()), summary.counts.shape[1], self.field_type)
         self.words = [unit.take(target) for unit in units]
@@ -98,19 +104,23 @@ class _ClassTally(Tally):
             yield count
         yield rows
 
-    def scorer(self, spread: Spread, left_rows: Ints) -> Scorer:
+    def judge(self, spread: Spread) -> Judge:
         if self.criterion == "gini":
-            return self._gini(spread, left_rows)
-        return (self._error if self.criterion == "error" else self._entropy)(spread, left_rows)
+            sizes = self.summary.rows.astype(np.float64)
+            return partial(self._gini, spread(sizes), spread(self.counts[:-1] / sizes))
+        rows, totals = spread(self.summary.rows), spread(self.counts)
+        if self.criterion == "error":
+            return partial(self._error, rows, totals, spread(self.counts.max(axis=0)))
+        return partial(self._entropy, rows, totals, spread(self.summary.rows * self.summary.impurity))
 
-    def _gini(self, spread: Spread, left_rows: Ints) -> Scorer:
+    def _gini(self, rows: Floats, shares: Floats, left_rows: Ints) -> Scorer:
         """The gain is Σ d² ÷ (left rows × right rows), d being a left count less its expected value.
 
         The last class's d is minus the others' sum, which makes Σ d² twice Σ d × (the d's up to it).
         """
         sizes = left_rows.astype(np.float64)
-        balance = 2.0 / _product(spread(self.summary.rows), sizes)
-        expected = [sizes * spread(share) for share in self.counts[:-1] / self.summary.rows]
+        balance = _over_both_sides(2.0, rows, sizes)
+        expected = [sizes * share for share in shares]
 
         def score(words: list[Ints], gains: Floats) -> None:
             counts = self._unpack(words, np.float64)
@@ -126,16 +136,9 @@ class _ClassTally(Tally):
 
         return score
 
-    def _entropy(self, spread: Spread, left_rows: Ints) -> Scorer:
-        table = _n_log_n(self.bits)
-        rows = spread(self.summary.rows)
-        totals = [spread(total) for total in self.counts]
-
-        def n_log_n(counts: Ints) -> Floats:
-            # A closed candidate may count blanks twice; its gain is thrown away.
-            return table.take(counts, mode="clip")
-
-        parent = spread(self.summary.rows * self.summary.impurity)
+    def _entropy(self, rows: Ints, totals: Ints, parent: Floats, left_rows: Ints) -> Scorer:
+        # A closed candidate may count blanks twice; its gain is thrown away.
+        n_log_n = partial(_n_log_n(self.bits).take, mode="clip")
         base = parent - n_log_n(left_rows) - n_log_n(rows - left_rows)
 
         def score(words: list[Ints], gains: Floats) -> None:
@@ -147,10 +150,7 @@ class _ClassTally(Tally):
 
         return score
 
-    def _error(self, spread: Spread, left_rows: Ints) -> Scorer:
-        rows, right_before = spread(self.summary.rows), spread(self.counts.max(axis=0))
-        totals = [spread(total) for total in self.counts]
-
+    def _error(self, rows: Ints, totals: Ints, right_before: Ints, left_rows: Ints) -> Scorer:
         def score(words: list[Ints], gains: Floats) -> None:
             left, right = np.zeros_like(words[0]), np.zeros_like(words[0])
             for count, total in zip(self._every_count(left_rows, words), totals, strict=True):
@@ -182,11 +182,14 @@ class _NumberTally(Tally):
         self.unit_squared = np.ldexp(1.0, 2 * (exponent - 61))
         self.mean = self.totals[0] / summary.rows
 
-    def scorer(self, spread: Spread, left_rows: Ints) -> Scorer:
+    def judge(self, spread: Spread) -> Judge:
+        rows = self.summary.rows.astype(np.float64)
+        return partial(self._variance, spread(rows), spread(self.mean), spread(self.unit_squared))
+
+    def _variance(self, rows: Floats, mean: Floats, unit_squared: Floats, left_rows: Ints) -> Scorer:
         """The gain is (left sum − expected sum)² ÷ (left rows × right rows)."""
         sizes = left_rows.astype(np.float64)
-        balance = spread(self.unit_squared) / _product(spread(self.summary.rows), sizes)
-        expected = sizes * spread(self.mean)
+        balance, expected = _over_both_sides(unit_squared, rows, sizes), sizes * mean
 
         def score(words: list[Ints], gains: Floats) -> None:
             gains[:] = words[0]

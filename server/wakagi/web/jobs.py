@@ -14,14 +14,16 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 
+from wakagi.cache import derived
 from wakagi.messages import Busy, Message, Refusal, TooLarge
+from wakagi.session.long_work import Task
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[float], None]
 # A picklable function that reports the share done as it goes.
 Work: TypeAlias = Callable[[Progress], T]
 
-MOST_WAITING = 60
+MOST_WAITING = 100
 LONGEST_SECONDS = 120
 MEMORY_MB = 700
 _TICK_SECONDS = 0.15
@@ -31,7 +33,7 @@ if sys.platform == "win32":
     _context = multiprocessing.get_context("spawn")
 else:
     _context = multiprocessing.get_context("forkserver")
-    _context.set_forkserver_preload(["wakagi.web.jobs", "wakagi.session.long_work"])
+    _context.set_forkserver_preload(["wakagi.web.jobs", "wakagi.session.judging", "wakagi.session.forests"])
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Jobs:
         self.count = 0  # running or waiting
 
     async def stream(
-        self, prepare: Callable[[], Awaitable[Work[T]]]
+        self, prepare: Callable[[], Awaitable[Work[T] | Done[T]]]
     ) -> AsyncGenerator[float | Done[T], None]:
         """Yields the share done, then the result. `prepare` runs once there is a place, to spare memory."""
         if self.count >= self._most:
@@ -54,11 +56,43 @@ class Jobs:
         self.count += 1
         try:
             yield 0.0
-            async with self._places, aclosing(_run(await prepare())) as reports:
-                async for report in reports:
-                    yield report
+            async with self._places:
+                if isinstance(work := await prepare(), Done):
+                    yield work
+                    return
+                async with aclosing(_run(work)) as reports:
+                    async for report in reports:
+                        yield report
         finally:
             self.count -= 1
+
+    async def compute(self, task: Task[T]) -> AsyncGenerator[float | Done[T], None]:
+        """As `stream`, through the cache. A class that asks the same thing at once waits for one answer."""
+
+        async def prepare() -> Work[T] | Done[T]:
+            found = derived.find(task.key)
+            return task.work if found is None else Done(found)
+
+        if (ready := await run_in_threadpool(at_hand, task)) is not None:
+            yield Done(ready)
+            return
+        async with aclosing(self.stream(prepare)) as reports:
+            async for report in reports:
+                if isinstance(report, Done):
+                    derived.keep(task.key, report.result, _size_of(report.result))
+                yield report
+
+
+def at_hand(task: Task[T]) -> T | None:
+    """The result, if it is cached or quick to get."""
+    if task.quick:
+        return derived.get(task.key, lambda: task.work(lambda _: None), _size_of)
+    found: T | None = derived.find(task.key)
+    return found
+
+
+def _size_of(result: Any) -> int:
+    return int(result.nbytes)
 
 
 async def result_of(request: Request, reports: AsyncGenerator[float | Done[T], None]) -> T:

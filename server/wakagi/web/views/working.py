@@ -43,8 +43,8 @@ def verdict_of(trial: Trial, offers: Offers) -> Verdict | None:
 
 def under_each_criterion(node: Node) -> list[tuple[Criterion, float, float, float]]:
     """For a split of classes: the criterion, the impurity before and after, and the gain."""
-    counts = np.array([node.counts, *(child.counts for child in node.children)])
-    sizes = [child.rows for child in node.children]
+    counts = np.array([node.counts, *(child.counts for child in node.children if child.rows)])
+    sizes = [child.rows for child in node.children if child.rows]
     criteria: tuple[Criterion, ...] = ("gini", "entropy", "error")
     found = []
     for criterion in criteria:

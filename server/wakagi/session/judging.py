@@ -1,0 +1,112 @@
+"""Questions about a session's tree, and the trees to compare it with."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from wakagi.cache import derived
+from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.session.commands import Grow
+from wakagi.session.long_work import Task
+from wakagi.session.splitting import grow
+from wakagi.session.workbench import Workbench
+from wakagi.tree import scores
+from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.fitted import Node
+from wakagi.tree.pruning import Pruning, pruning_of
+from wakagi.tree.rules import DEEPEST
+from wakagi.tree.validation import DepthCurve, depth_curve
+
+# Rows × variables × folds × depth.
+CURVE_BUDGET = 1_500_000_000
+_QUICK_CURVE = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The tree's predictions for some rows."""
+
+    rows: Ints
+    predictions: Array
+    score: scores.Score
+
+
+def outcomes(bench: Workbench, *, test: bool) -> Outcomes | None:
+    tree = bench.tree
+    rows = bench.test_rows if test else tree.rows
+    predictions = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
+    score = scores.score(tree.data, rows, predictions)
+    return Outcomes(rows, predictions, score) if score else None
+
+
+def tested(bench: Workbench) -> tuple[Ints, Floats] | None:
+    """By node, the test rows that reach it and their loss."""
+    if not len(bench.test_rows):
+        return None
+    return derived.get(
+        ("tested", bench.state.digest),
+        lambda: scores.node_losses(bench.tree, bench.test_rows),
+        lambda pair: 2 * pair[0].nbytes,
+    )
+
+
+def pruning(bench: Workbench) -> Pruning:
+    return derived.get(
+        ("pruning", bench.state.digest), lambda: pruning_of(bench.tree), lambda found: found.tree.nbytes
+    )
+
+
+def greedy(bench: Workbench, *, depth: int | None = None, leaves: int | None = None) -> Workbench:
+    """What automatic growth makes of the same rows."""
+    settings = (
+        bench.state.settings if depth is None else bench.state.settings.but(max_depth=min(depth, DEEPEST))
+    )
+    bare = bench.but(bench.state.but(settings=settings, splits={}, passed_over={}, shifted=False))
+    key = ("greedy", bare.state.digest, leaves)
+    return bench.but(
+        derived.get(key, lambda: grow(bare, Grow(max_leaves=leaves)), lambda state: 400 * len(state.splits))
+    )
+
+
+def rival_of(bench: Workbench) -> Workbench:
+    """The greedy tree with as many leaves, allowed as deep as the student went."""
+    depth = max(bench.rules.max_depth, *(node.depth for node in bench.tree.nodes))
+    return greedy(bench, depth=depth, leaves=bench.tree.root.leaves)
+
+
+def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | None:
+    """The shallowest node that the two trees divide differently."""
+    pairs = [(mine.tree.root, theirs.tree.root)]
+    for ours, other in pairs:
+        if bool(ours.split) != bool(other.split):
+            return ours, other
+        if ours.split and other.split:
+            branches = [mine.trial(ours, split).branches for split in (ours.split, other.split)]
+            if ours.split.column != other.split.column or (branches[0] != branches[1]).any():
+                return ours, other
+            pairs += zip(ours.children, other.children, strict=False)
+    return None
+
+
+def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
+    if bench.obstacle:
+        raise bench.obstacle
+    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
+    if len(rows) < folds:
+        raise Refusal(
+            Message(
+                "%(folds)s folds need at least as many training rows, and there are %(rows)s.",
+                folds=folds,
+                rows=len(rows),
+            )
+        )
+    cost = len(rows) * len(data.names) * folds * depth
+    if cost > CURVE_BUDGET:
+        raise TooLarge(
+            Message(
+                "Rows × variables × folds × depth may be at most %(limit)s, and here it is %(cost)s. Use fewer.",
+                limit=CURVE_BUDGET,
+                cost=cost,
+            )
+        )
+    key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed)
+    return Task(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)

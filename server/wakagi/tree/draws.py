@@ -1,0 +1,38 @@
+"""A forest's random draws. Each is a hash of the seed and its place, so that a tree is the same whether it grows
+alone or among others, on any machine."""
+
+import numpy as np
+
+from wakagi.tree.arrays import Array, Ints
+
+
+def derive(seeds: Array, places: Array | int) -> Array:
+    """A new seed for each seed and place, by SplitMix64."""
+    mixed = seeds + (np.atleast_1d(places).astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed ^= mixed >> np.uint64(shift)
+        mixed *= np.uint64(factor)
+    return mixed ^ mixed >> np.uint64(31)
+
+
+def below(seeds: Array, bound: Array | int) -> Ints:
+    return (seeds >> np.uint64(32)).view(np.int64) * bound >> 32
+
+
+def bootstrap(seeds: Array, rows: int, draws: int) -> Ints:
+    """Trees × rows: how many times each tree draws each row."""
+    drawn = below(derive(seeds[:, None], np.arange(draws)), rows)
+    drawn += np.arange(len(seeds))[:, None] * rows
+    return np.bincount(drawn.ravel(), minlength=len(seeds) * rows).reshape(len(seeds), rows)
+
+
+def draw_columns(seeds: Array, columns: int, count: int) -> Ints:
+    """Count × nodes, without replacement. A larger count goes on from the same first draws."""
+    steps = np.arange(count)[:, None]
+    picks = (below(derive(~seeds, steps), columns - steps) + steps) * len(seeds) + np.arange(len(seeds))
+    deck = np.arange(columns, dtype=np.int32).repeat(len(seeds))
+    drawn = np.empty((count, len(seeds)), np.int64)
+    for step, pick in enumerate(picks):
+        drawn[step] = deck.take(pick)
+        deck[pick] = deck[step * len(seeds) : (step + 1) * len(seeds)].copy()
+    return drawn

@@ -1,0 +1,75 @@
+"""Cost-complexity pruning: for each α, the smallest subtree that minimises error + α × leaves."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.fitted import Node, Tree
+from wakagi.tree.rules import TIE
+
+
+@dataclass(frozen=True, eq=False)
+class Pruning:
+    tree: Tree
+    falls_at: Floats  # by node: the α at which its split goes; infinite for a leaf
+    tolerance: float
+
+    def fallen(self, alpha: float) -> list[Node]:
+        return [
+            self.tree.nodes[index]
+            for index in (self.falls_at <= alpha + self.tolerance).nonzero()[0].tolist()
+        ]
+
+    def alphas(self) -> Floats:
+        """From 0 up, each α at which the subtree changes."""
+        alphas = [0.0]
+        for alpha in np.unique(self.falls_at[np.isfinite(self.falls_at)]).tolist():
+            if alpha > alphas[-1] + self.tolerance:
+                alphas.append(alpha)
+        return np.array(alphas)
+
+    def along(self, alphas: Floats, per_node: Floats) -> Floats:
+        """At each α, the sum of a figure over the leaves that are left."""
+        nodes = self.tree.nodes
+        parents = np.array([node.parent.index for node in nodes[1:] if node.parent], np.int64)
+        change = per_node - np.bincount(parents, per_node[1:], len(nodes))
+        order = self.falls_at.argsort(kind="stable")
+        running = np.concatenate([[0], change[order].cumsum()])
+        whole = per_node[np.isinf(self.falls_at)].sum()
+        return whole + running[self.falls_at[order].searchsorted(alphas + self.tolerance, "right")]
+
+    def leaves(self, alphas: Floats) -> Ints:
+        return self.along(alphas, np.ones(len(self.falls_at))).astype(np.int64)
+
+    def errors(self, alphas: Floats) -> Floats:
+        return (
+            self.along(alphas, np.array([float(node.loss) for node in self.tree.nodes])) / self.tree.root.rows
+        )
+
+
+def pruning_of(tree: Tree) -> Pruning:
+    rows = tree.root.rows
+    falls_at = np.full(len(tree.nodes), np.inf)
+    # For each subtree, the groups of splits that fall together: (−α, loss saved, leaves added), strongest first.
+    groups: dict[Node, list[tuple[float, float, int]]] = {}
+    for node in reversed(tree.nodes):
+        if not node.children:
+            continue
+        *others, below = sorted((groups.pop(child, []) for child in node.children), key=len)
+        for other in others:
+            for group in other:
+                heapq.heappush(below, group)
+        saved, added = max(node.loss - sum(child.loss for child in node.children), 0), len(node.children) - 1
+        # A group stronger than this split cannot outlast it, so it holds this split up and falls with it.
+        while below and -below[0][0] > saved / added / rows:
+            _, more_saved, more_added = heapq.heappop(below)
+            saved, added = saved + more_saved, added + more_added
+        falls_at[node.index] = saved / added / rows
+        heapq.heappush(below, (-saved / added / rows, saved, added))
+        groups[node] = below
+    for node in tree.nodes:
+        if node.children and node.parent:
+            falls_at[node.index] = min(falls_at[node.index], falls_at[node.parent.index])
+    return Pruning(tree, falls_at, TIE * tree.root.loss / rows)
