@@ -24,6 +24,12 @@ whenDrawn((ctx) => {
   }
 });
 
+// A morph leaves a focused field alone, but a slider must follow the path that pruning has shortened.
+whenDrawn((ctx) => {
+  const slider = byId("alpha");
+  if (slider && ctx?.sourceElement !== slider) slider.value = slider.defaultValue;
+});
+
 // When the focused control has gone, the keyboard carries on from the selected node.
 let hadFocus = false;
 document.addEventListener("htmx:before:swap", () => (hadFocus = document.activeElement.matches("#stage :focus-visible")));

@@ -32,6 +32,8 @@ document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   const pulse = byId("pulse")?.dataset.pulse;
   if (pulse) ctx.request.headers["Wakagi-Revision"] = pulse.split(".")[1];
   if (source.matches("[data-push]")) ctx.request.headers["Wakagi-Push"] = "true";
+  // A view that is left needs its job no longer.
+  if (!source.dataset.job && !ctx.unasked) jobs.get("job")?.request.abort();
   if (source.dataset.job) jobs.set(source.dataset.job, ctx);
   if (!ctx.unasked) byId("messages").replaceChildren();
 });

@@ -58,7 +58,7 @@ function zoom(canvas, factor, x, y) {
 }
 
 on("click", "[data-zoom]", (_, button) => {
-  const canvas = button.closest(".panel").querySelector("[data-zoomable]");
+  const canvas = button.closest(".tree-view, .panel").querySelector("[data-zoomable]");
   const { x, y, width, height } = canvas.getBoundingClientRect();
   zoom(canvas, Number(button.dataset.zoom), x + width / 2, y + height / 2);
 });

@@ -91,6 +91,10 @@ class Tab:
             self.click("#apply-button")
         return self
 
+    def view(self, name):
+        self.click(f"#view-{name}")("#job").wait_for(state="detached")
+        return self.settle()
+
     def node(self, path):
         return self(f'[data-node="{path}"]')
 

@@ -14,8 +14,23 @@ def workbench_screens(tab):
     yield tab.go("/s/unknown") and "problem"
 
 
+def judging_screens(tab):
+    for sample in ("penguins", "cars"):
+        tab.sample(sample).click("#settings > summary").click("#set-regions").click("#set-test").keys(
+            "Escape"
+        )
+        yield tab.apply(2) and f"{sample} beside its regions"
+        path = tab.page.url.split("?")[0]
+        for screen in ("evaluate", "forest"):
+            views = tab.go(f"{path}/{screen}")(".study-side nav a").evaluate_all(
+                "links => links.map(a => a.id)"
+            )
+            for view in views if sample == "penguins" else ("view-regions",):
+                yield tab.view(view.removeprefix("view-")) and f"{sample} {screen} {view}"
+
+
 @pytest.mark.parametrize(("locale", "width"), [("en", 1366), ("ja", 360)])
-@pytest.mark.parametrize("screens", [workbench_screens])
+@pytest.mark.parametrize("screens", [workbench_screens, judging_screens])
 def test_every_screen_passes_axe(new_tab, screens, locale, width):
     tab = new_tab(locale=locale, width=width)
     assert {name: faults for name in screens(tab) if (faults := tab.accessibility_faults())} == {}

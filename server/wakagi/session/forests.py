@@ -56,7 +56,7 @@ def forest_task(bench: Workbench, plan: Plan, probes: Floats | None = None) -> T
     if cost > FOREST_BUDGET:
         raise TooLarge(
             Message(
-                "Trees × rows × variables per node may be at most %(limit)s, and here it is %(cost)s. Use fewer.",
+                "Trees × rows × variables per node is %(cost)s; the limit is %(limit)s. Use fewer.",
                 limit=FOREST_BUDGET,
                 cost=cost,
             )

@@ -103,7 +103,7 @@ def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
     if cost > CURVE_BUDGET:
         raise TooLarge(
             Message(
-                "Rows × variables × folds × depth may be at most %(limit)s, and here it is %(cost)s. Use fewer.",
+                "Rows × variables × folds × depth is %(cost)s; the limit is %(limit)s. Use fewer.",
                 limit=CURVE_BUDGET,
                 cost=cost,
             )

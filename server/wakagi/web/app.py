@@ -18,7 +18,7 @@ from wakagi.settings import Settings
 from wakagi.web import errors
 from wakagi.web.guard import FRAMING_BYTES, Guard
 from wakagi.web.rendering import ASSETS, static_path
-from wakagi.web.routes import api_sessions, grow, home, sharing, sheet, uploads
+from wakagi.web.routes import api_judging, api_sessions, grow, home, sharing, sheet, studies, uploads
 from wakagi.web.services import Services
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
@@ -39,9 +39,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.state.services = Services(settings)
     # Routes are tried in order, so the busiest come first.
-    for screen in (grow, sheet, sharing, home):
+    for screen in (grow, sheet, studies, sharing, home):
         app.include_router(screen.router, include_in_schema=False)
-    app.include_router(api_sessions.router)
+    for calls in (api_sessions, api_judging):
+        app.include_router(calls.router)
     most = settings.limits.upload_bytes + FRAMING_BYTES
     app.include_router(
         uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}

@@ -86,7 +86,8 @@ class Jobs:
 def at_hand(task: Task[T]) -> T | None:
     """The result, if it is cached or quick to get."""
     if task.quick:
-        return derived.get(task.key, lambda: task.work(lambda _: None), _size_of)
+        made: T = derived.get(task.key, lambda: task.work(lambda _: None), _size_of)
+        return made
     found: T | None = derived.find(task.key)
     return found
 

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from wakagi.charts import figures, marks
+from wakagi.charts import figures, marks, text
 from wakagi.locale import Language
 from wakagi.session.problem import plain_number
 from wakagi.session.state import digest_of
@@ -71,6 +71,7 @@ def environment(language: Language) -> Environment:
         "measure": figures.measure,
         "percent": figures.percent,
         "tick": figures.tick,
+        "fit": lambda label, room, size: text.shorten(Markup.escape(label).unescape(), room, size),
         "plain": plain_number,
         "whole": "{:,}".format,
     }

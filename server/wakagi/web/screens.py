@@ -16,7 +16,17 @@ from wakagi.web.browser import wants_fragments
 from wakagi.web.rendering import fragment, page
 from wakagi.web.visit import Visit
 
-_NUMBERS = {"threshold", "max_depth", "min_rows_split", "min_rows_leaf", "min_gain", "max_leaves", "seed"}
+_NUMBERS = {
+    "threshold",
+    "max_depth",
+    "min_rows_split",
+    "min_rows_leaf",
+    "min_gain",
+    "max_leaves",
+    "seed",
+    "alpha",
+    "test_share",
+}
 
 
 async def _form_of(request: Request) -> FormData:

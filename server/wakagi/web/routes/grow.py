@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from wakagi.session.commands import Command, Configure, Grow, SetDetail, SplitNode, Unsplit
+from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.browser import wants_fragments
 from wakagi.web.screens import Posted, command_of, revision_of, show
 from wakagi.web.services import services_of
@@ -55,7 +55,7 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
         return GrowQuery(node=(bench.next_leaf(node) or node).path)
     if isinstance(command, Unsplit):
         return GrowQuery(node=command.node)
-    if isinstance(command, Configure | SetDetail):
+    if isinstance(command, Configure | SetDetail | ShowRegions):
         return query
     if isinstance(command, Grow):
         return GrowQuery(node=command.node if command.afresh else None, play=query.play)

@@ -15,6 +15,7 @@ from wakagi.web.rendering import markup
 from wakagi.web.views import rows, working
 from wakagi.web.views.choice import GrowQuery, choose
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, cards_of
+from wakagi.web.views.maps import Plane
 from wakagi.web.views.scores import score_line
 from wakagi.web.views.tree import TreeArtist
 from wakagi.web.views.words import Words
@@ -42,6 +43,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
     cards = cards_of(bench, words, choice, query.charts) if choice.offers else None
     stop = bench.stops([node])[0]
     artist = TreeArtist(bench, words, node, trial if choice.is_new else None, marks_outdated=True)
+    plane = Plane(bench, words, bench.state.regions, node, (700, 640)) if bench.state.regions else None
     page = rows.row_page(
         bench,
         words,
@@ -63,6 +65,8 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         drawing=artist.draw(),
         score=score_line(bench, words),
         classes=words.classes(bench),
+        plane=plane,
+        regions=plane and plane.of_tree(bench.tree, trial if choice.is_new else None),
         cards=cards,
         charts_per_page=CHARTS_PER_PAGE,
         menus=_menus(visit, node) if visit.owner else "",
@@ -85,7 +89,16 @@ def _menus(visit: Visit, node: Node) -> Markup:
     kinds = (bench.state.task, data.any_category, bool(data.is_category.all()))
     leaves = max(5, bench.tree.root.leaves + 1)
     return derived.get(
-        ("menus", words.language.code, bench.rules, bench.state.detail, kinds, node.path, leaves),
+        (
+            "menus",
+            words.language.code,
+            bench.state.settings,
+            bench.state.detail,
+            bench.state.regions is None,
+            kinds,
+            node.path,
+            leaves,
+        ),
         lambda: markup(
             words.language,
             "fragments/grow_menus.html",

@@ -34,13 +34,13 @@ class RowPage:
         return -(-self.total // ROWS_PER_PAGE)
 
 
-def cell_texts(words: Words, column: Column, rows: Ints) -> list[str]:
+def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> list[str]:
     """A number is shown as it was typed, which keeps its decimals."""
     values = column.cells.values(rows)
     if column.kind == "category":
-        return ["–" if value is None else words.value(str(value))[:200] for value in values]
+        return [blank if value is None else words.value(str(value))[:200] for value in values]
     return [
-        "–" if value is None else column.cells.text(row)
+        blank if value is None else column.cells.text(row)
         for row, value in zip(rows.tolist(), values, strict=True)
     ]
 

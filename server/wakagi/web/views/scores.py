@@ -1,17 +1,35 @@
-"""A tree's score in a few words."""
+"""A tree's scores in a few words."""
 
 from wakagi.charts.figures import measure
+from wakagi.session.judging import tested
 from wakagi.session.workbench import Workbench
 from wakagi.web.views.words import Words
 
 
-def score_line(bench: Workbench, words: Words) -> str:
-    tree = bench.tree
-    loss, rows = sum(node.loss for node in tree.nodes if not node.children), tree.root.rows
+def score_text(bench: Workbench, words: Words, loss: float, rows: int) -> str:
     if bench.problem.classes:
-        score = words.phrase("%(right)s of %(rows)s correct", right=rows - int(loss), rows=rows)
-    elif bench.state.detail == "beginner":
-        score = words.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
-    else:
-        score = "RMSE " + measure((loss / rows) ** 0.5)
-    return f"{words.leaves(tree.root.leaves)} · {score}"
+        return words.phrase("%(right)s of %(rows)s correct", right=rows - round(loss), rows=rows)
+    if bench.state.detail == "beginner":
+        return words.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
+    return "RMSE " + measure((loss / rows) ** 0.5)
+
+
+def scores_of(bench: Workbench, words: Words) -> list[str]:
+    """Its size, its training score and, if rows are held out, its test score."""
+    tree = bench.tree
+    leaves = [node for node in tree.nodes if not node.children]
+    train = score_text(bench, words, sum(leaf.loss for leaf in leaves), tree.root.rows)
+    if not (test := tested(bench)):
+        return [words.leaves(len(leaves)), train]
+    held_out = score_text(
+        bench, words, float(test[1][[leaf.index for leaf in leaves]].sum()), len(bench.test_rows)
+    )
+    return [
+        words.leaves(len(leaves)),
+        words.phrase("training: %(score)s", score=train),
+        words.phrase("test: %(score)s", score=held_out),
+    ]
+
+
+def score_line(bench: Workbench, words: Words) -> str:
+    return " · ".join(scores_of(bench, words))

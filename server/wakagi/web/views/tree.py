@@ -12,11 +12,13 @@ from wakagi.charts.figures import figure, measure
 from wakagi.charts.folding import MOST_SIBLINGS, unfold
 from wakagi.charts.layout import Box, lay_out, strands
 from wakagi.charts.scales import Scale
+from wakagi.session.judging import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Grouping, Split
 from wakagi.tree.trial import Trial
+from wakagi.web.views.scores import score_text
 from wakagi.web.views.words import STOPS, Words
 
 PAD = 10
@@ -64,12 +66,14 @@ class TreeArtist:
     whole_up_to: int = WHOLE_UP_TO
     kinds: Mapping[str, str] = field(default_factory=dict)  # more style classes, by path
     marks_outdated: bool = False
+    own: bool = True  # the tree is the session's, so that its leaves can be searched and tested
 
     def draw(self) -> Drawing:
         bench, tree = self.bench, self.bench.tree
         self._opened = unfold(self.selected or tree.root, self.whole_up_to)
         shown = [tree.root, *(child for children in self._opened.values() for child in children)]
-        leaves = [node for node in shown if not node.children]
+        leaves = [node for node in shown if not node.children and self.own]
+        self._tested = tested(bench) if self.own else None
         self._stops = dict(zip(leaves, bench.stops(leaves), strict=True))
         self._outdated = set(bench.outdated(shown)) if self.marks_outdated else set()
         self._drawn: list[DrawnNode] = []
@@ -133,7 +137,13 @@ class TreeArtist:
         drawn.kinds = ["split" if node.split else "leaf"] if real else ["preview"]
         drawn.kinds += ["selected"] * (node is self.selected) + self.kinds.get(node.path, "").split() * real
         drawn.tag = words.say(STOPS[stop]) if stop else ""
-        drawn.details = self._details(node, asking.gain if asking.split else None, real=real)
+        drawn.details = self._details(node, asking.gain if asking.split else None)
+        if self._tested and real:
+            reached, loss = (part[node.index].item() for part in self._tested)
+            score = (
+                score_text(bench, words, loss, reached) if reached and not node.split else words.rows(reached)
+            )
+            drawn.details.append(words.phrase("test: %(score)s", score=score))
         if node in self._outdated:
             drawn.kinds.append("outdated")
             drawn.flag = words.phrase("best split changed")
@@ -168,7 +178,7 @@ class TreeArtist:
             drawn.headroom = (36 if self._depth < 3 else 24) + 15 * len(drawn.answer)
         return drawn
 
-    def _details(self, node: Node, gain: float | None, *, real: bool) -> list[str]:
+    def _details(self, node: Node, gain: float | None) -> list[str]:
         words, bench = self.words, self.bench
         parts = [words.rows(node.rows)]
         beginner, spread = bench.state.detail == "beginner", measure(node.impurity**0.5)

@@ -114,6 +114,7 @@ class Words:
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
         )
+        answer = answer.replace(" ", NBSP)
         if branch == split.blank_branch and bench.table.column(split.column).cells.blanks:
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer

@@ -1,0 +1,63 @@
+"""A pair of axes, and lines drawn on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wakagi.charts import marks
+from wakagi.charts.figures import percent
+from wakagi.charts.scales import Scale, round_step
+from wakagi.tree.arrays import Array
+
+Ticks = list[tuple[int, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """In half-pixels, as the gain charts are, so that whole numbers draw smoothly."""
+
+    x: Scale
+    y: Scale
+    x_ticks: Ticks
+    y_ticks: Ticks
+    width: int
+    height: int
+
+    def line(self, xs: Array | Sequence[float], ys: Array | Sequence[float], pattern: str = " %d %d") -> str:
+        points = marks.repeat(
+            pattern, self.x.whole(np.asarray(xs, float)), self.y.whole(np.asarray(ys, float))
+        )
+        return "M" + points if pattern.startswith(" ") and points else points
+
+    def without_y_ticks(self) -> "Plot":
+        return replace(self, y_ticks=[])
+
+    def points(self, xs: Array | Sequence[float], ys: Array | Sequence[float]) -> str:
+        return self.line(xs, ys, "M%d %dh0")
+
+
+def padded(least: float, most: float, share: float = 0.05) -> tuple[float, float]:
+    margin = (most / 2 - least / 2) * 2 * share or abs(most) * share or 1
+    return max(least - margin, -1.79e308), min(most + margin, 1.79e308)
+
+
+def frame(across: tuple[float, float], up: tuple[float, float], width: int = 1100, height: int = 720) -> Plot:
+    x, y = Scale(*across, 130, width - 24), Scale(*up, height - 96, 20)
+    return Plot(x, y, x.ticks(width // 130), y.ticks(height // 110), width, height)
+
+
+def score_plot(counts: Sequence[int], scores: Sequence[float], *, shares: bool, height: int = 560) -> Plot:
+    """Scores against a count, such as depth. `shares` labels them as percentages."""
+    low, high = padded(min(scores), max(scores), 0.08)
+    plot = frame(padded(min(counts), max(counts), 0.03), (low, high), height=height)
+    step = max(1, int(round_step((max(counts) - min(counts)) / 13)))
+    x_ticks = [
+        (round(plot.x(count)), f"{count:,}")
+        for count in range(-(-min(counts) // step) * step, max(counts) + 1, step)
+    ]
+    y_ticks = [(at, label) for at, label in plot.y_ticks if not label.startswith("−")]
+    if shares:
+        values = [(at, float(label)) for at, label in y_ticks]
+        y_ticks = [(at, percent(value)) for at, value in values if value <= 1]
+    return Plot(plot.x, plot.y, x_ticks, y_ticks, plot.width, plot.height)

@@ -1,0 +1,95 @@
+"""The JSON calls that judge a session's tree."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.session import judging
+from wakagi.session.forests import ForestRequest, forest_task, plan_of
+from wakagi.session.long_work import Task
+from wakagi.session.workbench import Workbench
+from wakagi.tree import scores
+from wakagi.tree.rules import DEEPEST
+from wakagi.web.documents import json_response
+from wakagi.web.jobs import result_of
+from wakagi.web.services import services_of
+from wakagi.web.visit import Visit
+
+router = APIRouter(prefix="/api/sessions/{session_id}", tags=["judging"])
+
+T = TypeVar("T")
+
+
+async def _compute(
+    request: Request, session_id: str, task_for: Callable[[Workbench], Task[T]]
+) -> tuple[T, Workbench]:
+    def begin() -> tuple[Task[T], Workbench]:
+        bench = Visit.open(request, session_id).bench
+        return task_for(bench), bench
+
+    task, bench = await run_in_threadpool(begin)
+    return await result_of(request, services_of(request).jobs.compute(task)), bench
+
+
+@router.get("/evaluation")
+def get_evaluation(request: Request, session_id: str) -> Response:
+    bench = Visit.open(request, session_id).bench
+    data = bench.tree.data
+
+    def part(found: judging.Outcomes | None) -> dict[str, Any] | None:
+        if found is None:
+            return None
+        matrix = scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
+        return {
+            "rows": found.score.rows,
+            "score": found.score.value,
+            "r2": found.score.r2,
+            "confusion": matrix,
+        }
+
+    return json_response(
+        {
+            "train": part(judging.outcomes(bench, test=False)),
+            "test": part(judging.outcomes(bench, test=True)),
+            "importance": dict(zip(data.names, scores.importance(bench.tree).tolist(), strict=True)),
+        }
+    )
+
+
+@router.get("/depth-curve")
+async def get_depth_curve(
+    request: Request,
+    session_id: str,
+    folds: Annotated[int, Query(ge=2, le=1000)] = 5,
+    max_depth: Annotated[int, Query(ge=1, le=DEEPEST)] = 12,
+) -> Response:
+    curve, _ = await _compute(request, session_id, lambda bench: judging.depth_task(bench, folds, max_depth))
+    pairs = enumerate(zip(curve.train, curve.validated, strict=True), 1)
+    points = [{"depth": depth, "train": train, "cv": validated} for depth, (train, validated) in pairs]
+    return json_response({"folds": curve.folds.tolist(), "points": points, "best_depth": curve.best_depth})
+
+
+@router.get("/pruning-path")
+def get_pruning_path(request: Request, session_id: str) -> Response:
+    pruning = judging.pruning(Visit.open(request, session_id).bench)
+    alphas = pruning.alphas()
+    steps = zip(
+        alphas.tolist(), pruning.leaves(alphas).tolist(), pruning.errors(alphas).tolist(), strict=True
+    )
+    return json_response(
+        {"steps": [{"alpha": alpha, "leaves": leaves, "error": error} for alpha, leaves, error in steps]}
+    )
+
+
+@router.get("/forest")
+async def get_forest(request: Request, session_id: str, asked: Annotated[ForestRequest, Query()]) -> Response:
+    verdicts, bench = await _compute(
+        request, session_id, lambda bench: forest_task(bench, plan_of(bench, asked))
+    )
+    found = {"train": verdicts.train, "oob": verdicts.out_of_bag, "test": verdicts.test}
+    shares = dict(zip(bench.tree.data.names, verdicts.importance.tolist(), strict=True))
+    return json_response(
+        {name: score and score.value for name, score in found.items()} | {"importance": shares}
+    )

@@ -1,0 +1,79 @@
+"""The Evaluate and Forest screens."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import QueryParams
+
+from wakagi.session.commands import Prune
+from wakagi.session.forests import copy_member
+from wakagi.web.browser import identify, keep_cookie, redirect
+from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.streaming import stream_job
+from wakagi.web.views.evaluate import EVALUATE
+from wakagi.web.views.forest import FOREST, ForestQuery, plan_for
+from wakagi.web.views.scores import score_line
+from wakagi.web.views.study import Study
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+def _show(
+    visit: Visit,
+    study: Study[Any],
+    *,
+    work: bool = False,
+    dropped: tuple[str, ...] = (),
+    news: str | None = None,
+) -> Response:
+    request = visit.request
+    url = request.url.remove_query_params(["work", *dropped])
+    stage, task = study.stage(visit, study.query.model_validate(dict(QueryParams(url.query))))
+    if task and work:
+        reports = visit.services.jobs.compute(task)
+        return stream_job(request, reports, lambda _: bytes(_show(visit, study).body).decode(), region="job")
+    return show(visit, study.name, stage, "?" + url.query, news=news)
+
+
+def _act(visit: Visit, study: Study[Any], form: Posted) -> Response:
+    visit.run(command := command_of(form), revision_of(visit.request), log_idle=False)
+    # The path starts afresh from the pruned tree.
+    dropped = ("step",) if isinstance(command, Prune) else ()
+    return _show(
+        visit,
+        study,
+        dropped=dropped,
+        news=None if visit.bench.obstacle else score_line(visit.bench, visit.words),
+    )
+
+
+@router.get("/s/{session_id}/evaluate")
+def evaluate(request: Request, session_id: str, work: bool = False) -> Response:
+    return _show(Visit.open(request, session_id), EVALUATE, work=work)
+
+
+@router.post("/s/{session_id}/evaluate")
+def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response:
+    return _act(Visit.own(request, session_id), EVALUATE, form)
+
+
+@router.get("/s/{session_id}/forest")
+def forest(request: Request, session_id: str, work: bool = False) -> Response:
+    return _show(Visit.open(request, session_id), FOREST, work=work)
+
+
+@router.post("/s/{session_id}/forest")
+def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
+    return _act(Visit.own(request, session_id), FOREST, form)
+
+
+@router.post("/s/{session_id}/forest/copies")
+def open_tree(request: Request, session_id: str) -> Response:
+    visit = Visit.open(request, session_id)
+    query = ForestQuery.model_validate(dict(request.query_params))
+    title = visit.words.phrase("%(title)s, tree %(number)s", title=visit.title, number=query.tree)
+    outcome = copy_member(visit.bench, plan_for(visit, query), min(query.tree, query.trees) - 1)
+    return keep_cookie(
+        request, redirect(request, Visit.create(request, outcome, title, identify(request)).path)
+    )

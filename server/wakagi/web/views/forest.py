@@ -1,0 +1,199 @@
+"""The Forest screen."""
+
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+from pydantic import Field
+
+from wakagi.charts import marks
+from wakagi.charts.plot import frame, padded, score_plot
+from wakagi.charts.skeleton import skeleton
+from wakagi.messages import Message
+from wakagi.session.forests import MOST_TREES, ForestRequest, forest_task, member, plan_of
+from wakagi.tree.draws import draw_columns
+from wakagi.tree.fitted import Tree
+from wakagi.tree.forest import Plan, node_seed, usual_columns
+from wakagi.tree.splits import preorder_key
+from wakagi.tree.voting import KEPT_ROWS, Ballot
+from wakagi.web.rendering import markup
+from wakagi.web.views.evaluate import ranked
+from wakagi.web.views.maps import Plane, shading
+from wakagi.web.views.study import Study, StudyQuery, View, result
+from wakagi.web.views.tree import TreeArtist
+from wakagi.web.visit import Visit
+
+GALLERY = 12
+_STEPPED_DEPTH = 6
+_SHOWN_ROWS = 300
+
+
+class ForestQuery(StudyQuery, ForestRequest, frozen=True):
+    percent: int = Field(100, ge=1, le=100)  # the sample share, as the page asks for it
+    tree: int = Field(1, ge=1)  # counted from 1, as shown
+    step: int = Field(0, ge=0)
+    page: int = Field(0, ge=0)
+    row: int | None = None
+    x: str | None = None
+    y: str | None = None
+
+    def kept(self) -> dict[str, Any]:
+        return self.model_dump(
+            include={"trees", "columns", "percent", "max_depth", "seed"}, exclude_defaults=True
+        )
+
+
+def plan_for(visit: Visit, query: ForestQuery) -> Plan:
+    return plan_of(visit.bench, query.model_copy(update={"sample_share": query.percent / 100}))
+
+
+def _controls(visit: Visit, query: ForestQuery) -> Markup:
+    bench = visit.bench
+    return markup(
+        visit.words.language,
+        "fragments/forest/controls.html",
+        query=query,
+        columns=query.columns or usual_columns(bench.tree.data),
+        most_columns=len(bench.tree.data.names),
+        most_trees=MOST_TREES,
+        seed=bench.state.settings.seed if query.seed is None else query.seed,
+    )
+
+
+def _making(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    bench, words, plan = visit.bench, visit.words, plan_for(visit, query)
+    data, rows, index = bench.tree.data, bench.tree.rows, min(query.tree, plan.trees) - 1
+    whole, drawn = member(bench, plan, index, 64 if len(rows) <= 2000 else _STEPPED_DEPTH)
+    order = sorted((node for node in whole.tree.nodes if node.split), key=lambda node: node.depth)
+    step = min(query.step, len(order))
+    context: dict[str, Any] = {"plan": plan, "number": index + 1, "step": step, "steps": len(order)}
+    if not step:
+        shade, shown = shading(bench), rows[:: -(-len(rows) // _SHOWN_ROWS)]
+        counts = drawn[rows.searchsorted(shown)].tolist()
+        return context | {
+            "chips": [
+                (row + 1, count, shade(y))
+                for row, count, y in zip(shown.tolist(), counts, data.target[shown].tolist(), strict=True)
+            ],
+            "draws": int(drawn.sum()),
+            "left_out": int((drawn == 0).sum()),
+            "repeated": int((drawn > 1).sum()),
+            "rows": len(rows),
+        }
+    node = order[step - 1]
+    assert node.split is not None
+    seed = node_seed(plan.seeds(range(index, index + 1)), preorder_key(node.path))
+    deck = draw_columns(seed, len(data.names), len(data.names))[:, 0].tolist()
+    hand = deck[: max(plan.columns, deck.index(data.index[node.split.column]) + 1)]
+    so_far = Tree(
+        data,
+        whole.tree.rows,
+        bench.rules.criterion,
+        {done.path: done.split for done in order[:step] if done.split},
+    )
+    return context | {
+        "node": node,
+        "variables": [
+            (words.column(name), column in hand, name == node.split.column)
+            for column, name in enumerate(data.names)
+            if column in hand or len(data.names) <= 40
+        ],
+        "drew_on": len(hand) > plan.columns,
+        "drawing": TreeArtist(bench.showing(so_far), words, so_far.by_path[node.path], own=False).draw(),
+    }
+
+
+def _gallery(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    bench, plan = visit.bench, plan_for(visit, query)
+    first = min(query.page, (plan.trees - 1) // GALLERY) * GALLERY
+    depth = 64 if len(bench.tree.rows) <= 500 else 5 if len(bench.tree.rows) <= 20_000 else 3
+    trees = {
+        index + 1: member(bench, plan, index, depth)[0].tree
+        for index in range(first, min(first + GALLERY, plan.trees))
+    }
+    shade = shading(bench)
+    return {
+        "plan": plan,
+        "first": first,
+        "size": GALLERY,
+        "top_only": depth if depth < plan.max_depth else None,
+        "trees": [(number, tree, skeleton(tree, 240, 130, shade)) for number, tree in trees.items()],
+    }
+
+
+def _vote(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    bench, plan = visit.bench, plan_for(visit, query)
+    data, verdicts = bench.tree.data, result(forest_task(bench, plan))
+    # Unless told, the row that the trees disagree on most.
+    each = verdicts.each
+    discord = (each != each[::-1]).mean(axis=0) if data.class_count else each.std(axis=0)
+    row = int(discord.argmax()) if query.row is None else max(0, min(query.row, data.rows, KEPT_ROWS) - 1)
+    votes, ballot = verdicts.each[:, row], Ballot(1, data.class_count)
+    ballot.add(votes[:, None])
+    context = {
+        "number": row + 1,
+        "most": min(data.rows, KEPT_ROWS),
+        "prediction": ballot.result()[0].item(),
+        "actual": data.target[row].item() if row in bench.problem.labelled else None,
+        "plan": plan,
+    }
+    if data.class_count:
+        places = np.arange(len(votes))
+        across = max(10, int(np.sqrt(len(votes) * 4)))
+        clouds = marks.clouds(places % across * 14 + 7, places // across * 14 + 7, np.sort(votes))
+        return context | {
+            "clouds": clouds,
+            "box": (across * 14, -(-len(votes) // across) * 14),
+            "counts": ballot.totals[0].astype(int).tolist(),
+        }
+    ends = [votes.min(), votes.max(), *filter(None, [context["actual"]])]
+    plot = frame(padded(float(min(ends)), float(max(ends))), (0, 1), height=420)
+    return context | {
+        "plot": plot,
+        "specks": plot.points(votes, 0.1 + 0.7 * (np.arange(len(votes)) * 0.618034 % 1)),
+    }
+
+
+def _regions(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    bench, plan = visit.bench, plan_for(visit, query)
+    plane = Plane(bench, visit.words, (query.x, query.y), size=(900, 700))
+    verdicts = result(forest_task(bench, plan, plane.probes()))
+    number = min(query.tree, plan.trees)
+    one = plane.of_tree(member(bench, plan, number - 1)[0].tree)
+    return {
+        "plan": plan,
+        "plane": plane,
+        "one": one,
+        "all": plane.of_probes(verdicts.probed),
+        "number": number,
+    }
+
+
+def _size(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    verdicts = result(forest_task(visit.bench, plan_for(visit, query)))
+    sizes, values = [size for size, _ in verdicts.by_size], [value for _, value in verdicts.by_size]
+    plot = score_plot(sizes, values, shares=bool(visit.bench.problem.classes)) if sizes else None
+    return {"verdicts": verdicts, "plot": plot, "sizes": sizes, "values": values}
+
+
+def _importance(visit: Visit, query: ForestQuery) -> dict[str, Any]:
+    return {"ranked": ranked(visit, result(forest_task(visit.bench, plan_for(visit, query))).importance)}
+
+
+FOREST = Study(
+    "forest",
+    ForestQuery,
+    {
+        "making": View(Message("One tree"), Message("How is one tree of the forest made?"), _making),
+        "gallery": View(Message("Gallery"), Message("How different are the trees?"), _gallery),
+        "vote": View(Message("The vote"), Message("How does the forest decide?"), _vote),
+        "regions": View(
+            Message("Regions"), Message("What does a forest draw that one tree cannot?"), _regions
+        ),
+        "size": View(Message("Number of trees"), Message("How many trees are enough?"), _size),
+        "importance": View(
+            Message("Importance"), Message("Which variables does the forest rely on?"), _importance
+        ),
+    },
+    _controls,
+)

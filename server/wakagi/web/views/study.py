@@ -1,0 +1,96 @@
+"""A screen of several views, each of which answers one question. Some must wait for a job."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from markupsafe import Markup
+from pydantic import BaseModel
+
+from wakagi.messages import Message, Refusal
+from wakagi.session.long_work import Task
+from wakagi.web.jobs import at_hand
+from wakagi.web.rendering import markup
+from wakagi.web.views.choice import address
+from wakagi.web.visit import Visit
+
+T = TypeVar("T")
+
+
+class StudyQuery(BaseModel, frozen=True):
+    view: str = ""
+
+    def link(self, **changes: Any) -> str:
+        return address(**self.model_dump(exclude_defaults=True) | changes)
+
+    def kept(self) -> dict[str, Any]:
+        """What outlives a change of view."""
+        return {}
+
+
+Q = TypeVar("Q", bound=StudyQuery)
+
+
+class Pending(Exception):
+    def __init__(self, task: Task[Any]) -> None:
+        self.task = task
+
+
+def result(task: Task[T]) -> T:
+    found = at_hand(task)
+    if found is None:
+        raise Pending(task)
+    return found
+
+
+@dataclass(frozen=True)
+class View(Generic[Q]):
+    label: Message
+    question: Message
+    context: Callable[[Visit, Q], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Study(Generic[Q]):
+    name: str
+    query: type[Q]
+    views: dict[str, View[Q]]
+    controls: Callable[[Visit, Q], Markup] = lambda visit, query: Markup()
+
+    def stage(self, visit: Visit, query: Q) -> tuple[Markup, Task[Any] | None]:
+        """The markup, and the task that it is waiting for."""
+        bench, words = visit.bench, visit.words
+        if bench.obstacle:
+            return markup(words.language, "fragments/obstacle.html", visit=visit), None
+        name = query.view if query.view in self.views else next(iter(self.views))
+        shared = {
+            "visit": visit,
+            "bench": bench,
+            "words": words,
+            "query": query,
+            "classes": words.classes(bench),
+        }
+        body, pending, problem = Markup(), None, None
+        try:
+            context = self.views[name].context(visit, query)
+            body = markup(words.language, f"fragments/{self.name}/{name}.html", **shared | context)
+        except Pending as waiting:
+            pending = waiting.task
+        except Refusal as refusal:
+            problem = words.say(refusal.message)
+        stage = markup(
+            words.language,
+            "fragments/study.html",
+            **shared,
+            views=[
+                (key, words.say(view.label), address(view=key, **query.kept()))
+                for key, view in self.views.items()
+            ],
+            name=name,
+            question=words.say(self.views[name].question),
+            controls=self.controls(visit, query),
+            body=body,
+            job=pending and abs(hash(pending.key)),
+            problem=problem,
+        )
+        return stage, pending

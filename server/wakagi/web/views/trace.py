@@ -1,0 +1,76 @@
+"""One row's way down the tree, in words."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from wakagi.messages import Refusal
+from wakagi.session.predicting import NewRow, traces_of, values_of
+from wakagi.web.views.rows import cell_texts
+from wakagi.web.views.tree import TreeArtist
+from wakagi.web.visit import Visit
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    name: str
+    value: str
+    branch: str
+    unseen: bool
+
+
+def trace(visit: Visit, number: int | None) -> dict[str, Any]:
+    """A row of the table or, if the address has fields `v0`, `v1`…, a new one typed over it."""
+    bench, words, tree, data = visit.bench, visit.words, visit.bench.tree, visit.bench.tree.data
+    usual = int((bench.test_rows if len(bench.test_rows) else tree.rows)[0])
+    row = np.array([usual if number is None else max(0, min(number - 1, data.rows - 1))])
+    asked = sorted({data.index[node.split.column] for node in tree.nodes if node.split})
+    given = visit.request.query_params
+    is_new = any(f"v{column}" in given for column in asked)
+    texts = {
+        column: given.get(f"v{column}", "")
+        if is_new
+        else cell_texts(words, bench.table.column(data.names[column]), row, "")[0]
+        for column in asked
+    }
+    values, problem = data.values[:, row], None
+    if is_new:
+        typed: NewRow = {data.names[column]: words.sample.original(text) for column, text in texts.items()}
+        try:
+            values = values_of(bench, [typed])
+        except Refusal as refusal:
+            problem = words.say(refusal.message)
+    (found,) = traces_of(bench, values)
+    turns = [
+        Turn(
+            words.column(node.split.column),
+            texts[data.index[node.split.column]].strip() or words.value(None),
+            words.branch(bench, node.split, node.children.index(child)),
+            node in found.unseen,
+        )
+        for node, child in pairwise(found.leaf.lineage())
+        if node.split
+    ]
+    lit = {} if problem else {node.path: "lit" for node in found.leaf.lineage()}
+    is_known = not is_new and row[0] in bench.problem.labelled
+    return {
+        "number": int(row[0]) + 1,
+        "is_new": is_new,
+        "is_test": bool(bench.is_test[row[0]]),
+        "fields": [
+            (
+                column,
+                words.column(data.names[column]),
+                text,
+                [words.value(name) for name in (data.variables[column].categories or ())[:-1][:200]],
+            )
+            for column, text in texts.items()
+        ],
+        "problem": problem,
+        "turns": turns,
+        "leaf": found.leaf,
+        "actual": data.target[row[0]].item() if is_known else None,
+        "drawing": TreeArtist(bench, words, None if problem else found.leaf, kinds=lit).draw(),
+    }
