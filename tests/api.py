@@ -22,6 +22,36 @@ class Api:
         return self.open((TRAPS / f"{name}.csv").read_bytes(), **form)
 
 
+class Room:
+    def __init__(self, session, **settings):
+        self.client = session.client
+        response = self.client.post(
+            "/api/rooms", json={"session": session.id, **settings}, headers=session.headers
+        )
+        assert response.status_code == 201, response.text
+        self.id, self.code, self.key = response.json().values()
+        self.path, self.headers = f"/api/rooms/{self.id}", {"Authorization": f"Bearer {self.key}"}
+
+    def knock(self, name, code=None):
+        return self.client.post("/api/rooms/join", json={"code": code or self.code, "name": name})
+
+    def join(self, name, code=None):
+        response = self.knock(name, code)
+        assert response.status_code == 201, response.text
+        return Session(self.client, response.json())
+
+    def get(self, path=""):
+        return self.client.get(self.path + path, headers=self.headers)
+
+    def attempt(self, type, **fields):
+        return self.client.post(self.path + "/commands", json={"type": type, **fields}, headers=self.headers)
+
+    def do(self, type, **fields):
+        response = self.attempt(type, **fields)
+        assert response.status_code == 200, response.text
+        return response.json()["students"]
+
+
 class Session:
     def __init__(self, client, document):
         self.client = client

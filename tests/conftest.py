@@ -22,8 +22,8 @@ def running(app):
 def new_browser(app, running):
     """Makes clients with cookies of their own, which share the running application's event loop."""
 
-    def make(**headers):
-        client = TestClient(app, headers=headers, follow_redirects=False)
+    def make(address="testclient", **headers):
+        client = TestClient(app, headers=headers, follow_redirects=False, client=(address, 1))
         client.portal = running.portal
         return client
 

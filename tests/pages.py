@@ -30,5 +30,11 @@ def resume_key(browser, path, **form):
     ]
 
 
+def holding(browser, key):
+    """Gives the browser the right that an API key has."""
+    assert browser.post("/resume", data={"key": key}).status_code == 200
+    return browser
+
+
 def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())

@@ -1,4 +1,4 @@
-// Follows the server's pulse, "epoch.revision", and redraws when the page has fallen behind it.
+// Follows the server's pulse, three numbers that only rise, and redraws when the page has fallen behind it.
 import { byId } from "./dom.js";
 import { whenIdle } from "./requests.js";
 

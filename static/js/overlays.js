@@ -39,9 +39,17 @@ document.addEventListener("keydown", ({ key }) => {
 
 document.addEventListener("htmx:after:settle", ({ target }) => {
   if (target.id === "dialog" && !target.open) target.showModal();
-  // Nothing outside a modal dialog can be read, so a message closes it.
-  if (target.id === "messages" && target.querySelector(".problem")) byId("dialog").close();
 });
+
+// Nothing outside a modal dialog can be read, so a message moves into it.
+new MutationObserver(() => {
+  const problem = byId("messages").querySelector(".problem");
+  if (!problem || !byId("dialog").open) return;
+  byId("dialog-problem")?.remove();
+  const notice = { id: "dialog-problem", className: "notice problem", role: "alert", textContent: problem.textContent };
+  byId("dialog").firstElementChild.after(Object.assign(document.createElement("p"), notice));
+  problem.remove();
+}).observe(byId("messages"), { childList: true });
 
 on("click", "dialog", ({ target, clientX, clientY }, dialog) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();

@@ -61,6 +61,11 @@ class Tab:
             self.page.get_by_role(role, name=name, exact=True).click()
         return self.settle()
 
+    def follow(self, selector):
+        with self.page.expect_navigation():
+            self(selector).click()
+        return self.settle()
+
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

@@ -29,8 +29,25 @@ def judging_screens(tab):
                 yield tab.view(view.removeprefix("view-")) and f"{sample} {screen} {view}"
 
 
+def room_screens(tab):
+    yield tab.sample("penguins").click("#room") and "opening"
+    tab("[name=task]").fill("A task")
+    tab("[name=sealed_share]").select_option("0.3")
+    tab("[name=hide_gains]").check()
+    board = tab.follow("#open-room").page.url
+    yield tab.go("/j/" + tab("#join-code").text_content()) and "joining"
+    tab("#name").fill("12")
+    yield tab.follow("form.stack button") and "hidden gains"
+    yield tab.click("#best-1").apply().click("#hand-in") and "handing in"
+    yield tab.go(board) and "waiting board"
+    yield tab.click("#reveal") and "board"
+    yield tab.click("#seat-1") and "one tree"
+    yield tab.click("#back").click("#open-sealed") and "results"
+    yield tab.go(board + "?view=settings").click("#names") and "room settings"
+
+
 @pytest.mark.parametrize(("locale", "width"), [("en", 1366), ("ja", 360)])
-@pytest.mark.parametrize("screens", [workbench_screens, judging_screens])
+@pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens])
 def test_every_screen_passes_axe(new_tab, screens, locale, width):
     tab = new_tab(locale=locale, width=width)
     assert {name: faults for name in screens(tab) if (faults := tab.accessibility_faults())} == {}

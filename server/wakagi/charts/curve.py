@@ -33,14 +33,19 @@ class CurveChart:
     strip: Strip
 
 
-def x_scale(values: Floats) -> Scale:
-    return Scale(float(values[0]), float(values[-1]), LEFT, RIGHT)
+def x_scale(values: Floats, right: int = RIGHT) -> Scale:
+    return Scale(float(values[0]), float(values[-1]), LEFT, right)
 
 
-def curve_chart(curve: Curve, target: Array, top_gain: float) -> CurveChart:
-    """`target` holds each of the curve's rows' class or number."""
+def curve_chart(curve: Curve, target: Array, top_gain: float | None, right: int = RIGHT) -> CurveChart:
+    """`target` holds each row's class or number. With no `top_gain`, only the rows are drawn."""
+    if top_gain is None:
+        x = x_scale(curve.values, right)
+        return CurveChart(
+            x, Scale(0, 1, 18, 12), "", strip(x.whole(curve.values), curve.rows, target, 36, FLOOR)
+        )
     baseline = 78 if target.dtype.kind == "f" else 112
-    x, gain = x_scale(curve.values), Scale(0, top_gain, baseline, 12)
+    x, gain = x_scale(curve.values, right), Scale(0, top_gain, baseline, 12)
     xs = x.whole(curve.values)
     return CurveChart(
         x, gain, _step_line(xs, curve.gains, gain), strip(xs, curve.rows, target, baseline + 16, FLOOR)
@@ -51,7 +56,7 @@ def _step_line(xs: Ints, gains: Floats, scale: Scale) -> str:
     """Within one unit of width the highest gain is drawn; from there on, the gain of the gap that follows."""
     lasts = (xs[1:] != xs[:-1]).nonzero()[0]
     if not len(lasts):
-        return f"M{LEFT} {scale.start}H{RIGHT}"
+        return f"M{LEFT} {scale.start}H{xs[-1]}"
     firsts = np.concatenate([[0], lasts + 1])
     peaks = scale.whole(np.maximum(np.maximum.reduceat(gains, firsts), 0))
     gaps = scale.whole(np.maximum(gains[lasts], 0))

@@ -15,6 +15,7 @@ class Skeleton:
     height: int
     branches: list[tuple[bool, int, str]]  # whether fallen, stroke width, path
     leaves: list[tuple[bool, str, str]]  # whether fallen, colour, path
+    size: int  # in leaves
     cut_at: int | None  # the depth below which it was too large to draw
 
 
@@ -52,5 +53,6 @@ def skeleton(
         height,
         [(*key, "".join(paths)) for key, paths in branches.items()],
         [(*key, "".join(paths)) for key, paths in leaves.items()],
+        tree.root.leaves,
         deepest if deepest < depths[-1] else None,
     )

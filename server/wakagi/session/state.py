@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from wakagi.table.options import ReadOptions
 from wakagi.tree.rules import DEEPEST, Categories, Criterion, Cuts, Rules
-from wakagi.tree.splits import Split
+from wakagi.tree.splits import Split, branch_count
 
 Task: TypeAlias = Literal["classification", "regression"]
 Detail: TypeAlias = Literal["beginner", "standard", "data"]
@@ -68,6 +68,10 @@ class State(Record):
     # The rows or the rules have changed under the splits, so a best split may have moved.
     shifted: bool = False
     lost_columns: tuple[str, ...] = ()  # whose splits the last command removed
+
+    @cached_property
+    def leaves(self) -> int:
+        return 1 + sum(branch_count(split) - 1 for split in self.splits.values())
 
     @cached_property
     def text(self) -> str:

@@ -26,22 +26,29 @@ ADVISORY: tuple[Stop | None, ...] = (None, "no_gain", "min_gain")
 
 
 class Workbench:
-    def __init__(self, state: State, table: Table, limits: Limits) -> None:
+    def __init__(self, state: State, table: Table, limits: Limits, *, hides_gains: bool = False) -> None:
         self.state = state
         self.table = table
         self.limits = limits
+        # Whatever is drawn from this must not give away how good any split is.
+        self.hides_gains = hides_gains
         self.rules = state.settings.rules
         self._stops: dict[Node, Stop | None] = {}
         self._problem_key = (state.table, state.target, state.task, limits.classes)
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
-        return Workbench(state, table or self.table, self.limits)
+        return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
 
     def showing(self, tree: Tree) -> "Workbench":
         """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
         other = self.but(self.state.but(detail="beginner" if self.state.detail == "beginner" else "standard"))
         other.__dict__["tree"] = tree
         return other
+
+    @property
+    def counts_only(self) -> bool:
+        """No impurity and no gain is shown."""
+        return self.hides_gains or self.state.detail == "beginner"
 
     @cached_property
     def problem(self) -> Problem:
@@ -165,6 +172,8 @@ class Workbench:
         for node, gain in zip(unsure, gains, strict=True):
             if gain is None:
                 known[node] = "leaf_rows" if self._varies(node) else "constant"
+            elif self.hides_gains:
+                known[node] = None
             elif gain == 0:
                 known[node] = "no_gain"
             else:
@@ -196,7 +205,7 @@ class Workbench:
 
     def outdated(self, nodes: Sequence[Node]) -> list[Node]:
         """The split nodes whose best split is no longer the one that was best when they were made."""
-        if not self.state.shifted:
+        if not self.state.shifted or self.hides_gains:
             return []
         nodes = [node for node in nodes if node.split and node.rows]
         impure = [node for node in nodes if node.impurity > 0]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, delete, exists, select
+from sqlalchemy import Connection, Select, bindparam, delete, exists, select
 
 from wakagi import cache
 from wakagi.messages import Message, Unknown
@@ -58,13 +58,13 @@ class Blobs:
                 connection.execute(self._insert_blob, row)
             connection.execute(self._insert_holding, {"session": session_id, "blob": blob.id})
 
-    def release(self, connection: Connection, session_id: str) -> None:
-        """Erases the session's blobs, but for those that another holds."""
-        released = delete(holdings).where(holdings.c.session == session_id).returning(holdings.c.blob)
+    def release(self, connection: Connection, session_ids: Select[str]) -> None:
+        """Erases these sessions' blobs, but for those that another holds."""
+        released = delete(holdings).where(holdings.c.session.in_(session_ids)).returning(holdings.c.blob)
         unheld = delete(blobs).where(
             blobs.c.id == bindparam("blob"), ~exists().where(holdings.c.blob == blobs.c.id)
         )
-        if rows := [{"blob": blob_id} for blob_id in connection.scalars(released)]:
+        if rows := [{"blob": blob_id} for blob_id in sorted(set(connection.scalars(released)))]:
             connection.execute(unheld, rows)
 
 

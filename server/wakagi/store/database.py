@@ -50,9 +50,12 @@ class Database:
                 connection.rollback()
                 raise
 
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """One that can be told what to do on a conflict."""
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+
     def insert_new(self, table: Table) -> Executable:
-        """An insert that passes over rows already there."""
-        return (sqlite if self.is_sqlite else postgresql).insert(table).on_conflict_do_nothing()  # type: ignore[no-any-return]
+        return self.insert(table).on_conflict_do_nothing()
 
     def migrate(self) -> None:
         config = Config(attributes={})

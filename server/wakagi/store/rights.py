@@ -3,8 +3,9 @@
 import base64
 import hmac
 import secrets
+from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, true, update
 
 from wakagi.session.state import digest_of
 from wakagi.store.database import Database
@@ -19,6 +20,18 @@ def hashed(secret: str | None) -> str:
     return digest_of(secret.encode(errors="replace")) if secret else ""
 
 
+@dataclass(frozen=True, slots=True)
+class Secrets:
+    """What a caller holds: a cookie or a key, and perhaps a cookie that ends when the browser closes."""
+
+    lasting: str | None = None
+    passing: str | None = None
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        return {"lasting": hashed(self.lasting), "passing": hashed(self.passing)}
+
+
 class Rights:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -27,36 +40,42 @@ class Rights:
     def grant(self, connection: Connection, session_id: str, secret: str, *, is_key: bool) -> None:
         connection.execute(self._insert, {"secret": hashed(secret), "session": session_id, "is_key": is_key})
 
-    def resume_key(self, session_id: str, epoch: int, cookie: str) -> str:
-        """A key to hand on. Made from the browser's cookie, it can be shown again without being stored."""
-        signature = hmac.digest(cookie.encode(), f"{session_id} {epoch}".encode(), "sha256")
-        key = base64.urlsafe_b64encode(signature[:24]).decode()
+    def give(self, session_id: str, secret: str, *, is_key: bool) -> str:
         with self.database.write() as connection:
-            self.grant(connection, session_id, key, is_key=True)
-        return key
+            self.grant(connection, session_id, secret, is_key=is_key)
+        return secret
 
-    def resume(self, key: str, cookie: str) -> str | None:
-        """Gives the browser the key's right, and says to which session."""
-        opened = select(rights.c.session).where(rights.c.secret == hashed(key), rights.c.is_key)
-        with self.database.write() as connection:
-            session_id: str | None = connection.scalar(opened)
-            if session_id:
-                self.grant(connection, session_id, cookie, is_key=False)
+    def resume_key(self, session_id: str, epoch: int, held: Secrets) -> str:
+        """A key to hand on. Made from the browser's cookies, it can be shown again without being stored."""
+        signature = hmac.digest(
+            f"{held.lasting} {held.passing}".encode(), f"{session_id} {epoch}".encode(), "sha256"
+        )
+        return self.give(session_id, base64.urlsafe_b64encode(signature[:24]).decode(), is_key=True)
+
+    def opened_by(self, key: str) -> str | None:
+        with self.database.read() as connection:
+            session_id: str | None = connection.scalar(
+                select(rights.c.session).where(rights.c.secret == hashed(key), rights.c.is_key)
+            )
         return session_id
 
-    def revoke(self, session_id: str, *, but: str | None) -> None:
-        """Ends every right to the session except this secret's."""
-        with self.database.write() as connection:
-            connection.execute(
-                delete(rights).where(rights.c.session == session_id, rights.c.secret != hashed(but))
-            )
-            connection.execute(
-                update(sessions).where(sessions.c.id == session_id).values(epoch=sessions.c.epoch + 1)
-            )
+    def revoke(self, session_id: str, *, but: Secrets) -> None:
+        """Ends every right to the session but these."""
+        others = (rights.c.session == session_id) & rights.c.secret.not_in(but.hashes.values())
+        self._end(others, sessions.c.id == session_id)
 
-    def forget(self, cookie: str) -> None:
-        own = rights.c.secret == hashed(cookie)
-        held = sessions.c.id.in_(select(rights.c.session).where(own))
+    def forget(self, held: Secrets, among: ColumnElement[bool] | None = None) -> None:
+        """Ends these secrets' rights, to every session or to those that meet a condition."""
+        own = rights.c.secret.in_(held.hashes.values())
+        affected = sessions.c.id.in_(select(rights.c.session).where(own)) & (
+            true() if among is None else among
+        )
+        self._end(own & rights.c.session.in_(select(sessions.c.id).where(affected).correlate(None)), affected)
+
+    def _end(self, which: ColumnElement[bool], affected: ColumnElement[bool]) -> None:
         with self.database.write() as connection:
-            connection.execute(update(sessions).where(held).values(epoch=sessions.c.epoch + 1))
-            connection.execute(delete(rights).where(own))
+            # A teacher's right also opens the room's students, so their streams must check too.
+            ids = connection.scalars(select(sessions.c.id).where(affected)).all()
+            watched = sessions.c.id.in_(ids) | sessions.c.room.in_(ids)
+            connection.execute(update(sessions).where(watched).values(epoch=sessions.c.epoch + 1))
+            connection.execute(delete(rights).where(which))

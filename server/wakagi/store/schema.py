@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     ForeignKey,
     Integer,
     LargeBinary,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 metadata = MetaData()
@@ -37,8 +39,42 @@ sessions = Table(
     Column("epoch", Integer, nullable=False),
     Column("created", BigInteger, nullable=False),
     Column("updated", BigInteger, nullable=False),
+    # Goes up when its pages should change although its state has not.
+    Column("nudge", Integer, nullable=False, server_default="0"),
+    Column("lesson", String(64)),
+    Column("lesson_step", Integer, nullable=False, server_default="0"),
+    # A room's students, and its starting point, which has the room's id and no name.
+    Column("room", String(32)),
+    Column("name", Text),
+    Column("name_key", Text),
+    Column("seat", Integer),  # in order of joining
+    Column("reason", Text, nullable=False, server_default=""),
+    Column("sealed_score", Double),
+    Column("handed_in", Text),  # a state
+    Column("scored", Text),  # the state that the sealed set froze
     # Last, so that reading the others never has to page through it.
     Column("state", Text, nullable=False),
+    UniqueConstraint("room", "name_key", name="one_name_each"),
+)
+
+# The teacher's right is a right to the session that has the room's id.
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("id", ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+    Column("code", String(6), nullable=False, unique=True),
+    Column("code_expires", BigInteger, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("joined", Integer, nullable=False),  # how many ever have
+    Column("state", Text, nullable=False),
+)
+
+rates = Table(
+    "rates",
+    metadata,
+    Column("bucket", String(64), primary_key=True),
+    Column("minute", BigInteger, primary_key=True, index=True),
+    Column("count", BigInteger, nullable=False),
 )
 
 steps = Table(

@@ -2,47 +2,70 @@
 
 import secrets
 import time
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, func, insert, select, update
 
-from wakagi import cache
 from wakagi.messages import Message, Stale
 from wakagi.session.apply import Outcome
 from wakagi.session.history import Heads, Step, patch_between
 from wakagi.session.state import State
 from wakagi.store.blobs import Blobs, remember
 from wakagi.store.database import Database
-from wakagi.store.rights import Rights, hashed
-from wakagi.store.schema import rights, sessions, steps
+from wakagi.store.records import Room, Session, pulse, remember_state, room_state_from, state_from
+from wakagi.store.rights import Rights, Secrets
+from wakagi.store.schema import rights, rooms, sessions, steps
 
 STALE = Message("This tree has changed in another tab or on another device. Look again, then try once more.")
 
-_OWNED = exists().where(rights.c.session == sessions.c.id, rights.c.secret == bindparam("secret"))
-_FIND = select(sessions, _OWNED.label("owned")).where(sessions.c.id == bindparam("id"))
+_AS_STORED = (
+    "id",
+    "title",
+    "revision",
+    "shared",
+    "epoch",
+    "nudge",
+    "updated",
+    "lesson",
+    "lesson_step",
+    "owned",
+    "taught",
+    "name",
+    "reason",
+    "sealed_score",
+)
+_IS_THEIRS = rights.c.secret.in_([bindparam("lasting"), bindparam("passing")])
+_WITH_ROOM = sessions.outerjoin(rooms, rooms.c.id == sessions.c.room)
+_EVERYTHING = select(
+    sessions,
+    exists().where(rights.c.session == sessions.c.id, _IS_THEIRS).label("owned"),
+    exists().where(rights.c.session == sessions.c.room, _IS_THEIRS).label("taught"),
+    *(rooms.c[name].label("room_" + name) for name in ("code", "code_expires", "revision", "state")),
+).select_from(_WITH_ROOM)
+_FIND = _EVERYTHING.where(sessions.c.id == bindparam("id"))
 _ADVANCE = update(sessions).where(
     sessions.c.id == bindparam("own_id"), sessions.c.revision == bindparam("was")
 )
-_STEP = select(steps).where(steps.c.session == bindparam("id"), steps.c.revision == bindparam("revision"))
-_ADD_SESSION, _ADD_STEP = insert(sessions), insert(steps)
-_PULSES = select(sessions.c.id, sessions.c.revision, sessions.c.epoch).where(
-    sessions.c.id.in_(bindparam("ids", expanding=True))
+_STEPS = (
+    select(steps)
+    .where(
+        steps.c.session == bindparam("id"), steps.c.revision.between(bindparam("first"), bindparam("last"))
+    )
+    .order_by(steps.c.revision.desc())
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Session:
-    id: str
-    title: str
-    state: State
-    revision: int
-    heads: Heads
-    shared: bool
-    epoch: int
-    updated: int
-    owned: bool  # by the secret that it was looked up with
+_ADD_SESSION, _ADD_STEP = insert(sessions), insert(steps)
+_PULSES = (
+    select(
+        sessions.c.id,
+        sessions.c.epoch,
+        sessions.c.revision,
+        sessions.c.nudge + func.coalesce(rooms.c.revision, 0),
+    )
+    .select_from(_WITH_ROOM)
+    .where(sessions.c.id.in_(bindparam("ids", expanding=True)))
+)
 
 
 class Sessions:
@@ -51,42 +74,59 @@ class Sessions:
         self.blobs = blobs
         self.rights = rights
 
-    def create(self, outcome: Outcome, title: str, secret: str, *, is_key: bool) -> Session:
-        state, now = outcome.bench.state, int(time.time())
-        session = Session(secrets.token_hex(16), title, state, 0, Heads(), True, 0, now, True)
+    def add(
+        self, connection: Connection, session: Session, secret: str, *, is_key: bool, **more: Any
+    ) -> None:
+        now = int(time.time())
         row = {
-            "id": session.id,
-            "title": title,
-            "state": state.text,
-            "revision": 0,
-            "shared": True,
-            "epoch": 0,
+            name: getattr(session, name) for name in ("id", "title", "revision", "shared", "epoch", "lesson")
         }
+        connection.execute(
+            _ADD_SESSION, row | {"state": session.state.text, "created": now, "updated": now} | more
+        )
+        self.rights.grant(connection, session.id, secret, is_key=is_key)
+
+    def create(
+        self, outcome: Outcome, title: str, secret: str, *, is_key: bool, lesson: str | None = None
+    ) -> Session:
+        session = Session(new_id(), title, outcome.bench.state, lesson=lesson)
         with self.database.write() as connection:
-            connection.execute(_ADD_SESSION, row | {"created": now, "updated": now})
+            self.add(connection, session, secret, is_key=is_key)
             self.blobs.hold(connection, session.id, outcome.blobs)
-            self.rights.grant(connection, session.id, secret, is_key=is_key)
-        remember(state.table, outcome.bench.table)
+        remember(session.state.table, outcome.bench.table)
         return session
 
-    def find(self, session_id: str, secret: str | None) -> Session | None:
+    def find(self, session_id: str, held: Secrets) -> Session | None:
+        if not (session_id.isascii() and session_id.isalnum()):
+            return None
         with self.database.read() as connection:
-            row = connection.execute(_FIND, {"id": session_id, "secret": hashed(secret)}).first()
+            row = connection.execute(_FIND, {"id": session_id, **held.hashes}).first()
         return _session(row) if row else None
 
-    def owned_by(self, cookie: str | None) -> list[Session]:
-        """Latest first."""
-        held = sessions.c.id.in_(select(rights.c.session).where(rights.c.secret == bindparam("secret")))
-        query = select(sessions, _OWNED.label("owned")).where(held).order_by(sessions.c.updated.desc())
+    def where(
+        self, condition: ColumnElement[bool], order: ColumnElement[Any], held: Secrets
+    ) -> list[Session]:
         with self.database.read() as connection:
-            return [_session(row) for row in connection.execute(query, {"secret": hashed(cookie)})]
+            return list(
+                map(_session, connection.execute(_EVERYTHING.where(condition).order_by(order), held.hashes))
+            )
 
-    def step(self, session_id: str, revision: int) -> Step:
+    def owned_by(self, held: Secrets) -> list[Session]:
+        """Latest first."""
+        return self.where(
+            sessions.c.id.in_(select(rights.c.session).where(_IS_THEIRS)), sessions.c.updated.desc(), held
+        )
+
+    def steps(self, session_id: str, first: int, last: int) -> list[Step]:
+        """Latest first."""
         with self.database.read() as connection:
-            row = connection.execute(_STEP, {"id": session_id, "revision": revision}).first()
-        if row is None:
+            rows = connection.execute(_STEPS, {"id": session_id, "first": first, "last": last}).all()
+        if len(rows) <= last - first:
             raise Stale(STALE)
-        return Step(revision, row.command, row.patch, Heads(row.undo_before, row.redo_before))
+        return [
+            Step(row.revision, row.command, row.patch, Heads(row.undo_before, row.redo_before))
+            for row in rows
+        ]
 
     def advance(self, session: Session, command: str, outcome: Outcome, heads: Heads) -> Session:
         state, revision, now = outcome.bench.state, session.revision + 1, int(time.time())
@@ -115,22 +155,30 @@ class Sessions:
             self.blobs.hold(connection, session.id, outcome.blobs)
         if outcome.blobs:
             remember(state.table, outcome.bench.table)
-        cache.derived.keep(("state", state.text), state, _weight(state))
+        remember_state(state)
         return replace(session, state=state, revision=revision, heads=heads, updated=now)
 
-    def set_shared(self, session_id: str, shared: bool) -> None:
-        change = (
-            update(sessions)
-            .where(sessions.c.id == session_id)
-            .values(shared=shared, epoch=sessions.c.epoch + 1)
-        )
+    def note(self, session_id: str, **values: Any) -> None:
+        """Changes what lies outside the state, and so outside undo."""
         with self.database.write() as connection:
-            connection.execute(change)
+            connection.execute(
+                update(sessions)
+                .where(sessions.c.id == session_id)
+                .values(nudge=sessions.c.nudge + 1, **values)
+            )
 
-    def delete(self, session_id: str) -> None:
+    def set_shared(self, session_id: str, shared: bool) -> None:
+        self.note(session_id, shared=shared, epoch=sessions.c.epoch + 1)
+
+    def delete(self, ids: Sequence[str]) -> None:
+        """A room goes with all its students."""
+        doomed = sessions.c.id.in_(ids) | sessions.c.room.in_(ids)
         with self.database.write() as connection:
-            self.blobs.release(connection, session_id)
-            connection.execute(delete(sessions).where(sessions.c.id == session_id))
+            # A board that loses a student must redraw, and no one may join a room that is going.
+            touched = rooms.c.id.in_(select(sessions.c.room).where(doomed))
+            connection.execute(update(rooms).where(touched).values(revision=rooms.c.revision + 1))
+            self.blobs.release(connection, select(sessions.c.id).where(doomed))
+            connection.execute(delete(sessions).where(doomed))
         self.database.erase_traces()
 
     def pulses(self, ids: Collection[str]) -> dict[str, str]:
@@ -139,18 +187,31 @@ class Sessions:
             return {row[0]: pulse(*row[1:]) for row in connection.execute(_PULSES, {"ids": list(ids)})}
 
 
-def pulse(revision: int, epoch: int) -> str:
-    return f"{epoch}.{revision}"
+def new_id() -> str:
+    return secrets.token_hex(16)
 
 
-def _weight(state: State) -> int:
-    return 2000 + 5 * len(state.text)
+def _optional_state(text: str | None) -> State | None:
+    return state_from(text) if text else None
 
 
 def _session(row: Row[Any]) -> Session:
-    text = row.state
-    state = cache.derived.get(("state", text), lambda: State.model_validate_json(text), _weight)
-    heads = Heads(row.undo, row.redo)
+    found = row._asdict()
+    room = None
+    if found["room_state"]:
+        room = Room(
+            found["room"],
+            found["room_code"],
+            found["room_code_expires"],
+            found["room_revision"],
+            room_state_from(found["room_state"]),
+        )
     return Session(
-        row.id, row.title, state, row.revision, heads, row.shared, row.epoch, row.updated, row.owned
+        **{name: found[name] for name in _AS_STORED},
+        state=state_from(found["state"]),
+        heads=Heads(found["undo"], found["redo"]),
+        room=room,
+        seat=found["seat"] or 0,
+        handed_in=_optional_state(found["handed_in"]),
+        scored=_optional_state(found["scored"]),
     )

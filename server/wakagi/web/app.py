@@ -18,11 +18,37 @@ from wakagi.settings import Settings
 from wakagi.web import errors
 from wakagi.web.guard import FRAMING_BYTES, Guard
 from wakagi.web.rendering import ASSETS, static_path
-from wakagi.web.routes import api_judging, api_sessions, grow, home, sharing, sheet, studies, uploads
+from wakagi.web.routes import (
+    api_judging,
+    api_rooms,
+    api_sessions,
+    board,
+    grow,
+    home,
+    joining,
+    sharing,
+    sheet,
+    studies,
+    uploads,
+)
 from wakagi.web.services import Services
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
+# Routes are tried in order, so the busiest come first.
+ROUTE_MODULES = (
+    grow,
+    sheet,
+    studies,
+    board,
+    joining,
+    sharing,
+    home,
+    api_sessions,
+    api_judging,
+    api_rooms,
+    uploads,
+)
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -38,11 +64,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         max_body_size=(errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES,
     )
     app.state.services = Services(settings)
-    # Routes are tried in order, so the busiest come first.
-    for screen in (grow, sheet, studies, sharing, home):
-        app.include_router(screen.router, include_in_schema=False)
-    for calls in (api_sessions, api_judging):
-        app.include_router(calls.router)
+    for module in ROUTE_MODULES:
+        if module is not uploads:
+            app.include_router(module.router, include_in_schema=module.router.prefix.startswith("/api"))
     most = settings.limits.upload_bytes + FRAMING_BYTES
     app.include_router(
         uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}

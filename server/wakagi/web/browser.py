@@ -7,10 +7,13 @@ from starlette.responses import RedirectResponse, Response
 
 from wakagi.locale import CODES, Language, language, preferred
 from wakagi.settings import EVERY_INTERFACE, is_loopback, lan_addresses
-from wakagi.store.rights import new_secret
+from wakagi.store.records import Session
+from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.services import services_of
 
 COOKIE = "wakagi"
+# For a room on shared computers: it ends when the browser closes.
+PASSING_COOKIE = "wakagi_passing"
 LANGUAGE_COOKIE = "wakagi_language"
 # The longest that browsers keep a cookie; each full page renews it.
 COOKIE_SECONDS = 400 * 24 * 3600
@@ -26,22 +29,28 @@ def wants_fragments(request: Request) -> bool:
     return headers.get("hx-request-type", "partial" if "hx-request" in headers else "full") == "partial"
 
 
-def cookie_of(request: Request) -> str | None:
-    cookie = request.cookies.get(COOKIE, "")
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def cookie_of(request: Request, name: str = COOKIE) -> str | None:
+    cookie = request.cookies.get(name, "")
     return cookie if _SECRET.fullmatch(cookie) else None
 
 
-def secret_of(request: Request) -> str | None:
+def secrets_of(request: Request) -> Secrets:
     """The API goes by the key alone, so a page on another site cannot borrow a browser's rights."""
     if not is_api(request):
-        return cookie_of(request)
+        return Secrets(cookie_of(request), cookie_of(request, PASSING_COOKIE))
     scheme, _, key = request.headers.get("authorization", "").partition(" ")
-    return key.strip() if scheme.lower() == "bearer" else None
+    return Secrets(key.strip() if scheme.lower() == "bearer" else None)
 
 
-def identify(request: Request) -> str:
-    """The browser's cookie, made now if it has none. The response must `keep_cookie`."""
-    cookie = request.cookies[COOKIE] = cookie_of(request) or new_secret()
+def identify(request: Request, session: Session | None = None) -> str:
+    """The cookie that should hold a right to the session, made now if need be. Reply with `keep_cookie`."""
+    is_passing = session and session.room and session.room.state.settings.shared_computers
+    name = PASSING_COOKIE if is_passing and session and session.name is not None else COOKIE
+    cookie = request.cookies[name] = cookie_of(request, name) or new_secret()
     return cookie
 
 
@@ -50,6 +59,8 @@ def keep_cookie(request: Request, response: Response) -> Response:
     response.set_cookie(
         COOKIE, identify(request), COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
     )
+    if passing := cookie_of(request, PASSING_COOKIE):
+        response.set_cookie(PASSING_COOKIE, passing, httponly=True, samesite="lax", secure=secure)
     return response
 
 

@@ -28,7 +28,7 @@ def session_document(visit: Visit) -> dict[str, Any]:
     return {
         "id": session.id,
         "url": public_base(visit.request) + visit.path,
-        "title": visit.title,
+        "title": visit.words.title(session.title),
         "revision": session.revision,
         "table": {
             "rows": bench.table.rows,
@@ -56,7 +56,7 @@ def _node_document(bench: Workbench, node: Node) -> dict[str, Any]:
         "impurity": node.impurity,
         "prediction": prediction_of(bench, node.prediction),
         "split": node.split,
-        "gain": node.gain if node.split else None,
+        "gain": node.gain if node.split and not bench.hides_gains else None,
     }
 
 

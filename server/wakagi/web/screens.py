@@ -1,6 +1,7 @@
 """What the screens of a session share: how they take a command, and how they answer."""
 
 import json
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import Depends
@@ -13,7 +14,7 @@ from wakagi.messages import Message, Refusal
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
 from wakagi.web.browser import wants_fragments
-from wakagi.web.rendering import fragment, page
+from wakagi.web.rendering import fragment, markup, page
 from wakagi.web.visit import Visit
 
 _NUMBERS = {
@@ -43,18 +44,26 @@ def typed_number(text: str) -> float:
     return number
 
 
+_READERS: dict[str, Callable[[str], object]] = dict.fromkeys(_NUMBERS, typed_number)
+_READERS["max_leaves"] = lambda text: typed_number(text) if text.strip() else None
+
+
 def command_of(form: FormData) -> Command:
+    return COMMANDS.validate_python(fields_of(form))
+
+
+def fields_of(form: FormData) -> dict[str, Any]:
     """The `command` field is JSON; any other field fills in the part of it that its dotted name gives."""
     try:
         fields: dict[str, Any] = json.loads(str(form.get("command")))
         for name, value in form.items():
             group, _, key = name.rpartition(".")
             if name != "command":
-                read = typed_number if key in _NUMBERS else str
+                read = _READERS.get(key, str)
                 (fields.setdefault(group, {}) if group else fields)[key] = read(str(value))
     except (ValueError, TypeError, AttributeError):
         raise Refusal(Message("The request could not be read. Try again.")) from None
-    return COMMANDS.validate_python(fields)
+    return fields
 
 
 def revision_of(request: Request) -> int | None:
@@ -66,10 +75,16 @@ def revision_of(request: Request) -> int | None:
 def show(visit: Visit, tab: str, stage: Markup, query: str = "", **told: Any) -> Response:
     """The page or, for htmx, its changing parts. `told` may hold a `note` to show or `news` to read out."""
     request = visit.request
+    if visit.allowed.paused:
+        stage, query = markup(visit.words.language, "fragments/room/paused.html"), "?" + request.url.query
     context: dict[str, Any] = {"visit": visit, "tab": tab, "stage": stage, "note": None, "news": None} | told
     if not wants_fragments(request):
         return page(request, "pages/session.html", **context)
     response = fragment(request, "fragments/session.html", **context)
+    return at_address(request, response, query)
+
+
+def at_address(request: Request, response: Response, query: str) -> Response:
     address = request.scope["path"] + query.rstrip("?")
     # Only a click on a node is a place that Back returns to.
     response.headers["HX-Push-Url" if "wakagi-push" in request.headers else "HX-Replace-Url"] = address

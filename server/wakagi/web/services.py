@@ -5,7 +5,9 @@ from starlette.requests import HTTPConnection
 from wakagi.settings import Settings
 from wakagi.store.blobs import Blobs
 from wakagi.store.database import Database
+from wakagi.store.rates import Rates
 from wakagi.store.rights import Rights
+from wakagi.store.rooms import Rooms
 from wakagi.store.sessions import Sessions
 from wakagi.web.jobs import Jobs
 from wakagi.web.live import Live
@@ -19,7 +21,9 @@ class Services:
         self.blobs = Blobs(self.database)
         self.rights = Rights(self.database)
         self.sessions = Sessions(self.database, self.blobs, self.rights)
-        self.live = Live(self.sessions.pulses)
+        self.rooms = Rooms(self.sessions)
+        self.rates = Rates(self.database)
+        self.live = Live(self.rooms.pulses)
         self.jobs = Jobs(settings.jobs)
 
 

@@ -8,11 +8,13 @@ from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
 from wakagi.session.apply import Outcome, apply, copy
 from wakagi.session.commands import Command, Grow, Revert
 from wakagi.session.history import CONTINUES, Step, heads_after, patched
+from wakagi.session.rooms import Allowance
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
-from wakagi.store.sessions import STALE, Session, pulse
+from wakagi.store.records import Session
+from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
-from wakagi.web.browser import is_api, language_of, secret_of
+from wakagi.web.browser import is_api, language_of, secrets_of
 from wakagi.web.services import services_of
 from wakagi.web.views.words import Words
 
@@ -24,19 +26,27 @@ class Visit:
         self.session = session
         self._bench: Workbench | None = None
         request.scope["sample"] = session.state.sample
+        self.owner = session.owned
+        if session.room is None:
+            self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
+        elif self.owner:
+            self.allowed = Allowance.of_student(session.room.state)
+        else:
+            # The teacher's pages may be on the projector.
+            self.allowed = Allowance.of_onlooker(
+                sees_gains=is_api(request) or not session.room.state.hides_gains
+            )
 
     @classmethod
     def open(cls, request: Request, session_id: str) -> "Visit":
-        session = (
-            services_of(request).sessions.find(session_id, secret_of(request))
-            if session_id.isalnum()
-            else None
-        )
-        if session is None:
+        session = services_of(request).sessions.find(session_id, secrets_of(request))
+        if session is None or session.is_room:
             raise Unknown(
                 Message("There is no tree at this link. It may be mistyped, or the tree was deleted.")
             )
-        if not (session.owned or session.shared):
+        if session.room and not (session.owned or session.taught):
+            raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
+        if not (session.owned or session.shared or session.taught):
             raise Forbidden(Message("The owner of this tree has stopped sharing it."))
         return cls(request, session)
 
@@ -48,23 +58,31 @@ class Visit:
         return visit
 
     @classmethod
-    def create(cls, request: Request, outcome: Outcome, title: str, secret: str) -> "Visit":
-        session = services_of(request).sessions.create(outcome, title, secret, is_key=is_api(request))
+    def own_outright(cls, request: Request, session_id: str) -> "Visit":
+        """For what a room's student may not decide."""
+        visit = cls.own(request, session_id)
+        if visit.session.room:
+            raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+        return visit
+
+    @classmethod
+    def create(
+        cls, request: Request, outcome: Outcome, title: str, secret: str, lesson: str | None = None
+    ) -> "Visit":
+        session = services_of(request).sessions.create(
+            outcome, title, secret, is_key=is_api(request), lesson=lesson
+        )
         visit = cls(request, session)
         visit._bench = outcome.bench
         return visit
 
     @property
-    def owner(self) -> bool:
-        return self.session.owned
-
-    @property
     def path(self) -> str:
-        return f"/s/{self.session.id}"
+        return self.session.path
 
     @property
     def pulse(self) -> str:
-        return pulse(self.session.revision, self.session.epoch)
+        return self.session.pulse
 
     @property
     def bench(self) -> Workbench:
@@ -77,7 +95,7 @@ class Visit:
 
     @property
     def title(self) -> str:
-        return self.words.title(self.session.title)
+        return self.words.name_of(self.session) if self.owner else self.words.title(self.session.title)
 
     @property
     def columns(self) -> list[Column]:
@@ -85,9 +103,11 @@ class Visit:
         return [column for column in self.bench.table.columns if column.use or self.owner]
 
     def _bench_of(self, state: State) -> Workbench:
-        return Workbench(state, self.services.blobs.table(state.table), self.services.limits)
+        table = self.services.blobs.table(state.table)
+        return Workbench(state, table, self.services.limits, hides_gains=not self.allowed.sees_gains)
 
     def copy(self, secret: str) -> "Visit":
+        self.allowed.require_gains()
         return Visit.create(self.request, copy(self.bench), self.session.title, secret)
 
     def check_revision(self, revision: int | None) -> None:
@@ -96,10 +116,10 @@ class Visit:
 
     def run(self, command: Command, revision: int | None, *, log_idle: bool = True) -> bool:
         """Applies and stores a command, and says whether it changed anything."""
+        command = self.allowed.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
-            outcome, reverted = self._revert(command)
-            self.store(command.type, outcome, reverted)
+            self.store(command.type, *self._revert(command))
             return True
         outcome = apply(self.bench, command)
         changed = outcome.bench.state.digest != self.session.state.digest
@@ -110,21 +130,32 @@ class Visit:
         return changed
 
     def store(self, command: str, outcome: Outcome, reverted: Step | None = None) -> None:
+        self.allowed.check_budget(self.session.state, outcome.bench.state)
         heads = heads_after(command, self.session.revision + 1, reverted)
         self.session = self.services.sessions.advance(self.session, command, outcome, heads)
         self._bench = outcome.bench
 
     def _revert(self, command: Revert) -> tuple[Outcome, Step]:
-        session = self.session
-        revision = session.heads.undo if command.type == "undo" else session.heads.redo
+        state, heads, undoing = self.session.state, self.session.heads, command.type == "undo"
+        revision = heads.undo if undoing else heads.redo
         if revision is None:
-            undoing = command.type == "undo"
             raise Refusal(
                 Message("There is nothing to undo.") if undoing else Message("There is nothing to redo.")
             )
-        step = self.services.sessions.step(session.id, revision)
-        state = patched(session.state, step.patch)
-        while step.command == CONTINUES and step.heads_before.undo is not None:
-            step = self.services.sessions.step(session.id, step.heads_before.undo)
+        while revision is not None:
+            (step,) = self.services.sessions.steps(self.session.id, revision, revision)
             state = patched(state, step.patch)
+            revision = step.heads_before.undo if step.command == CONTINUES else None
         return Outcome(self._bench_of(state)), step
+
+    def hand_in(self, reason: str) -> None:
+        room = self.session.room
+        self.allowed.require_unpaused()
+        if room is None:
+            raise Refusal(Message("Only a tree in a room can be handed in."))
+        if room.state.opened:
+            raise Forbidden(Message("The test set has been opened, so nothing more can be handed in."))
+        if room.state.settings.ask_reason and not reason.strip():
+            raise Refusal(Message("Write a sentence on why you chose this tree."))
+        reason = "".join(filter(str.isprintable, " ".join(reason.split())))
+        self.services.sessions.note(self.session.id, handed_in=self.session.state.text, reason=reason)

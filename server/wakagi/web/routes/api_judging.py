@@ -26,8 +26,9 @@ async def _compute(
     request: Request, session_id: str, task_for: Callable[[Workbench], Task[T]]
 ) -> tuple[T, Workbench]:
     def begin() -> tuple[Task[T], Workbench]:
-        bench = Visit.open(request, session_id).bench
-        return task_for(bench), bench
+        visit = Visit.open(request, session_id)
+        visit.allowed.require_growth()
+        return task_for(visit.bench), visit.bench
 
     task, bench = await run_in_threadpool(begin)
     return await result_of(request, services_of(request).jobs.compute(task)), bench
@@ -49,11 +50,12 @@ def get_evaluation(request: Request, session_id: str) -> Response:
             "confusion": matrix,
         }
 
+    shares = dict(zip(data.names, scores.importance(bench.tree).tolist(), strict=True))
     return json_response(
         {
             "train": part(judging.outcomes(bench, test=False)),
             "test": part(judging.outcomes(bench, test=True)),
-            "importance": dict(zip(data.names, scores.importance(bench.tree).tolist(), strict=True)),
+            "importance": {} if bench.hides_gains else shares,
         }
     )
 

@@ -32,7 +32,7 @@ def get_session(request: Request, session_id: str) -> Response:
 
 @router.delete("", status_code=204)
 def delete_session(request: Request, session_id: str) -> None:
-    Visit.own(request, session_id).services.sessions.delete(session_id)
+    Visit.own_outright(request, session_id).services.sessions.delete([session_id])
 
 
 @router.post("/copies", status_code=201)
@@ -57,7 +57,9 @@ def get_rows(
 
 @router.get("/nodes/{node}/candidates")
 def get_candidates(request: Request, session_id: str, node: str, curves: bool = False) -> Response:
-    bench = Visit.open(request, session_id).bench
+    visit = Visit.open(request, session_id)
+    visit.allowed.require_gains()
+    bench = visit.bench
     return json_response(candidates_document(bench, bench.node(node), curves=curves))
 
 
@@ -76,6 +78,13 @@ def run_command(request: Request, session_id: str, fields: Annotated[dict[str, A
     else:
         visit.run(command, revision)
     return json_response(session_document(visit))
+
+
+@router.post("/hand-in", status_code=204)
+def hand_in(
+    request: Request, session_id: str, reason: Annotated[str, Body(embed=True, max_length=1000)] = ""
+) -> None:
+    Visit.own(request, session_id).hand_in(reason)
 
 
 @router.post("/predictions")

@@ -51,8 +51,9 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
     """What to select once the command is done."""
     bench = visit.bench
     if isinstance(command, SplitNode):
+        # With gains hidden the student stays, to see this cut on the curve when they are revealed.
         node = bench.node(command.node)
-        return GrowQuery(node=(bench.next_leaf(node) or node).path)
+        return GrowQuery(node=node.path if bench.hides_gains else (bench.next_leaf(node) or node).path)
     if isinstance(command, Unsplit):
         return GrowQuery(node=command.node)
     if isinstance(command, Configure | SetDetail | ShowRegions):

@@ -6,16 +6,17 @@ from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.session.apply import Source, start
 from wakagi.session.samples import sample_source
+from wakagi.store.rights import Secrets
 from wakagi.table.edits import empty_table
 from wakagi.table.reading import ENCODINGS
 from wakagi.web.browser import (
     COOKIE_SECONDS,
     LANGUAGE_COOKIE,
-    cookie_of,
     identify,
     keep_cookie,
     language_of,
     redirect,
+    secrets_of,
 )
 from wakagi.web.errors import too_large
 from wakagi.web.rendering import fragment
@@ -34,7 +35,7 @@ def home(request: Request) -> Response:
         request,
         "pages/home.html",
         samples=sample_cards(language),
-        owned=owned_trees(language, services.sessions.owned_by(cookie_of(request))),
+        owned=owned_trees(language, services.sessions.owned_by(secrets_of(request))),
         limits=services.limits,
         encodings=ENCODINGS,
         too_large=language.say(too_large(services.settings.max_upload_mb)),
@@ -71,5 +72,5 @@ def set_language(code: Annotated[Literal["en", "ja"], Form()]) -> Response:
 
 @router.get("/healthz")
 def health(request: Request) -> dict[str, str]:
-    services_of(request).sessions.find("", None)
+    services_of(request).sessions.find("health", Secrets())
     return {"status": "ok"}

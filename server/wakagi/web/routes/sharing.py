@@ -5,15 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.messages import Message, Unknown
+from wakagi.store.rights import Secrets
 from wakagi.web.browser import (
     COOKIE,
-    cookie_of,
+    PASSING_COOKIE,
     identify,
     keep_cookie,
     language_of,
     public_base,
     reaches_only_this_computer,
     redirect,
+    secrets_of,
 )
 from wakagi.web.rendering import fragment, page
 from wakagi.web.services import services_of
@@ -44,7 +46,7 @@ def share(request: Request, session_id: str) -> Response:
 
 @router.post("/s/{session_id}/share")
 def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Form()]) -> Response:
-    Visit.own(request, session_id).services.sessions.set_shared(session_id, shared)
+    Visit.own_outright(request, session_id).services.sessions.set_shared(session_id, shared)
     return _dialog(Visit.own(request, session_id))
 
 
@@ -52,7 +54,7 @@ def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Form(
 def show_resume_link(request: Request, session_id: str, replace: Annotated[bool, Form()] = False) -> Response:
     visit = Visit.own(request, session_id)
     if replace:
-        visit.services.rights.revoke(session_id, but=cookie_of(request))
+        visit.services.rights.revoke(session_id, but=secrets_of(request))
         visit = Visit.own(request, session_id)
     return _dialog(visit, private=True, replaced=replace)
 
@@ -65,7 +67,7 @@ def make_copy(request: Request, session_id: str) -> Response:
 
 @router.post("/s/{session_id}/delete")
 def delete(request: Request, session_id: str) -> Response:
-    Visit.own(request, session_id).services.sessions.delete(session_id)
+    Visit.own_outright(request, session_id).services.sessions.delete([session_id])
     return redirect(request, "/")
 
 
@@ -77,30 +79,32 @@ def resume_page(request: Request) -> Response:
 
 @router.post("/resume")
 def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
-    session_id = services_of(request).rights.resume(key.strip(), identify(request))
-    if session_id is None:
+    services = services_of(request)
+    session = services.sessions.find(services.rights.opened_by(key.strip()) or "", Secrets())
+    if session is None:
         raise Unknown(
             Message(
                 "This private link no longer works. It was replaced or cut short, or its tree was deleted."
             )
         )
-    return keep_cookie(request, fragment(request, "fragments/go.html", path=f"/s/{session_id}"))
+    services.rights.give(session.id, identify(request, session), is_key=False)
+    return keep_cookie(request, fragment(request, "fragments/go.html", path=session.path))
 
 
 @router.get("/leave")
 def leave_page(request: Request) -> Response:
     language = language_of(request)
     owned = [
-        (Words(language, session.state.sample).title(session.title), resume_link(request, session))
-        for session in services_of(request).sessions.owned_by(cookie_of(request))
+        (Words(language, session.state.sample).name_of(session), resume_link(request, session))
+        for session in services_of(request).sessions.owned_by(secrets_of(request))
     ]
     return page(request, "pages/leave.html", owned=owned)
 
 
 @router.post("/leave")
 def leave(request: Request) -> Response:
-    if cookie := cookie_of(request):
-        services_of(request).rights.forget(cookie)
+    services_of(request).rights.forget(secrets_of(request))
     response = redirect(request, "/")
     response.delete_cookie(COOKIE)
+    response.delete_cookie(PASSING_COOKIE)
     return response

@@ -45,7 +45,7 @@ def act(request: Request, session_id: str, form: Posted) -> Response:
 @router.post("/s/{session_id}/reading")
 async def read_again(request: Request, session_id: str, form: Posted) -> Response:
     def begin() -> tuple[Visit, Intake]:
-        visit = Visit.own(request, session_id)
+        visit = Visit.own_outright(request, session_id)
         visit.check_revision(revision_of(request))
         state, reading = visit.bench.state, visit.bench.table.reading
         if state.upload is None or reading is None:

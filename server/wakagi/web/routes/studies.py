@@ -71,6 +71,7 @@ def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
 @router.post("/s/{session_id}/forest/copies")
 def open_tree(request: Request, session_id: str) -> Response:
     visit = Visit.open(request, session_id)
+    visit.allowed.require_growth()
     query = ForestQuery.model_validate(dict(request.query_params))
     title = visit.words.phrase("%(title)s, tree %(number)s", title=visit.title, number=query.tree)
     outcome = copy_member(visit.bench, plan_for(visit, query), min(query.tree, query.trees) - 1)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
-from wakagi.charts.curve import x_scale
+from wakagi.charts.curve import LEFT, RIGHT, x_scale
 from wakagi.messages import Message, Refusal
 from wakagi.session.commands import SplitRequest
 from wakagi.session.problem import plain_number
@@ -67,7 +67,7 @@ class Choice:
         """What Apply sends, less the threshold, which comes from its field."""
         if isinstance(self.split, Grouping):
             return {"column": self.column, "groups": self.split.groups}
-        if self.parts.get("right") is not None:
+        if self.offers and self.offers.data.is_category[self.offers.data.index[str(self.column)]]:
             return {"column": self.column, "groups": []}
         return {"column": self.column, "blank_branch": self.parts.get("blank")}
 
@@ -108,13 +108,15 @@ def choose(bench: Workbench, query: GrowQuery) -> Choice:
         parts |= {"node": node.path, "column": column}
         try:
             request = _request(bench, node, offers, column, query)
+            if request is None and bench.hides_gains:
+                request = _first_try(bench, node, offers, column)
             split = resolve(bench, node, request) if request else offers.by_column[column].split
         except Refusal as refusal:
             split, problem = None, refusal.message
             parts |= {"cut": query.cut, "right": query.right}
         else:
             parts |= _parts_of(bench, split, query.blank) if request else {}
-    elif offers and offers.best and split is None:
+    elif offers and offers.best and split is None and not bench.hides_gains:
         split = offers.best.split
     trial = bench.trial(node, split) if split and node.rows else None
     return Choice(node, offers, trial, split.column if split else column, problem, parts)
@@ -146,7 +148,7 @@ def _request(
         ]
         return SplitRequest(column=column, groups=sides)
     if query.near is not None:
-        return SplitRequest(column=column, threshold=_pointed_at(offers, column, query.near))
+        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, query.near))
     if query.cut is None:
         return None
     threshold = parse_number(query.cut)
@@ -160,7 +162,17 @@ def _request(
     return SplitRequest(column=column, threshold=threshold, blank_branch=query.blank)
 
 
-def _pointed_at(offers: Offers, column: str, position: float) -> float:
+def _first_try(bench: Workbench, node: Node, offers: Offers, column: str) -> SplitRequest:
+    """Where a variable starts when its best is secret: a cut in mid-range, or every category on one side."""
+    variable = offers.data.variables[offers.data.index[column]]
+    if variable.categories is None:
+        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, (LEFT + RIGHT) / 2))
+    present = variable.present(bench.tree.rows_of(node))
+    is_forced = offers.rules.categories == "multiway" or len(present) == 2
+    return SplitRequest(column=column, groups=[[name] for name in present] if is_forced else [present, []])
+
+
+def _pointed_at(bench: Workbench, offers: Offers, column: str, position: float) -> float:
     """The best cut or another candidate if one is near, or else a round number where the pointer is."""
     scale = x_scale(offers.curve(column).values)
     best = offers.by_column[column].split
@@ -168,7 +180,7 @@ def _pointed_at(offers: Offers, column: str, position: float) -> float:
     thresholds = offers.candidates(column).thresholds
     distances = abs(scale(thresholds) - position)
     nearest = float(thresholds[distances.argmin()])
-    if abs(scale(best.threshold) - position) <= 3:
+    if abs(scale(best.threshold) - position) <= 3 and not bench.hides_gains:
         return best.threshold
     if distances.min() <= _PULL or offers.rules.cuts == "grid":
         return nearest

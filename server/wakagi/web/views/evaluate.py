@@ -10,6 +10,7 @@ from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
 from wakagi.session import judging
+from wakagi.session.rooms import Allowance
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.arrays import Floats
@@ -165,11 +166,21 @@ EVALUATE = Study(
             Message("How does one row get its prediction?"),
             lambda visit, query: trace(visit, query.row),
         ),
-        "depth": View(Message("Depth"), Message("How deep should a tree grow?"), _depth),
+        "depth": View(
+            Message("Depth"), Message("How deep should a tree grow?"), _depth, Allowance.require_growth
+        ),
         "prune": View(Message("Pruning"), Message("Which branches are worth keeping?"), _prune),
         "versus": View(
-            Message("Me and the algorithm"), Message("What would the algorithm have done?"), _versus
+            Message("Me and the algorithm"),
+            Message("What would the algorithm have done?"),
+            _versus,
+            Allowance.require_growth,
         ),
-        "importance": View(Message("Importance"), Message("Which variables does it rely on?"), _importance),
+        "importance": View(
+            Message("Importance"),
+            Message("Which variables does it rely on?"),
+            _importance,
+            Allowance.require_gains,
+        ),
     },
 )

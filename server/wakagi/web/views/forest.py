@@ -11,6 +11,7 @@ from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
 from wakagi.session.forests import MOST_TREES, ForestRequest, forest_task, member, plan_of
+from wakagi.session.rooms import Allowance
 from wakagi.tree.draws import draw_columns
 from wakagi.tree.fitted import Tree
 from wakagi.tree.forest import Plan, node_seed, usual_columns
@@ -184,15 +185,32 @@ FOREST = Study(
     "forest",
     ForestQuery,
     {
-        "making": View(Message("One tree"), Message("How is one tree of the forest made?"), _making),
-        "gallery": View(Message("Gallery"), Message("How different are the trees?"), _gallery),
-        "vote": View(Message("The vote"), Message("How does the forest decide?"), _vote),
-        "regions": View(
-            Message("Regions"), Message("What does a forest draw that one tree cannot?"), _regions
+        "making": View(
+            Message("One tree"),
+            Message("How is one tree of the forest made?"),
+            _making,
+            Allowance.require_growth,
         ),
-        "size": View(Message("Number of trees"), Message("How many trees are enough?"), _size),
+        "gallery": View(
+            Message("Gallery"), Message("How different are the trees?"), _gallery, Allowance.require_growth
+        ),
+        "vote": View(
+            Message("The vote"), Message("How does the forest decide?"), _vote, Allowance.require_growth
+        ),
+        "regions": View(
+            Message("Regions"),
+            Message("What does a forest draw that one tree cannot?"),
+            _regions,
+            Allowance.require_growth,
+        ),
+        "size": View(
+            Message("Number of trees"), Message("How many trees are enough?"), _size, Allowance.require_growth
+        ),
         "importance": View(
-            Message("Importance"), Message("Which variables does the forest rely on?"), _importance
+            Message("Importance"),
+            Message("Which variables does the forest rely on?"),
+            _importance,
+            Allowance.require_growth,
         ),
     },
     _controls,

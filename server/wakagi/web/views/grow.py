@@ -32,13 +32,13 @@ def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
     """Its links are relative, so everyone who looks at the same tree in the same way shares the markup."""
     if visit.bench.obstacle:
         return Stage(markup(visit.words.language, "fragments/obstacle.html", visit=visit), "")
-    key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.owner)
+    key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.allowed)
     return derived.get(key, lambda: _draw(visit, query), lambda stage: 2 * len(stage.markup))
 
 
 def _draw(visit: Visit, query: GrowQuery) -> Stage:
     bench, words = visit.bench, visit.words
-    choice = choose(bench, query)
+    choice = choose(bench, query if visit.allowed.grows else query.model_copy(update={"play": None}))
     node, trial = choice.node, choice.trial
     cards = cards_of(bench, words, choice, query.charts) if choice.offers else None
     stop = bench.stops([node])[0]
@@ -60,6 +60,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         bench=bench,
         words=words,
         owner=visit.owner,
+        allowed=visit.allowed,
         choice=choice,
         typed=query.cut,
         drawing=artist.draw(),
@@ -70,17 +71,26 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         cards=cards,
         charts_per_page=CHARTS_PER_PAGE,
         menus=_menus(visit, node) if visit.owner else "",
-        verdict=trial and choice.offers and working.verdict_of(trial, choice.offers),
+        verdict=trial
+        and choice.offers
+        and not bench.hides_gains
+        and working.verdict_of(trial, choice.offers),
         stop=stop and words.say(why_stopped(bench, stop)),
-        lift=_lift(bench, node, stop),
+        lift=_lift(bench, node, stop) if visit.allowed.configures else None,
         outdated=bool(bench.outdated([node])),
         rows=page,
         branch_names=trial and _branch_names(words, trial.split),
         blanks=_blanks(bench, node, choice.split) if choice.offers else 0,
         next_leaf=None if cards else bench.next_leaf(node),
-        play=query.play if query.play is not None and visit.owner and next_to_grow(bench) else None,
+        play=query.play if query.play is not None and _can_play(visit) else None,
     )
     return Stage(stage, choice.link(rows=page.page or None))
+
+
+def _can_play(visit: Visit) -> bool:
+    allowed = visit.allowed
+    has_room = allowed.max_leaves is None or visit.bench.state.leaves < allowed.max_leaves
+    return allowed.writes and allowed.grows and has_room and next_to_grow(visit.bench) is not None
 
 
 def _menus(visit: Visit, node: Node) -> Markup:
@@ -98,12 +108,14 @@ def _menus(visit: Visit, node: Node) -> Markup:
             kinds,
             node.path,
             leaves,
+            visit.allowed,
         ),
         lambda: markup(
             words.language,
             "fragments/grow_menus.html",
             bench=bench,
             words=words,
+            allowed=visit.allowed,
             path=node.path,
             leaves=leaves,
         ),
@@ -139,8 +151,9 @@ def _lift(bench: Workbench, node: Node, stop: Stop | None) -> dict[str, float] |
 
 def candidate_list(visit: Visit, query: GrowQuery) -> Markup:
     """The chosen split under every criterion, then every candidate of its variable."""
+    visit.allowed.require_gains()
     bench = visit.bench
-    choice = choose(bench, query)
+    choice = choose(bench, query.model_copy(update={"play": None}))
     trials, page, total = working.candidate_page(bench, choice, query.candidates or 0)
     return markup(
         visit.words.language,

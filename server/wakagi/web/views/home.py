@@ -12,10 +12,9 @@ from wakagi.charts.scales import Scale
 from wakagi.locale import Language, SampleText
 from wakagi.session.apply import start
 from wakagi.session.samples import sample_source
-from wakagi.store.sessions import Session
+from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
-from wakagi.tree.splits import branch_count
 from wakagi.web.views.words import Words
 
 _DOTS = 130
@@ -60,12 +59,12 @@ def _picture(name: str) -> list[tuple[str, str]]:
 
 
 def owned_trees(language: Language, sessions: list[Session]) -> list[tuple[str, str, str]]:
-    """Each one's id, title and description."""
+    """Each one's address, title and description."""
     found = []
     for session in sessions:
         words = Words(language, session.state.sample)
-        leaves = 1 + sum(branch_count(split) - 1 for split in session.state.splits.values())
         age = datetime.fromtimestamp(session.updated - 1, UTC) - datetime.now(UTC)
         when = format_timedelta(age, granularity="minute", add_direction=True, locale=language.code)
-        found.append((session.id, words.title(session.title), f"{words.leaves(leaves)} · {when}"))
+        size = words.phrase("Room") if session.is_room else words.leaves(session.state.leaves)
+        found.append((session.path, words.name_of(session), f"{size} · {when}"))
     return found

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from wakagi.cache import derived
 from wakagi.charts import marks
-from wakagi.charts.curve import CurveChart, curve_chart
+from wakagi.charts.curve import RIGHT, CurveChart, curve_chart
 from wakagi.charts.scales import Scale, round_top
 from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node
@@ -66,19 +66,24 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
     offers = choice.offers
     assert offers is not None
     ranked = list(offers.by_column.values())
-    if len(ranked) > CHARTS_PER_PAGE:
+    if len(ranked) > CHARTS_PER_PAGE and not bench.hides_gains:
         unit = offers.tolerance or 1
         ranked.sort(key=lambda offer: (offer.split.column not in offers.tied, -round(offer.gain / unit)))
     names = [offer.split.column for offer in ranked]
     if page is None:
         page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
     page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
-    top = _top_gain(offers)
+    top = top_gain(offers)
     cards = []
     for offer in ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]:
         name = offer.split.column
-        card = Card(offer, offers.data.index[name], name == choice.column, name in offers.tied)
-        if bench.state.detail == "beginner" and offers.data.class_count:
+        card = Card(
+            offer,
+            offers.data.index[name],
+            name == choice.column,
+            name in offers.tied and not bench.hides_gains,
+        )
+        if bench.state.detail == "beginner" and offers.data.class_count and not bench.hides_gains:
             card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
         if isinstance(offer.split, Cut):
             _draw_curve(bench, words, choice, offers, card, top)
@@ -93,7 +98,7 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
     )
 
 
-def _top_gain(offers: Offers) -> float:
+def top_gain(offers: Offers) -> float:
     """One gain axis for every chart. The exact curve can rise above the grid's best."""
     gains = [offer.gain for offer in offers.by_column.values()]
     if offers.rules.cuts == "grid":
@@ -106,18 +111,22 @@ def _top_gain(offers: Offers) -> float:
 
 
 def chart_of(
-    bench: Workbench, words: Words, node: Node, column: str, top: float
+    bench: Workbench, words: Words, node: Node, column: str, top: float, right: int = RIGHT
 ) -> tuple[CurveChart, Markup]:
     """A variable's chart, and the markup for the part of it that no choice changes."""
-    numbered = bench.state.detail != "beginner"
+    numbered = not bench.counts_only
 
     def draw() -> tuple[CurveChart, Markup]:
         curve = bench.offers(node).curve(column)
-        chart = curve_chart(curve, bench.tree.data.target.take(curve.rows), top)
+        chart = curve_chart(
+            curve, bench.tree.data.target.take(curve.rows), None if bench.hides_gains else top, right
+        )
         return chart, markup(words.language, "charts/curve.svg", chart=chart, numbered=numbered)
 
     return derived.get(
-        ("chart", bench.key_of(node), column, numbered), draw, lambda made: 1000 + 2 * len(made[1])
+        ("chart", bench.key_of(node), column, numbered, bench.hides_gains, right),
+        draw,
+        lambda made: 1000 + 2 * len(made[1]),
     )
 
 
@@ -128,11 +137,12 @@ def _draw_curve(
     assert isinstance(cut, Cut)
     chart, card.backdrop = chart_of(bench, words, choice.node, cut.column, top)
     card.chart = chart
-    if offers.rules.cuts == "grid":
+    if offers.rules.cuts == "grid" and not bench.hides_gains:
         points = offers.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
-    if chart.strip.target:
-        trial = choice.trial if card.chosen and choice.trial else bench.trial(choice.node, cut)
+    own = choice.trial if card.chosen else None
+    if chart.strip.target and (own or not bench.hides_gains):
+        trial = own or bench.trial(choice.node, cut)
         assert isinstance(trial.split, Cut)
         edges = [round(x) for x in (chart.x.start, chart.x(trial.split.threshold), chart.x.end)]
         for side, child in enumerate(trial.node.children):
@@ -155,9 +165,10 @@ def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Car
     # Each address spells out one whole side, so very long ones are not offered.
     movable = two_sided and len(listed) + card.unlisted <= 4 * _MANY
     right = set(groups[-1])
-    if card.chosen and choice.problem and choice.parts.get("right") is not None:
-        asked = set(choice.parts["right"].split("."))
-        everything = [category for group in groups for category in group]
+    is_unsplit = card.chosen and choice.problem is not None
+    if two_sided and (is_unsplit or (bench.hides_gains and not card.chosen)):
+        asked = set((choice.parts.get("right") or "").split(".")) if is_unsplit else set()
+        everything = sorted((category for group in groups for category in group), key=code_of.__getitem__)
         right = {category for category in everything if str(code_of[category]) in asked}
         groups = (tuple(category for category in everything if category not in right), tuple(right))
     spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 2, 100)
@@ -181,8 +192,8 @@ def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Car
     card.sides = [
         [describe(category) for category in group if code_of.get(category) in listed] for group in groups
     ]
-    card.approximate = offers.is_approximate(name)
-    if card.chosen and movable and len(listed) > 2:
+    card.approximate = offers.is_approximate(name) and not bench.hides_gains
+    if card.chosen and movable and len(listed) > 2 and not bench.hides_gains:
         card.groupings = [
             (grouping, gain, choice.address_of(bench, grouping))
             for grouping, gain in offers.groupings(name, _GROUPINGS)

@@ -88,8 +88,15 @@ class Plane:
     def _usual(self, *wanted: str | None) -> tuple[str | None, str | None]:
         """What was asked for, then the variables that the tree uses most, then those that it might."""
         tree = self.bench.tree
-        used = dict(zip(tree.data.names, importance(tree).tolist(), strict=True))
-        offers = self.bench.offers(tree.root).by_column if sum(map(bool, used.values())) < 2 else {}
+        hidden = self.bench.hides_gains
+        used = (
+            dict.fromkeys(tree.data.names, 0.0)
+            if hidden
+            else dict(zip(tree.data.names, importance(tree).tolist(), strict=True))
+        )
+        offers = (
+            self.bench.offers(tree.root).by_column if not hidden and sum(map(bool, used.values())) < 2 else {}
+        )
         ranked = sorted(
             self.choices, key=lambda name: (-used[name], -offers[name].gain if name in offers else 0)
         )

@@ -33,3 +33,11 @@ def scores_of(bench: Workbench, words: Words) -> list[str]:
 
 def score_line(bench: Workbench, words: Words) -> str:
     return " · ".join(scores_of(bench, words))
+
+
+def short_score(bench: Workbench) -> str:
+    tree = bench.tree
+    loss, rows = sum(node.loss for node in tree.nodes if not node.children), tree.root.rows
+    return (
+        f"{rows - round(loss):,}/{rows:,}" if bench.problem.classes else "±" + measure((loss / rows) ** 0.5)
+    )

@@ -44,13 +44,13 @@ class Cell:
 def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
     bench, words, table = visit.bench, visit.words, visit.bench.table
     columns = visit.columns
-    last_row = table.rows if visit.owner else table.rows - 1
+    last_row = table.rows if visit.allowed.edits else table.rows - 1
     first_row = max(0, min(query.row - 1, last_row)) // ROWS * ROWS
     first_column = max(0, min(query.column - 1, len(columns) - 1)) // COLUMNS * COLUMNS
     rows = np.arange(first_row, min(first_row + ROWS, table.rows))
     shown = columns[first_column : first_column + COLUMNS]
     spare = 0
-    if visit.owner and first_row + ROWS > table.rows:
+    if visit.allowed.edits and first_row + ROWS > table.rows:
         spare = min(max(_SPARE_ROWS, 12 - len(rows)), ROWS - len(rows))
     cells = [
         [
@@ -70,7 +70,7 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
         visit=visit,
         bench=bench,
         words=words,
-        owner=visit.owner,
+        owner=visit.allowed.edits,
         here=here,
         notices=notices_of(bench, owner=visit.owner),
         is_reading=lambda change: isinstance(change, ReadOptions),

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from wakagi.messages import Message, Refusal
 from wakagi.session.long_work import Task
+from wakagi.session.rooms import Allowance
 from wakagi.web.jobs import at_hand
 from wakagi.web.rendering import markup
 from wakagi.web.views.choice import address
@@ -48,6 +49,8 @@ class View(Generic[Q]):
     label: Message
     question: Message
     context: Callable[[Visit, Q], dict[str, Any]]
+    # Refuses a student to whom the room does not show this.
+    check: Callable[[Allowance], None] = lambda allowed: None
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class Study(Generic[Q]):
         }
         body, pending, problem = Markup(), None, None
         try:
+            self.views[name].check(visit.allowed)
             context = self.views[name].context(visit, query)
             body = markup(words.language, f"fragments/{self.name}/{name}.html", **shared | context)
         except Pending as waiting:

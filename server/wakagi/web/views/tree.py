@@ -181,7 +181,7 @@ class TreeArtist:
     def _details(self, node: Node, gain: float | None) -> list[str]:
         words, bench = self.words, self.bench
         parts = [words.rows(node.rows)]
-        beginner, spread = bench.state.detail == "beginner", measure(node.impurity**0.5)
+        beginner, spread = bench.counts_only, measure(node.impurity**0.5)
         if not node.rows:
             return parts
         if node.counts:

@@ -5,6 +5,7 @@ from wakagi.locale import Language
 from wakagi.messages import Message, Value
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Stop, Workbench
+from wakagi.store.records import Session
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import Criterion
 from wakagi.tree.splits import Cut, Split
@@ -72,6 +73,10 @@ class Words:
 
     def title(self, given: str) -> str:
         return given or self.sample.title or self.phrase("My table")
+
+    def name_of(self, session: Session) -> str:
+        """What its owner knows a session by."""
+        return " · ".join(filter(None, (self.title(session.title), session.name)))
 
     def value(self, text: str | None) -> str:
         return self.phrase("(blank)") if text is None else self.sample.value(text)

@@ -1,0 +1,197 @@
+"""What a teacher has decided for a room, and what that allows its students."""
+
+import secrets
+import unicodedata
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field, TypeAdapter
+
+from wakagi.messages import Forbidden, Message, Refusal
+from wakagi.session.commands import (
+    Command,
+    Configure,
+    Grow,
+    Prune,
+    Revert,
+    SetDetail,
+    ShowRegions,
+    SplitNode,
+    Unsplit,
+)
+from wakagi.session.state import Record, State
+
+# No two of these look alike.
+CODE_LETTERS = "2346789ACDEFHJKMNPQRTWXY"
+CODE_SECONDS = 7 * 24 * 3600
+LONGEST_NAME = 30
+MOST_STUDENTS = 2000
+
+PAUSED = Message("Your teacher has paused the class. Your work is kept.")
+HIDDEN = Message("Your teacher is keeping the gains hidden for now. Choose your own cut.")
+
+
+class RoomSettings(Record):
+    title: str = Field("", max_length=80)
+    task: str = Field("", max_length=1000)
+    hide_gains: bool = False
+    max_leaves: int | None = Field(None, ge=1, le=10**6)
+    may_grow: bool = True
+    may_edit: bool = False
+    lock_settings: bool = False
+    ask_reason: bool = False
+    shared_computers: bool = False
+    closed: bool = False
+    show_names: bool = False
+
+
+class RoomState(Record):
+    format: Literal[1] = 1
+    settings: RoomSettings = RoomSettings()
+    sealed_table: str | None = None  # the id of a stored table
+    revealed: bool = False
+    paused: bool = False
+    opened: bool = False  # the sealed set
+
+    @property
+    def hides_gains(self) -> bool:
+        return self.settings.hide_gains and not self.revealed
+
+    def checked(self) -> "RoomState":
+        if self.sealed_table and self.settings.may_edit:
+            raise Refusal(Message("Students cannot edit the table in a room with a sealed test set."))
+        return self
+
+    def for_next_class(self) -> "RoomState":
+        return RoomState(
+            settings=self.settings.but(closed=False, show_names=False), sealed_table=self.sealed_table
+        )
+
+
+class Switch(Record):
+    type: Literal["show_gains", "hide_gains", "pause", "resume", "open_sealed", "renew_code"]
+
+
+class ConfigureRoom(Record):
+    type: Literal["configure"]
+    settings: dict[str, Any]
+
+
+class Rename(Record):
+    type: Literal["rename"]
+    session: str
+    name: str
+
+
+class Remove(Record):
+    type: Literal["remove"]
+    session: str
+
+
+RoomCommand: TypeAlias = Annotated[Switch | ConfigureRoom | Rename | Remove, Field(discriminator="type")]
+ROOM_COMMANDS: TypeAdapter[RoomCommand] = TypeAdapter(RoomCommand)
+
+
+def apply_to_room(room: RoomState, command: Switch | ConfigureRoom) -> RoomState:
+    if isinstance(command, ConfigureRoom):
+        settings = RoomSettings.model_validate(room.settings.model_dump() | command.settings)
+        return room.but(settings=settings, revealed=room.revealed and room.settings.hide_gains).checked()
+    if command.type == "open_sealed" and room.sealed_table is None:
+        raise Refusal(Message("This room has no sealed test set."))
+    changes: dict[str, dict[str, Any]] = {
+        "show_gains": {"revealed": True},
+        "hide_gains": {"revealed": False, "settings": room.settings.but(hide_gains=True)},
+        "pause": {"paused": True},
+        "resume": {"paused": False},
+        "open_sealed": {"opened": True},
+    }
+    return room.but(**changes.get(command.type, {}))
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(6))
+
+
+def tidy_code(typed: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed[:40]))).upper()
+
+
+def tidy_name(typed: str) -> tuple[str, str]:
+    """The name as shown, and the form in which two names count as the same: seat 03 is seat 3."""
+    name = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", typed[:1000]).split())))
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal(
+            Message("Type a seat number or a nickname, of at most %(limit)s characters.", limit=LONGEST_NAME)
+        )
+    return name, str(int(name)) if name.isdecimal() else name.casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What the caller may see and do in one session."""
+
+    writes: bool = True
+    sees_gains: bool = True
+    grows: bool = True  # by machine, which includes seeing the machine's trees
+    edits: bool = True
+    configures: bool = True
+    max_leaves: int | None = None
+    paused: bool = False
+
+    @classmethod
+    def of_student(cls, room: RoomState) -> "Allowance":
+        settings, sees = room.settings, not room.hides_gains
+        return cls(
+            True,
+            sees,
+            sees and settings.may_grow,
+            settings.may_edit,
+            not settings.lock_settings,
+            settings.max_leaves,
+            room.paused,
+        )
+
+    @classmethod
+    def of_onlooker(cls, *, sees_gains: bool = True) -> "Allowance":
+        return cls(writes=False, sees_gains=sees_gains, grows=sees_gains, edits=False, configures=False)
+
+    def require_gains(self) -> None:
+        if not self.sees_gains:
+            raise Forbidden(HIDDEN)
+
+    def require_growth(self) -> None:
+        self.require_gains()
+        if not self.grows:
+            raise Forbidden(Message("In this room, trees are grown by hand."))
+
+    def require_unpaused(self) -> None:
+        if self.paused:
+            raise Forbidden(PAUSED)
+
+    def permit(self, command: Command) -> Command:
+        """The command as it may be run: growth keeps to the leaf budget."""
+        self.require_unpaused()
+        if isinstance(command, SplitNode) and command.split is None:
+            self.require_gains()
+        if not self.configures and (
+            isinstance(command, Configure) or (isinstance(command, Grow) and command.depth is not None)
+        ):
+            raise Forbidden(Message("Your teacher has locked the settings."))
+        if isinstance(command, Grow):
+            self.require_growth()
+            return command.but(
+                max_leaves=min(filter(None, (command.max_leaves, self.max_leaves)), default=None)
+            )
+        on_the_tree = SplitNode | Unsplit | Prune | Configure | SetDetail | ShowRegions | Revert
+        if not self.edits and not isinstance(command, on_the_tree):
+            raise Forbidden(Message("The table cannot be changed in this room."))
+        return command
+
+    def check_budget(self, before: State, after: State) -> None:
+        if self.max_leaves is not None and after.leaves > max(self.max_leaves, before.leaves):
+            raise Refusal(
+                Message(
+                    "The limit on leaves in this room is %(count)s. Remove a split first.",
+                    count=self.max_leaves,
+                )
+            )

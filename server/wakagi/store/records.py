@@ -1,0 +1,82 @@
+"""A session and a room, as they are read."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from wakagi import cache
+from wakagi.session.history import Heads
+from wakagi.session.rooms import RoomState
+from wakagi.session.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    id: str
+    code: str
+    code_expires: int
+    revision: int
+    state: RoomState
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    id: str
+    title: str
+    state: State
+    revision: int = 0
+    heads: Heads = field(default_factory=Heads)
+    shared: bool = True
+    epoch: int = 0
+    nudge: int = 0
+    updated: int = 0
+    lesson: str | None = None
+    lesson_step: int = 0
+    # These two are about the secrets that it was looked up with.
+    owned: bool = True
+    taught: bool = False
+    room: Room | None = None
+    name: str | None = None
+    seat: int = 0
+    reason: str = ""
+    handed_in: State | None = None
+    scored: State | None = None
+    sealed_score: float | None = None
+
+    @property
+    def is_room(self) -> bool:
+        return self.room is not None and self.room.id == self.id
+
+    @property
+    def path(self) -> str:
+        return f"/{'r' if self.is_room else 's'}/{self.id}"
+
+    @property
+    def pulse(self) -> str:
+        return pulse(self.epoch, self.revision, self.nudge + (self.room.revision if self.room else 0))
+
+    @property
+    def judged(self) -> State:
+        """The tree that counts for marking."""
+        return self.scored or self.handed_in or self.state
+
+
+def pulse(epoch: int, revision: int, other: int) -> str:
+    """A page is behind when any of the three has gone up."""
+    return f"{epoch}.{revision}.{other}"
+
+
+def _weight(state: State) -> int:
+    return 2000 + 5 * len(state.text)
+
+
+def state_from(text: str) -> State:
+    return cache.derived.get(("state", text), lambda: State.model_validate_json(text), _weight)
+
+
+def remember_state(state: State) -> None:
+    cache.derived.keep(("state", state.text), state, _weight(state))
+
+
+@lru_cache(maxsize=256)
+def room_state_from(text: str) -> RoomState:
+    return RoomState.model_validate_json(text)

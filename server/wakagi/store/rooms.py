@@ -1,0 +1,165 @@
+"""Rooms and their students."""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from wakagi.messages import Forbidden, Message, Refusal, Stale, TooLarge, Unknown
+from wakagi.session.apply import Blob
+from wakagi.session.rooms import CODE_SECONDS, MOST_STUDENTS, RoomState, new_code, tidy_name
+from wakagi.session.state import State
+from wakagi.store.records import Room, Session, pulse, room_state_from
+from wakagi.store.rights import Secrets
+from wakagi.store.schema import rooms, sessions
+from wakagi.store.sessions import STALE, Sessions, new_id
+
+BOARD = "board:"  # starts the live subject of a room's board
+NO_ROOM = Message("There is no room with that code. Check it, or ask your teacher whether it has lapsed.")
+
+_start = sessions.alias()
+_PULSES = (
+    select(rooms.c.id, _start.c.epoch, rooms.c.revision, func.sum(sessions.c.revision + sessions.c.nudge + 1))
+    .select_from(rooms.join(_start, _start.c.id == rooms.c.id).join(sessions, sessions.c.room == rooms.c.id))
+    .where(rooms.c.id.in_(bindparam("ids", expanding=True)))
+    .group_by(rooms.c.id, _start.c.epoch, rooms.c.revision)
+)
+_BY_CODE = select(rooms.c.id).where(
+    rooms.c.code == bindparam("code"), rooms.c.code_expires > bindparam("now")
+)
+_NEXT_SEAT = (
+    update(rooms)
+    .where(rooms.c.id == bindparam("room"))
+    .values(joined=rooms.c.joined + 1)
+    .returning(rooms.c.joined, rooms.c.state)
+)
+
+
+def _taken(name: str) -> Refusal:
+    return Refusal(
+        Message(
+            "“%(name)s” is taken in this room. If it is yours, ask your teacher for your link.", name=name
+        )
+    )
+
+
+class Rooms:
+    def __init__(self, sessions: Sessions) -> None:
+        self.sessions = sessions
+        self.database = sessions.database
+
+    def create(
+        self, start: Session, state: RoomState, blobs: Sequence[Blob], secret: str, *, is_key: bool
+    ) -> str:
+        """`start` gives the title, state and lesson that students begin with."""
+        room_id = new_id()
+        with self.database.write() as connection:
+            session = Session(room_id, start.title, start.state, shared=False, lesson=start.lesson)
+            self.sessions.add(connection, session, secret, is_key=is_key, room=room_id)
+            self.sessions.blobs.hold(connection, room_id, blobs)
+            row = {"id": room_id, "revision": 0, "joined": 0, "state": state.model_dump_json()}
+            connection.execute(
+                insert(rooms), row | {"code": _free_code(connection), "code_expires": _expiry()}
+            )
+        return room_id
+
+    def by_code(self, code: str, held: Secrets) -> Session | None:
+        with self.database.read() as connection:
+            room_id = connection.scalar(_BY_CODE, {"code": code, "now": int(time.time())})
+        return self.sessions.find(room_id, held) if room_id else None
+
+    def join(self, start: Session, typed_name: str, secret: str, *, is_key: bool) -> Session:
+        name, name_key = tidy_name(typed_name)
+        student = Session(
+            new_id(), start.title, start.state, shared=False, lesson=start.lesson, room=start.room, name=name
+        )
+        try:
+            with self.database.write() as connection:
+                found = connection.execute(_NEXT_SEAT, {"room": start.id}).first()
+                if found is None:
+                    raise Unknown(NO_ROOM)
+                if room_state_from(found.state).settings.closed:
+                    raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
+                if found.joined > MOST_STUDENTS:
+                    raise TooLarge(Message("This room is full: the limit is %(limit)s.", limit=MOST_STUDENTS))
+                more = {"room": start.id, "name": name, "name_key": name_key, "seat": found.joined}
+                self.sessions.add(connection, student, secret, is_key=is_key, **more)
+        except IntegrityError:
+            raise _taken(name) from None
+        return replace(student, seat=found.joined)
+
+    def students(self, room_id: str) -> list[Session]:
+        """In order of joining."""
+        return self.sessions.where(
+            (sessions.c.room == room_id) & sessions.c.name.is_not(None), sessions.c.seat, Secrets()
+        )
+
+    def forget_seats(self, room_id: str, held: Secrets, but: str) -> None:
+        """Ends a browser's rights to the room's other students."""
+        others = (sessions.c.room == room_id) & sessions.c.name.is_not(None) & (sessions.c.id != but)
+        self.sessions.rights.forget(held, others)
+
+    def change(
+        self,
+        room: Room,
+        state: RoomState,
+        *,
+        renew: bool = False,
+        title: str | None = None,
+        scores: dict[str, tuple[State, float]] | None = None,
+    ) -> None:
+        """`scores` freezes these students' trees, in the same transaction that opens the sealed set."""
+        values = {"state": state.model_dump_json(), "revision": room.revision + 1} | (
+            {"code_expires": _expiry()} if renew else {}
+        )
+        with self.database.write() as connection:
+            current = update(rooms).where(rooms.c.id == room.id, rooms.c.revision == room.revision)
+            if not connection.execute(current.values(values)).rowcount:
+                raise Stale(STALE)
+            if title is not None:
+                connection.execute(update(sessions).where(sessions.c.room == room.id).values(title=title))
+            if scores:
+                rows = [
+                    {"own_id": at, "scored": tree.text, "sealed_score": score}
+                    for at, (tree, score) in scores.items()
+                ]
+                connection.execute(update(sessions).where(sessions.c.id == bindparam("own_id")), rows)
+
+    def rename(self, student_id: str, typed_name: str) -> None:
+        name, name_key = tidy_name(typed_name)
+        try:
+            self.sessions.note(student_id, name=name, name_key=name_key)
+        except IntegrityError:
+            raise Refusal(Message("Someone in this room is already called “%(name)s”.", name=name)) from None
+
+    def pulses(self, subjects: Collection[str]) -> dict[str, str]:
+        """Of boards and of sessions."""
+        boards = [subject.removeprefix(BOARD) for subject in subjects if subject.startswith(BOARD)]
+        found = self.sessions.pulses([subject for subject in subjects if not subject.startswith(BOARD)])
+        if boards:
+            with self.database.read() as connection:
+                found |= {
+                    BOARD + row[0]: pulse(*map(int, row[1:]))
+                    for row in connection.execute(_PULSES, {"ids": boards})
+                }
+        return found
+
+
+def board_pulse(start: Session, students: Sequence[Session]) -> str:
+    """What `pulses` gives for a board that shows exactly these."""
+    assert start.room is not None
+    return pulse(
+        start.epoch, start.room.revision, sum(each.revision + each.nudge + 1 for each in (start, *students))
+    )
+
+
+def _expiry() -> int:
+    return int(time.time()) + CODE_SECONDS
+
+
+def _free_code(connection: Connection) -> str:
+    while connection.scalar(select(rooms.c.id).where(rooms.c.code == (code := new_code()))):
+        pass
+    return code

@@ -1,0 +1,113 @@
+"""The teacher's pages."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from pydantic import Field
+
+from wakagi.session.rooms import ROOM_COMMANDS, RoomSettings
+from wakagi.store.rights import Secrets, new_secret
+from wakagi.store.rooms import BOARD
+from wakagi.web.browser import identify, keep_cookie, redirect, secrets_of, wants_fragments
+from wakagi.web.classroom import Classroom, open_room
+from wakagi.web.rendering import fragment, page
+from wakagi.web.screens import Posted, at_address, fields_of
+from wakagi.web.services import services_of
+from wakagi.web.views.board import BoardQuery, board_stage
+from wakagi.web.views.links import key_link, resume_link
+from wakagi.web.views.marking import class_csv
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+class RoomForm(RoomSettings):
+    sealed_share: float = Field(0, ge=0, lt=1)
+
+
+@router.get("/s/{session_id}/room")
+def room_dialog(request: Request, session_id: str) -> Response:
+    return fragment(request, "fragments/room/open.html", visit=Visit.own_outright(request, session_id))
+
+
+@router.post("/s/{session_id}/room")
+def create_room(request: Request, session_id: str, form: Posted) -> Response:
+    visit = Visit.own_outright(request, session_id)
+    new = RoomForm.model_validate({name: value for name, value in form.items() if value != ""})
+    settings = RoomSettings(**new.model_dump(exclude={"sealed_share"}))
+    return redirect(request, f"/r/{open_room(visit, settings, new.sealed_share, identify(request))}")
+
+
+def _show(classroom: Classroom) -> Response:
+    request = classroom.request
+    query = BoardQuery.model_validate(dict(request.query_params))
+    context = {"classroom": classroom, "query": query, "stage": board_stage(classroom, query)}
+    if not wants_fragments(request):
+        return page(request, "pages/board.html", 200, **context)
+    return at_address(request, fragment(request, "fragments/room/board.html", 200, **context), query.link())
+
+
+@router.get("/r/{room_id}")
+def look(request: Request, room_id: str) -> Response:
+    return _show(Classroom(request, room_id))
+
+
+@router.post("/r/{room_id}")
+def act(request: Request, room_id: str, form: Posted) -> Response:
+    return _show(Classroom(request, room_id).run(ROOM_COMMANDS.validate_python(fields_of(form))))
+
+
+def _pulse(request: Request, room_id: str) -> str:
+    return Classroom(request, room_id).pulse
+
+
+@router.get("/r/{room_id}/live", response_class=EventSourceResponse)
+async def live(
+    request: Request, room_id: str, pulse: Annotated[str, Depends(_pulse)]
+) -> AsyncIterator[ServerSentEvent]:
+    async with aclosing(services_of(request).live.listen(BOARD + room_id, pulse)) as pulses:
+        async for latest in pulses:
+            yield ServerSentEvent(event="pulse", raw_data=latest)
+
+
+@router.get("/r/{room_id}/class.csv")
+def download_class(request: Request, room_id: str) -> Response:
+    return class_csv(Classroom(request, room_id))
+
+
+@router.post("/r/{room_id}/resume-link")
+def show_resume_link(
+    request: Request,
+    room_id: str,
+    student: Annotated[str, Form()] = "",
+    replace: Annotated[bool, Form()] = False,
+) -> Response:
+    """The teacher's own link, or a new one for a student, which signs out whoever had their tree."""
+    classroom = Classroom(request, room_id)
+    rights = classroom.services.rights
+    if student:
+        found = classroom.student(student)
+        rights.revoke(found.id, but=Secrets())
+        link = key_link(request, rights.give(found.id, new_secret(), is_key=True))
+        return fragment(request, "fragments/room/link.html", classroom=classroom, link=link, student=found)
+    if replace:
+        rights.revoke(room_id, but=secrets_of(request))
+        classroom = Classroom(request, room_id)
+    link = resume_link(request, classroom.start)
+    return fragment(request, "fragments/room/link.html", classroom=classroom, link=link, student=None)
+
+
+@router.post("/r/{room_id}/copies")
+def reuse(request: Request, room_id: str) -> Response:
+    return keep_cookie(
+        request, redirect(request, f"/r/{Classroom(request, room_id).for_next_class(identify(request))}")
+    )
+
+
+@router.post("/r/{room_id}/delete")
+def delete(request: Request, room_id: str) -> Response:
+    Classroom(request, room_id).services.sessions.delete([room_id])
+    return redirect(request, "/")

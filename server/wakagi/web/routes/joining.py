@@ -1,0 +1,78 @@
+"""A student's way into a room, and handing in."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from wakagi.messages import Refusal
+from wakagi.store.records import Session
+from wakagi.web.browser import identify, keep_cookie, language_of, redirect, secrets_of
+from wakagi.web.classroom import room_for_code
+from wakagi.web.errors import explain, sentence
+from wakagi.web.rendering import fragment
+from wakagi.web.services import services_of
+from wakagi.web.views.words import Words
+from wakagi.web.visit import Visit
+
+router = APIRouter()
+
+
+def _seats_held(request: Request, start: Session) -> list[Session]:
+    owned = services_of(request).sessions.owned_by(secrets_of(request))
+    return [each for each in owned if each.room and each.room.id == start.id and not each.is_room]
+
+
+def _page(
+    request: Request, code: str, name: str, start: Session | None, refusal: Refusal | None = None
+) -> Response:
+    status, message = explain(request, refusal) if refusal else (200, None)
+    response = fragment(
+        request,
+        "pages/join.html",
+        status,
+        code=code[:40],
+        name=name[:100],
+        title=start and Words(language_of(request), start.state.sample).title(start.title),
+        seats=_seats_held(request, start) if start else [],
+        problem=message and sentence(request, message),
+    )
+    return keep_cookie(request, response)
+
+
+@router.get("/j")
+@router.get("/j/{code}")
+def join_page(request: Request, code: str = "") -> Response:
+    try:
+        return _page(request, code, "", room_for_code(request, code) if code else None)
+    except Refusal as refusal:
+        return _page(request, code, "", None, refusal)
+
+
+@router.post("/j")
+def join(request: Request, code: Annotated[str, Form()] = "", name: Annotated[str, Form()] = "") -> Response:
+    rooms, start = services_of(request).rooms, None
+    try:
+        start = room_for_code(request, code)
+        had_seat = bool(_seats_held(request, start))
+        student = rooms.join(start, name, identify(request, replace(start, name=name)), is_key=False)
+    except Refusal as refusal:
+        return _page(request, code, name, start, refusal)
+    if had_seat:
+        # Whoever is at this browser now must not hold a classmate's tree.
+        rooms.forget_seats(start.id, secrets_of(request), but=student.id)
+    return keep_cookie(request, redirect(request, student.path))
+
+
+@router.get("/s/{session_id}/hand-in")
+def hand_in_dialog(request: Request, session_id: str) -> Response:
+    return fragment(request, "fragments/room/hand_in.html", visit=Visit.own(request, session_id), done=False)
+
+
+@router.post("/s/{session_id}/hand-in")
+def hand_in(
+    request: Request, session_id: str, reason: Annotated[str, Form(max_length=1000)] = ""
+) -> Response:
+    visit = Visit.own(request, session_id)
+    visit.hand_in(reason)
+    return fragment(request, "fragments/room/hand_in.html", visit=visit, done=True)

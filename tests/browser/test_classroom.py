@@ -1,0 +1,64 @@
+from playwright.sync_api import expect
+
+
+def join(tab, code, name):
+    tab.go()("#code").fill(code.lower())
+    tab.visit("Join")("#name").fill(name)
+    return tab.visit("Join")
+
+
+def commit(student, column, threshold):
+    student.click(f'[data-curve="{column}"] .card-head')("#threshold").fill(threshold)
+    return student.apply()
+
+
+def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
+    teacher = new_tab().sample("iris").press("Open a room")
+    teacher.page.get_by_label("Task").fill("Find the best first question.")
+    for label in ("Hide the gains", "Ask for a sentence"):
+        teacher.page.get_by_label(label).check()
+    teacher.page.get_by_label("Sealed test set").select_option("0.3")
+    code = teacher.visit("Open the room")("#join-code").text_content()
+    ann, bob, cy = (
+        join(new_tab(), code, name).shows("Find the best first question.") for name in ("Ann", "Bob", "Cy")
+    )
+    teacher.shows("0 of 3 have chosen")
+
+    expect(ann(".curve .gain, #apply-button, #grow-for-me")).to_have_count(0)
+    commit(ann, "petal_length_cm", "2.5"), commit(bob, "sepal_width_cm", "3.05")
+    teacher.shows("2 of 3 have chosen")
+    expect(teacher(".curve, .skeleton")).to_have_count(0)
+    cy.click('[data-curve="sepal_length_cm"] .card-head')("#threshold").fill("5.55")
+    cy.shows("5.55", "#tree")
+    teacher.press("Pause screens")
+    cy.shows("paused the class")
+    teacher.press("Resume screens")
+    expect(cy("#threshold")).to_have_value("5.55")
+    cy.apply()
+
+    teacher.press("Show students the curves")
+    expect(teacher(".vote")).to_have_count(3)
+    ann.shows("the best", "#cut .badge")
+    bob.shows("short of the best")
+    teacher.click('[data-curve="sepal_width_cm"] .vote').shows("sepal width < 3.05?", ".picked").click(
+        "#seat-1"
+    )
+    expect(teacher(".picked .tree")).to_have_count(2)
+    expect(teacher("body")).not_to_contain_text("Ann")
+    teacher.press("Show names").shows("Ann", ".picked")
+
+    ann.menu("grow-for-me", "The whole tree").press("Hand in")("[name=reason]").fill(
+        "Petals tell them apart."
+    )
+    ann.press("Hand in this tree").shows("Your tree is handed in")
+    teacher.visit("Results", "link").shows("Handed in: 1 of 3").press("Open the test set").shows(
+        "the class voting"
+    )
+    expect(teacher(".standings tbody th").first).to_have_text("Ann")
+    bob.shows("sealed score", "#brief")
+    with teacher.page.expect_download() as saved:
+        teacher.press("Download class CSV", "link")
+    assert "Petals tell them apart." in saved.value.path().read_text("utf-8-sig")
+
+    teacher.visit("Settings", "link").visit("Delete this room")
+    cy.shows("There is no tree at this link")
