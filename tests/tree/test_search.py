@@ -147,3 +147,14 @@ def test_growth_to_a_number_of_leaves_takes_the_most_worthwhile_leaf_next(criter
 )
 def test_a_midpoint_is_the_shortest_number_that_separates_its_neighbours(below, above, threshold):
     assert midpoints(np.array([below]), np.array([above])).tolist() == [threshold]
+
+
+def test_a_leafs_rows_stay_there_whatever_its_numbers_beside_a_category_split():
+    # The left child has no split. Its one value of x, read as a category code, would name one of the right's.
+    columns = {"x": [2**21] * 4 + [2**22] * 6, "c": list("aaaaaabbcc")}
+    ys, rules = [0, 0, 0, 1, 2, 2, 3, 3, 2, 4], Rules(max_depth=64)
+    found = {path: (step.split, step.worth) for path, step in grown(dataset(columns, ys), rules).items()}
+    assert found == {
+        path: (split, pytest.approx(worth))
+        for path, (split, worth) in reference.grow(columns, ys, rules).items()
+    }

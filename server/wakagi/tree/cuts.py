@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints, starts_of
-from wakagi.tree.data import BLANK_RANK, FIELD_BITS
+from wakagi.tree.arrays import Array, Bools, Floats, Ints, starts_of
+from wakagi.tree.data import BLANK_RANK
+from wakagi.tree.grid import grid_cuts
 from wakagi.tree.scan import CLOSED, Running, Scan
 from wakagi.tree.tally import Judge, Scorer
-from wakagi.tree.thresholds import grid_ranks
 
 
 def blanks_go_left(if_left: Any, if_right: Any, left_rows: Any, right_rows: Any, tolerance: Any) -> Any:
@@ -26,7 +26,7 @@ class CutGains:
         self.gains = np.full(shape, CLOSED) if scan.rules.cuts == "grid" else self.curves
         # Where they are not kept, they follow from the position.
         is_plain = scan.frontier.weights is None and not scan.data.any_blanks
-        self._left_rows: Ints | None = None if is_plain else np.empty(shape, np.int64)
+        self._left_rows: Array | None = None if is_plain else np.empty(shape, np.int32)
         self._blank_left: Bools | None = np.empty(shape, bool) if scan.data.any_blanks else None
         self._judge: Judge | None = None
         self._shared: Scorer | None = None
@@ -37,14 +37,22 @@ class CutGains:
         if scan.data.any_blanks and scan.data.has_blanks[running.columns].any():
             self._measure_with_blanks(block, running)
         else:
-            self._score(running.rows, running.words, running.tied, self.curves[block])
+            closed = None if running.ranks is None else running.tied()
+            if scan.mixing and not running.words:
+                scan.mixing.score(running.positions, running.rows, self.curves[block])
+                self._close(running.rows, closed, self.curves[block])
+            else:
+                self._score(running.rows, running.words, closed, self.curves[block])
             if self._left_rows is not None:
                 self._left_rows[block] = running.rows
             if self._blank_left is not None:
                 self._blank_left[block] = 2 * running.rows >= scan.frontier.spread(scan.summary.rows)
         if self.gains is not self.curves:
-            self._open_grid(block, running)
-        return np.maximum.reduceat(self.gains[block], scan.frontier.starts, axis=1)
+            on_grid = grid_cuts(scan, running)
+            self.gains[block].ravel()[on_grid] = self.curves[block].take(on_grid)
+        # Integers compare faster, and floats keep their order as integers when CLOSED is the only negative.
+        best = np.maximum.reduceat(self.gains[block].view(np.int64), scan.frontier.starts, axis=1)
+        return best.view(np.float64)
 
     def locate(self, lanes: Ints, nodes: Ints, best: Floats) -> tuple[Ints, Ints, Bools]:
         """Each pair's lowest cut that equals its best: position, rows on the left, and the blanks' side."""
@@ -54,7 +62,9 @@ class CutGains:
         offsets = starts_of(sizes)
         flat = (origins + starts - offsets).repeat(sizes)
         flat += np.arange(len(flat))
-        equal = (self.gains.take(flat) >= (best - scan.tolerance[nodes]).repeat(sizes)).nonzero()[0]
+        equal = (
+            self.gains.take(flat, mode="wrap") >= (best - scan.tolerance[nodes]).repeat(sizes)
+        ).nonzero()[0]
         found = flat.take(equal.take(equal.searchsorted(offsets)))
         positions = found - origins
         left_rows = positions - starts + 1 if self._left_rows is None else self._left_rows.take(found)
@@ -66,10 +76,13 @@ class CutGains:
         """Blanks sort last, so the running totals have them on the right; adding them puts them left."""
         assert self._left_rows is not None and self._blank_left is not None
         scan, spread = self.scan, self.scan.frontier.spread
+        assert running.ranks is not None
         blank = running.ranks == BLANK_RANK
-        closed = running.tied | blank
+        closed = running.tied() | blank
         closed[:, :-1] |= blank[:, 1:]
-        last_filled = np.arange(0, blank.size, scan.size)[:, None] + scan.last_filled(running.ranks)
+        last_filled = np.arange(0, blank.size, scan.size)[:, None] + scan.last_filled(
+            running.positions, running.ranks
+        )
         filled_rows = running.rows_at(last_filled)
         blank_rows = spread(scan.summary.rows - filled_rows)
         with_blanks = [
@@ -85,7 +98,7 @@ class CutGains:
         self._blank_left[block] = blank_left
         self._left_rows[block] = running.rows + blank_left * blank_rows
 
-    def _score(self, left_rows: Ints, words: list[Ints], closed: Bools, gains: Floats) -> None:
+    def _score(self, left_rows: Ints, words: list[Ints], closed: Bools | None, gains: Floats) -> None:
         scan = self.scan
         judge = self._judge = self._judge or scan.tally.judge(scan.frontier.spread)
         if left_rows.ndim == 1:
@@ -93,24 +106,14 @@ class CutGains:
             self._shared(words, gains)
         else:
             judge(left_rows)(words, gains)
-        if (least := scan.rules.min_rows_leaf) > 1:
-            closed = (
-                closed | (left_rows < least) | (left_rows > scan.frontier.spread(scan.summary.rows - least))
-            )
-        gains.ravel()[closed.ravel().nonzero()[0]] = CLOSED
+        self._close(left_rows, closed, gains)
 
-    def _open_grid(self, block: slice, running: Running) -> None:
-        """Opens the cuts that some grid point makes."""
+    def _close(self, left_rows: Ints, closed: Bools | None, gains: Floats) -> None:
+        """Closes these cuts, those that leave too few rows, and the one after each node's end."""
         scan = self.scan
-        last_filled = scan.last_filled(running.ranks)
-        for index, columns in enumerate(np.broadcast_to(running.columns, last_filled.shape)):
-            lane, ranks = block.start + index, running.ranks[index]
-            places = scan.frontier.nodes << FIELD_BITS | ranks
-            least, most = ranks.take(scan.frontier.starts), ranks.take(last_filled[index])
-            usable = (least < most) & ~scan.data.is_category[columns]
-            for column in np.unique(columns[usable]).tolist():
-                nodes = (usable & (columns == column)).nonzero()[0]
-                distinct = scan.data.variables[column].distinct
-                below = grid_ranks(distinct, distinct[least[nodes]], distinct[most[nodes]])
-                positions = places.searchsorted(nodes[:, None] << FIELD_BITS | below) - 1
-                self.gains[lane, positions] = self.curves[lane, positions]
+        if (least := scan.rules.min_rows_leaf) > 1:
+            cramped = (left_rows < least) | (left_rows > scan.frontier.spread(scan.summary.rows - least))
+            closed = np.broadcast_to(cramped, gains.shape) if closed is None else closed | cramped
+        if closed is not None:
+            gains.ravel()[closed.ravel().nonzero()[0]] = CLOSED
+        gains[:, scan.ends if len(scan.ends) > 1 else -1] = CLOSED

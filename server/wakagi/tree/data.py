@@ -9,11 +9,30 @@ import numpy as np
 from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.splits import Grouping, Split
 
-# A sort key packs (node, rank of the value, position of the row) into one integer.
+# A field of this many bits holds any row, node, rank or category, so that several pack into one key.
 FIELD_BITS = 21
 FIELD = (1 << FIELD_BITS) - 1
 BLANK_RANK = FIELD
 MOST_ROWS = FIELD - 1
+
+
+def _sort(values: Floats) -> tuple[Ints, Floats]:
+    """The rows by value, and their values. Sorting keys that end in the row is twice as fast as argsort."""
+    row_mask = (1 << len(values).bit_length()) - 1
+    bits = values.view(np.int64)
+    # Read as integers, negative floats run backwards.
+    order = bits >> 63 & (1 << 63) - 1
+    order ^= bits
+    order &= ~row_mask
+    order |= np.arange(len(values))
+    order.sort()
+    order &= row_mask
+    ordered = values.take(order)
+    # Values that differ only in the bits given up to the row may still be out of order.
+    if np.count_nonzero(ordered[1:] < ordered[:-1]):
+        mended = ordered.argsort(kind="stable")
+        return order.take(mended), ordered.take(mended)
+    return order, ordered
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +46,7 @@ class Variable:
     def of_numbers(cls, values: Floats) -> "Variable":
         blank = np.isnan(values)
         blanks = int(np.count_nonzero(blank))
-        # NaN would push numpy off its vectorised sort.
-        order = (np.where(blank, np.inf, values) if blanks else values).argsort()
-        ordered = values.take(order)
+        order, ordered = _sort(np.where(blank, np.inf, values) if blanks else np.asarray(values, np.float64))
         ordered_ranks = np.zeros(len(values), np.int32)
         ordered_ranks[1:] = ordered[1:] != ordered[:-1]
         ordered_ranks.cumsum(out=ordered_ranks, dtype=np.int32)
@@ -95,11 +112,24 @@ class Dataset:
         return column is not None and bool(self.is_category[column]) == isinstance(split, Grouping)
 
     @cached_property
-    def ranks(self) -> Array:
-        """Variables × rows."""
-        ranks = np.empty_like(self.ordered_ranks)
+    def all_distinct(self) -> bool:
+        """Whether every variable is a number with no blanks and no two values alike."""
+        return not self.any_category and bool((self.ordered_ranks[:, -1:] == self.rows - 1).all())
+
+    @cached_property
+    def rank_bits(self) -> int:
+        """Enough for every rank, and for a blank above them."""
+        return (
+            int(self.ordered_ranks.max(initial=0, where=self.ordered_ranks != BLANK_RANK)) + 1
+        ).bit_length()
+
+    @cached_property
+    def short_ranks(self) -> Array:
+        """Variables × rows, cut to `rank_bits` so that more of them stay in the processor's cache."""
+        mask = (1 << self.rank_bits) - 1
+        ranks = np.empty(self.order.shape, np.min_scalar_type(mask))
         for column, order in enumerate(self.order):
-            ranks[column][order] = self.ordered_ranks[column]
+            ranks[column][order] = self.ordered_ranks[column] & mask
         return ranks
 
     @property

@@ -1,22 +1,28 @@
-"""A forest's random draws. Each is a hash of the seed and its place, so that a tree is the same whether it grows
-alone or among others, on any machine."""
+"""A forest's random draws. Each is a hash of the seed and its place, so that a tree is the same whether it
+grows alone or among others, on any machine."""
 
 import numpy as np
 
 from wakagi.tree.arrays import Array, Ints
 
+_STEP, _FIRST_FACTOR, _SECOND_FACTOR = np.array(
+    [0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64
+)
+
 
 def derive(seeds: Array, places: Array | int) -> Array:
     """A new seed for each seed and place, by SplitMix64."""
-    mixed = seeds + (np.atleast_1d(places).astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        mixed ^= mixed >> np.uint64(shift)
-        mixed *= np.uint64(factor)
-    return mixed ^ mixed >> np.uint64(31)
+    mixed = seeds + np.array(places + 1, np.uint64, ndmin=1) * _STEP
+    mixed ^= mixed >> 30
+    mixed *= _FIRST_FACTOR
+    mixed ^= mixed >> 27
+    mixed *= _SECOND_FACTOR
+    mixed ^= mixed >> 31
+    return mixed
 
 
 def below(seeds: Array, bound: Array | int) -> Ints:
-    return (seeds >> np.uint64(32)).view(np.int64) * bound >> 32
+    return (seeds >> 32).view(np.int64) * bound >> 32
 
 
 def bootstrap(seeds: Array, rows: int, draws: int) -> Ints:

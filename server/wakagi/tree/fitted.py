@@ -13,17 +13,20 @@ from wakagi.tree.questions import Children, Questions
 from wakagi.tree.rules import Criterion
 from wakagi.tree.splits import ROOT, Grouping, Split
 
+# Levels are described once they hold more rows than this between them.
+_DESCRIBED_TOGETHER = 4096
+
 
 @dataclass(slots=True, eq=False)
 class Node:
     path: str
     parent: "Node | None"
     depth: int
-    rows: int
-    impurity: float
-    prediction: float  # a class index, or the mean; an empty node has its parent's
-    counts: list[int]  # empty for regression
     split: Split | None
+    rows: int = 0
+    impurity: float = 0.0
+    prediction: float = 0  # a class index, or the mean; an empty node has its parent's
+    counts: list[int] = field(default_factory=list)  # empty for regression
     gain: float = 0.0
     children: list["Node"] = field(default_factory=list)
     index: int = 0  # in pre-order
@@ -35,6 +38,11 @@ class Node:
         """The rows that it gets wrong as a leaf, or their summed squared error."""
         return self.rows - max(self.counts) if self.counts else self.rows * self.impurity
 
+    def add_child(self, rows: int) -> "Node":
+        child = Node(f"{self.path}-{len(self.children)}", self, self.depth + 1, None, rows)
+        self.children.append(child)
+        return child
+
     def lineage(self) -> list["Node"]:
         """From the root down to this node."""
         return [*self.parent.lineage(), self] if self.parent else [self]
@@ -45,71 +53,50 @@ class Tree:
         """`rows` are the training rows, in increasing order; there must be some."""
         self.data = data
         self.rows = rows
-        self._levels: list[tuple[list[Node], Questions, Children]] = []
-        self._fit(criterion, splits)
-        self.root = self._levels[0][0][0]
-        self.nodes = list(_preorder(self.root))
-        for index, node in enumerate(self.nodes):
-            node.index = index
-        for node in reversed(self.nodes):
-            node.end = node.children[-1].end if node.children else node.index + 1
-            if children := node.children:
-                node.leaves = sum(child.leaves for child in children)
-                sizes, impurities = [child.rows for child in children], [child.impurity for child in children]
-                node.gain = gain_of(node.impurity, sizes, impurities)
+        self.root = Node(ROOT, None, 0, splits.get(ROOT), len(rows))
+        self._questions: list[tuple[Questions, Children]] = []  # for each level but the last
+        levels, resting = self._fit(criterion, splits)
+        self.nodes = link(self.root)
         self.by_path = {node.path: node for node in self.nodes}
-        self._indexes = [np.array([node.index for node in nodes]) for nodes, _, _ in self._levels]
+        self._indexes = [np.array([node.index for node in nodes]) for nodes in levels]
         # By training row, the index of its leaf.
-        self.leaf_of: Ints = np.concatenate(self._indexes).take(self._resting)
+        self.leaf_of: Ints = np.concatenate(self._indexes).take(resting)
 
-    def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> None:
-        data = self.data
-        places: list[tuple[str, Node | None]] = [(ROOT, None)]
+    def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[list[Node]], Ints]:
+        """Gives the nodes of each level, and where each training row ends, counted through all of them."""
+        data, rows, nodes = self.data, self.rows, [self.root]
         # The training rows still on their way down, as indexes into `self.rows`, sorted by their node.
-        walkers, at = np.arange(len(self.rows)), np.zeros(len(self.rows), np.int64)
-        self._resting = np.empty(len(self.rows), np.int64)
-        placed = 0
-        while places:
-            rows = self.rows.take(walkers)
-            self._resting[walkers] = at + placed
-            placed += len(places)
-            nodes = self._nodes(places, rows, np.bincount(at, minlength=len(places)), criterion, splits)
+        walkers, at = np.arange(len(rows)), np.zeros(len(rows), np.int64)
+        levels, resting, placed = [nodes], at.copy(), 1
+        # Small levels wait to be described together, which costs no more than one.
+        waiting, waiting_rows = [self.root], [rows]
+        while any(node.split for node in nodes):
+            if sum(map(len, waiting_rows)) > _DESCRIBED_TOGETHER:
+                describe(data, criterion, waiting, waiting_rows)
+                waiting, waiting_rows = [], []
             questions = Questions.of(data, [node.split for node in nodes])
             children = Children(questions.width)
-            self._levels.append((nodes, questions, children))
-            if not len(children.parents):
-                return
-            going = questions.width.take(at).nonzero()[0]
-            walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
+            self._questions.append((questions, children))
+            if not all(node.split for node in nodes):
+                going = questions.width.take(at).nonzero()[0]
+                walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
             if any(isinstance(node.split, Grouping) for node in nodes):
                 _settle_groups(data, nodes, questions, at, rows)
             at = children.of(at, questions.branches(data.values, at, rows))
             order = (at.astype(np.uint16) if len(children.parents) < 1 << 16 else at).argsort(kind="stable")
-            walkers, at = walkers.take(order), at.take(order)
-            pairs = zip(children.parents.tolist(), children.branches.tolist(), strict=True)
-            places = [(f"{nodes[parent].path}-{branch}", nodes[parent]) for parent, branch in pairs]
-
-    def _nodes(
-        self,
-        places: list[tuple[str, Node | None]],
-        rows: Ints,
-        sizes: Ints,
-        criterion: Criterion,
-        splits: Mapping[str, Split],
-    ) -> list[Node]:
-        summary = summarise(self.data, Frontier(rows, sizes[sizes > 0]), criterion)
-        figures = zip(*(part.tolist() for part in (summary.impurity, summary.prediction, summary.counts)))  # noqa: B905
-        nodes = []
-        for (path, parent), size in zip(places, sizes.tolist(), strict=True):
-            if size or parent is None:
-                impurity, prediction, counts = next(figures)
-            else:
-                impurity, prediction, counts = 0.0, parent.prediction, [0] * len(parent.counts)
-            node = Node(path, parent, len(self._levels), size, impurity, prediction, counts, splits.get(path))
-            nodes.append(node)
-            if parent:
-                parent.children.append(node)
-        return nodes
+            walkers, at, rows = walkers.take(order), at.take(order), rows.take(order)
+            sizes = np.bincount(at, minlength=len(children.parents)).tolist()
+            pairs = zip(children.parents.tolist(), sizes, strict=True)
+            nodes = [nodes[parent].add_child(size) for parent, size in pairs]
+            for node in nodes:
+                node.split = splits.get(node.path)
+            resting[walkers] = at + placed
+            placed += len(nodes)
+            levels.append(nodes)
+            waiting += nodes
+            waiting_rows.append(rows)
+        describe(data, criterion, waiting, waiting_rows)
+        return levels, resting
 
     def rows_of(self, node: Node) -> Ints:
         """The node's training rows, in increasing order."""
@@ -125,13 +112,13 @@ class Tree:
 
     def leaves_for(self, values: Floats, rows: Ints) -> Ints:
         """The index of the leaf where each of these rows ends. `values` is laid out as in a Dataset."""
-        leaves = np.empty(len(rows), np.int64)
+        leaves = np.zeros(len(rows), np.int64)
         walkers, at = np.arange(len(rows)), np.zeros(len(rows), np.int64)
-        for (_, questions, children), indexes in zip(self._levels, self._indexes, strict=True):
-            leaves[walkers] = indexes.take(at)
+        for (questions, children), indexes in zip(self._questions, self._indexes[1:], strict=True):
             going = questions.width.take(at).nonzero()[0]
             walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
             at = children.of(at, questions.branches(values, at, rows))
+            leaves[walkers] = indexes.take(at)
         return leaves
 
     def predictions(self, leaves: Ints) -> Array:
@@ -142,13 +129,42 @@ class Tree:
         return (
             24 * len(self.rows)
             + len(self.nodes) * (500 + 8 * len(self.root.counts))
-            + 2000 * len(self._levels)
+            + 2000 * len(self._indexes)
         )
 
 
 def reaches(leaves: Ints, node: Node) -> Array:
     """Which of the rows that end in these leaves pass through the node."""
     return (leaves >= node.index) & (leaves < node.end)
+
+
+def describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[Ints]) -> None:
+    """Fills in the figures of nodes that know their size, parents first. `rows` holds theirs end to end."""
+    figures: Iterator[tuple[float, float, list[int]]] = iter(())
+    if sizes := [node.rows for node in nodes if node.rows]:
+        summary = summarise(data, Frontier(np.concatenate(rows), np.array(sizes)), criterion)
+        figures = zip(
+            summary.impurity.tolist(), summary.prediction.tolist(), summary.counts.tolist(), strict=True
+        )
+    for node in nodes:
+        if node.rows:
+            node.impurity, node.prediction, node.counts = next(figures)
+        elif node.parent:
+            node.prediction, node.counts = node.parent.prediction, [0] * len(node.parent.counts)
+
+
+def link(root: Node) -> list[Node]:
+    """Lists described nodes in pre-order, and gives each the figures that depend on the others."""
+    nodes = list(_preorder(root))
+    for index, node in enumerate(nodes):
+        node.index = index
+    for node in reversed(nodes):
+        node.end = node.children[-1].end if node.children else node.index + 1
+        if children := node.children:
+            node.leaves = sum(child.leaves for child in children)
+            sizes, impurities = [child.rows for child in children], [child.impurity for child in children]
+            node.gain = gain_of(node.impurity, sizes, impurities)
+    return nodes
 
 
 def _preorder(root: Node) -> Iterator[Node]:

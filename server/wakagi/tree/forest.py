@@ -9,15 +9,16 @@ import numpy as np
 from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.draws import bootstrap, derive, draw_columns
-from wakagi.tree.frontier import Frontier, sort_lanes
-from wakagi.tree.growth import Level, grow_levels, take_offers, walk
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.growth import Descent, Level, grow_levels, take_offers, walk
 from wakagi.tree.impurity import Summary
-from wakagi.tree.questions import Children, Questions
+from wakagi.tree.lanes import sort_lanes
+from wakagi.tree.questions import Questions
 from wakagi.tree.rules import Rules
 from wakagi.tree.search import Search
 
 # About how many rows, over all its trees, a batch holds.
-_BATCH_ROWS = 160_000
+_BATCH_ROWS = 250_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ class _DrawnColumns:
         # Sorted, so that the leftmost column wins a tie.
         search = self._search(frontier, summary, np.sort(draw_columns(seeds, every, self.count), axis=0))
         questions, gain = take_offers(search, *search.choose())
-        if self.count < every and not gain.all():
+        if self.count < every and np.count_nonzero(gain) < len(gain):
             stuck = (gain == 0).nonzero()[0]
             part = frontier.gather(frontier.positions_of(gain == 0), frontier.sizes[stuck])
             search = self._search(
@@ -72,8 +73,8 @@ class _DrawnColumns:
             questions.put(stuck, later)
         return questions, gain
 
-    def descend(self, children: Children, positions: Ints, left_count: int | None) -> None:
-        self.seeds = derive(self.seeds[children.parents], children.branches)
+    def descend(self, descent: Descent, kept: Ints | None) -> None:
+        self.seeds = derive(self.seeds[descent.children.parents], descent.children.branches)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,9 @@ def grow_batch(data: Dataset, rules: Rules, rows: Ints, plan: Plan, trees: range
     seeds, rules = plan.seeds(trees), replace(rules, max_depth=plan.max_depth)
     drawn = bootstrap(seeds, len(rows), plan.draws(len(rows)))
     # A row drawn several times takes one position, and weighs that much.
-    roots = Frontier(rows[drawn.nonzero()[1]], np.count_nonzero(drawn, axis=1), drawn[drawn > 0])
+    cells = (drawn > 0).ravel().nonzero()[0]
+    sizes = np.diff(cells.searchsorted(np.arange(len(trees) + 1) * len(rows)))
+    roots = Frontier(np.tile(rows, len(trees)).take(cells), sizes, drawn.take(cells))
     chooser = _DrawnColumns(data, rules, plan.columns, node_seed(seeds, []))
     return Batch(trees, drawn, list(grow_levels(data, rules, roots, chooser=chooser)))
 

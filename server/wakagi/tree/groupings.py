@@ -1,6 +1,7 @@
 """The gain of every grouping of a category variable.
 
-A *cell* is one category in one node, and a *pair* is one node in one lane.
+A *cell* is one category in one node, and a *pair* is one node in one lane. Pairs with about as many cells are
+searched together, the shorter ones padded with cells of no rows.
 """
 
 from abc import ABC, abstractmethod
@@ -14,6 +15,8 @@ from wakagi.tree.scan import CLOSED, Running, Scan
 
 # Up to this many categories, every grouping is tried.
 EXHAUSTIVE = 12
+# The most cells that a pair in each band has. Padding must cost less than the calls that it saves.
+_BAND_TOPS = np.array([1, 5, 8, *range(9, EXHAUSTIVE + 1), *(24 << doublings for doublings in range(18))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +28,20 @@ class Cells:
     rows: Ints
     words: list[Ints]
 
+    @classmethod
+    def join(cls, parts: "list[Cells]") -> "Cells":
+        if len(parts) == 1:
+            return parts[0]
+        fields = zip(*((p.lanes, p.nodes, p.sizes, p.codes, p.rows, *p.words) for p in parts), strict=True)
+        lanes, nodes, sizes, codes, rows, *words = map(np.concatenate, fields)
+        return cls(lanes, nodes, sizes, codes, rows, words)
 
-def cells_of(scan: Scan, running: Running) -> Cells:
+
+def cells_of(scan: Scan, running: Running, first_lane: int) -> Cells:
+    assert running.ranks is not None
     shape = (len(running.ranks), len(scan.ends))
     is_category = np.broadcast_to(scan.data.is_category[running.columns], shape)
-    closing = ~running.tied
+    closing = ~running.tied()
     closing[:, scan.ends] = True
     closing &= scan.frontier.spread(is_category)
     flat = closing.ravel().nonzero()[0]
@@ -43,7 +55,7 @@ def cells_of(scan: Scan, running: Running) -> Cells:
         return own
 
     return Cells(
-        lanes,
+        lanes + first_lane,
         nodes,
         np.diff(starts, append=len(flat)),
         running.ranks.take(flat).astype(np.int64),
@@ -62,23 +74,30 @@ def best_groupings(scan: Scan, cells: Cells) -> tuple[Floats, Ints]:
         return gains, np.arange(len(cells.codes)) - starts.repeat(cells.sizes)
 
     gains, branches = np.full(len(starts), CLOSED), np.zeros(len(cells.codes), np.int64)
-    for size in np.unique(cells.sizes[cells.sizes > 1]).tolist():
-        pairs = (cells.sizes == size).nonzero()[0]
-        step = max(1, BLOCK // (1 << size - 1 if size <= EXHAUSTIVE else size))
+    bands = _BAND_TOPS.searchsorted(cells.sizes)
+    for band in (np.bincount(bands)[1:].nonzero()[0] + 1).tolist():
+        pairs = (bands == band).nonzero()[0]
+        size = int(cells.sizes[pairs].max())
+        # Scoring holds several arrays of the candidates at once, so a smaller block stays in the cache.
+        step = max(1, BLOCK // 2 // (1 << size - 1 if size <= EXHAUSTIVE else size))
         for first in range(0, len(pairs), step):
             some = pairs[first : first + step]
-            index = starts[some, None] + np.arange(size)
-            candidates = candidates_of(scan, cells, cells.nodes[some], index)
-            gains[some] = candidates.gains.max(axis=1)
-            equal = candidates.gains >= (gains[some] - scan.tolerance[cells.nodes[some]])[:, None]
-            branches[index] = candidates.goes_right(np.arange(len(some)), candidates.first(equal))
+            index, real = starts[some, None] + np.arange(size), np.arange(size) < cells.sizes[some, None]
+            candidates = candidates_of(scan, cells, cells.nodes[some], index, real)
+            gains[some] = best = candidates.gains.max(axis=1)
+            equal = candidates.gains >= (best - scan.tolerance[cells.nodes[some]])[:, None]
+            right = candidates.goes_right(np.arange(len(some)), candidates.first(equal))
+            branches[index[real]] = right[real]
     return gains, branches
 
 
-def candidates_of(scan: Scan, cells: Cells, nodes: Ints, index: Ints) -> "Candidates":
-    """`index` lists the cells of pairs that have equally many."""
+def candidates_of(
+    scan: Scan, cells: Cells, nodes: Ints, index: Ints, real: Bools | bool = True
+) -> "Candidates":
+    """`index` is pairs × cells; those that are not `real` are padding."""
     kind = _EveryGrouping if index.shape[1] <= EXHAUSTIVE else _OrderedCuts
-    return kind(scan, nodes, cells.rows[index], [word[index] for word in cells.words])
+    rows, *words = (per_cell.take(index, mode="clip") * real for per_cell in (cells.rows, *cells.words))
+    return kind(scan, nodes, rows, words)
 
 
 class Candidates(ABC):
@@ -91,8 +110,10 @@ class Candidates(ABC):
         score = scan.tally.judge(lambda per_node: per_node[..., nodes, None])(left_rows)
         self.gains = np.empty(left_rows.shape)  # pairs × candidates
         score([np.ascontiguousarray(self._one_side(word)) for word in words], self.gains)
-        smaller = np.minimum(left_rows, scan.summary.rows[nodes, None] - left_rows)
-        self.gains[smaller < scan.rules.min_rows_leaf] = CLOSED
+        # The side that is counted always has rows; the other may hold only padding.
+        least = scan.rules.min_rows_leaf
+        closed = left_rows > scan.summary.rows[nodes, None] - least
+        np.putmask(self.gains, closed | (left_rows < least) if least > 1 else closed, CLOSED)
         self._close_needless()
 
     @abstractmethod
@@ -121,15 +142,25 @@ def _subsets(size: int) -> Ints:
     return np.array(sorted(masks, key=lambda mask: [bit for bit in range(size) if mask >> bit & 1]))
 
 
+@cache
+def _membership(size: int) -> Ints:
+    """Members × bit masks: 1 where the mask holds the member."""
+    return np.arange(1 << size) >> np.arange(size)[:, None] & 1
+
+
 class _EveryGrouping(Candidates):
+    """A grouping with padding in its first branch comes after its equal without, and so never wins."""
+
     def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
         self.masks = _subsets(self.size)
 
     def _one_side(self, per_cell: Ints) -> Ints:
-        totals = per_cell[:, :1]
-        for later in range(1, self.size):
-            totals = np.concatenate([totals, totals + per_cell[:, later, None]], axis=1)
-        return totals.take(self.masks, axis=1)
+        # Every subset is one of the first half of the categories with one of the second.
+        half = (self.size + 1) // 2
+        low = per_cell[:, 1:half] @ _membership(half - 1) + per_cell[:, :1]
+        high = per_cell[:, half:] @ _membership(self.size - half)
+        totals = (high[:, :, None] + low[:, None, :]).reshape(len(per_cell), -1)
+        return totals.take(self.masks, axis=1, mode="wrap")
 
     def _close_needless(self) -> None:
         """Every grouping counts."""
@@ -147,44 +178,44 @@ class _OrderedCuts(Candidates):
     """Orders the categories by their mean, or by each class's share, and cuts each order everywhere."""
 
     def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
-        means = np.stack(scan.tally.means(rows, words), axis=1)
-        self.orders = means.argsort(axis=2, kind="stable")  # pairs × orders × categories
-        self.places = self.orders.argsort(axis=2)
+        self.padding = rows == 0
+        means = np.stack(scan.tally.means(rows + self.padding, words), axis=1)  # pairs × orders × categories
         # A class that this node lacks gives no order, whatever other nodes share the frontier.
-        self.absent = ~means.any(axis=2) & (means.shape[1] > 1)
+        self.absent = ~(means * ~self.padding[:, None]).any(axis=2) & (means.shape[1] > 1)
+        self.orders = np.where(self.padding[:, None], np.inf, means).argsort(axis=2, kind="stable")
+        self._cells = self.orders[:, :, :-1] + np.arange(0, rows.size, self.size)[:, None, None]
 
     def _one_side(self, per_cell: Ints) -> Ints:
-        ordered = np.take_along_axis(per_cell[:, None, :], self.orders, axis=2)
-        return ordered.cumsum(axis=2)[:, :, :-1].reshape(len(per_cell), -1)
+        return per_cell.take(self._cells).cumsum(axis=2).reshape(len(per_cell), -1)
 
     def _close_needless(self) -> None:
-        self.gains[self.absent.repeat(self.size - 1, axis=1)] = CLOSED
+        self.gains.reshape(self._cells.shape)[self.absent] = CLOSED
 
     def goes_right(self, pairs: Ints, candidates: Ints) -> Bools:
         order, cut = np.divmod(candidates, self.size - 1)
-        after = self.places[pairs, order] > cut[:, None]
-        right: Bools = after != after[:, :1]
+        after = np.empty((len(pairs), self.size), bool)
+        after[np.arange(len(pairs))[:, None], self.orders[pairs, order]] = np.arange(self.size) > cut[:, None]
+        right: Bools = (after != after[:, :1]) | self.padding[pairs]
         return right
 
     def first(self, equal: Bools) -> Ints:
         first: Ints = equal.argmax(axis=1)
-        tied = (equal.sum(axis=1) > 1) & (self.gains.max(axis=1) > CLOSED)
-        for pair in tied.nonzero()[0].tolist():
-            rivals = equal[pair].nonzero()[0]
-            while len(rivals) > 1:
-                rivals = self._winners(pair, rivals)
-            first[pair] = rivals[0]
+        challenging = equal & (self.gains > CLOSED)
+        challenging[np.arange(len(first)), first] = False
+        pairs, rivals = np.divmod(challenging.ravel().nonzero()[0], equal.shape[1])
+        # Heats bound the memory when thousands of categories tie.
+        heat = max(1, 8 * BLOCK // self.size)
+        for start in range(0, len(rivals), heat):
+            self._challenge(first, pairs[start : start + heat], rivals[start : start + heat])
         return first
 
-    def _winners(self, pair: int, rivals: Ints) -> Ints:
-        """The first in each heat; heats bound the memory when thousands of categories tie."""
-        heat = max(2, 32 * BLOCK // self.size)
-        winners = []
-        for start in range(0, len(rivals), heat):
-            some = rivals[start : start + heat]
-            left = ~self.goes_right(np.full(len(some), pair), some)
-            # A list that has ended sorts before one with this category, and that before one without.
-            going_on = np.logical_or.accumulate(left[:, ::-1], axis=1)[:, ::-1]
-            spelling = [row.tobytes() for row in going_on * (2 - left.astype(np.uint8))]
-            winners.append(some[spelling.index(min(spelling))])
-        return np.array(winners)
+    def _challenge(self, first: Ints, pairs: Ints, rivals: Ints) -> None:
+        """Replaces each pair's `first` with any of its rivals that sorts before it."""
+        held = np.unique(pairs)
+        pairs, rivals = np.concatenate([held, pairs]), np.concatenate([first[held], rivals])
+        left = ~self.goes_right(pairs, rivals)
+        # A list that has ended sorts before one with this category, and that before one without.
+        going_on = np.logical_or.accumulate(left[:, ::-1], axis=1)[:, ::-1]
+        spelling = np.ascontiguousarray(going_on * (2 - left.view(np.uint8))).view(f"S{self.size}").ravel()
+        order = np.lexsort((spelling, pairs))
+        first[held] = rivals[order[pairs[order].searchsorted(held)]]

@@ -9,8 +9,9 @@ import numpy as np
 
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
-from wakagi.tree.frontier import Frontier, Lanes, carry_lanes, every_column
+from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary, summarise
+from wakagi.tree.lanes import Lanes, carry_lanes, every_column
 from wakagi.tree.questions import Children, Questions
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.search import Search
@@ -27,14 +28,23 @@ class Level:
     children: Children
 
 
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """How a level came from the last searched frontier."""
+
+    children: Children
+    positions: Ints  # where each of its positions was
+    left_count: int | None  # how many of them, the first, went left; None after a multiway split
+
+
 class Chooser(Protocol):
     """Decides which variables each node may use."""
 
     def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
         """The question and gain for each of the level's open `nodes`, which the frontier holds."""
 
-    def descend(self, children: Children, positions: Ints, left_count: int | None) -> None:
-        """The next frontier is these positions of the last; `left_count` is None after a multiway split."""
+    def descend(self, descent: Descent, kept: Ints | None) -> None:
+        """The next frontier is the `kept` positions of the new level, or all of them."""
 
 
 class EveryColumn:
@@ -48,9 +58,14 @@ class EveryColumn:
         search = Search(self.data, self.rules, frontier, summary, self.lanes)
         return take_offers(search, *search.choose())
 
-    def descend(self, children: Children, positions: Ints, left_count: int | None) -> None:
-        if self.lanes is not None:
-            self.lanes = None if left_count is None else carry_lanes(self.lanes, positions, left_count)
+    def descend(self, descent: Descent, kept: Ints | None) -> None:
+        positions, left_count = descent.positions, descent.left_count
+        if self.lanes is None or left_count is None:
+            self.lanes = None
+            return
+        if kept is not None:
+            positions, left_count = positions.take(kept), int(kept.searchsorted(left_count))
+        self.lanes = carry_lanes(self.lanes, positions, left_count)
 
 
 def take_offers(search: Search, lanes: Ints, gain: Floats) -> tuple[Questions, Floats]:
@@ -70,43 +85,57 @@ def grow_levels(
     chooser = chooser or EveryColumn(data, rules)
     depths = np.zeros(len(roots.sizes), np.int64) if depths is None else depths
     frontier = roots
-    # How this level's positions came from the last searched frontier.
-    descent: tuple[Children, Ints, int | None] | None = None
+    descent: Descent | None = None
     while True:
         summary = summarise(data, frontier, rules.criterion)
         is_open = ~summary.pure & (depths < rules.max_depth) & (summary.rows >= rules.min_rows_split)
         nodes = is_open.nonzero()[0]
         questions, gain = Questions.leaves(len(depths)), np.zeros(len(depths))
         if len(nodes) and data.names:
-            kept = frontier.positions_of(is_open)
-            frontier = frontier.gather(kept, frontier.sizes[nodes])
+            kept, open_summary = None, summary
+            if len(nodes) < len(depths):
+                kept, open_summary = frontier.positions_of(is_open), summary.select(nodes)
+                frontier = frontier.gather(kept, frontier.sizes[nodes])
             if descent:
-                children, positions, left_count = descent
-                left_count = None if left_count is None else int(kept.searchsorted(left_count))
-                chooser.descend(children, positions.take(kept), left_count)
-            chosen, gain[nodes] = chooser.choose(frontier, summary.select(nodes), nodes)
+                chooser.descend(descent, kept)
+            chosen, gain[nodes] = chooser.choose(frontier, open_summary, nodes)
             questions.put(nodes, chosen)
         children = Children(questions.width)
         yield Level(summary, questions, gain, children)
         if not len(children.parents):
             return
 
-        if not chosen.width.all():
-            chosen.fallback[chosen.width == 0] = -1
-        # The rows of a node that stays a leaf take branch -1, and go no further.
-        branches = chosen.branches(data.values, frontier.nodes, frontier.rows)
-        if len(children.parents) == 2 * len(split := chosen.width.nonzero()[0]):
-            left, right = (branches == 0).nonzero()[0], (branches == 1).nonzero()[0]
-            descent = (children, np.concatenate([left, right]), len(left))
-            sizes = np.diff(
-                [np.append(side.searchsorted(frontier.starts[split]), len(side)) for side in (left, right)]
-            )
+        if children.two_way:
+            positions, sizes, left_count = _part_in_two(data, frontier, chosen)
         else:
-            moving = branches.argsort(kind="stable")[np.count_nonzero(branches < 0) :]
-            descent = (children, moving, None)
-            sizes = np.bincount(children.of(nodes[frontier.nodes[moving]], branches[moving]))
-        frontier = frontier.gather(descent[1], sizes.ravel())
-        depths = depths[children.parents] + 1
+            branches = _branches(data, frontier, chosen)
+            positions = branches.argsort(kind="stable")[np.count_nonzero(branches < 0) :]
+            sizes = np.bincount(children.of(nodes[frontier.nodes[positions]], branches[positions]))
+            left_count = None
+        descent = Descent(children, positions, left_count)
+        frontier = frontier.gather(positions, sizes)
+        depths = depths.take(children.parents) + 1
+
+
+def _branches(data: Dataset, frontier: Frontier, questions: Questions) -> Ints:
+    """By position. The rows of a node that stays a leaf take branch -1, and go no further."""
+    questions.fallback[questions.width == 0] = -1
+    return questions.branches(data.values, frontier.nodes, frontier.rows)
+
+
+def _part_in_two(data: Dataset, frontier: Frontier, questions: Questions) -> tuple[Ints, Ints, int]:
+    """The positions that go left and then those that go right, the children's sizes, and how many go left."""
+    if data.any_blanks or len(questions.group_keys):
+        branches = _branches(data, frontier, questions)
+        goes_left, goes_right = branches == 0, branches == 1
+    else:
+        goes_left, goes_right = questions.sides(data.values, frontier.spread, frontier.rows)
+    left, right = goes_left.nonzero()[0], goes_right.nonzero()[0]
+    left_sizes = np.add.reduceat(goes_left, frontier.starts, dtype=np.int32)
+    sizes = np.concatenate([left_sizes, frontier.sizes - left_sizes])
+    if len(left) + len(right) < len(frontier.rows):
+        sizes = sizes[np.tile(questions.width > 0, 2)]
+    return np.concatenate([left, right]), sizes, len(left)
 
 
 def walk(levels: list[Level], values: Floats, roots: Ints, rows: Ints) -> Iterator[tuple[Level, Ints, Ints]]:

@@ -15,7 +15,8 @@ def class_impurity(counts: Array, criterion: Criterion, rows: Ints | None = None
     rows = counts.sum(axis=-1) if rows is None else rows
     impurity: Floats
     if criterion == "gini":
-        impurity = (rows * rows - np.vecdot(counts, counts)) / (rows * rows)
+        pairs = rows * rows
+        impurity = (pairs - np.vecdot(counts, counts)) / pairs
     elif criterion == "error":
         impurity = (rows - counts.max(axis=-1)) / rows
     else:
@@ -40,9 +41,9 @@ class Summary:
     pure: Bools
     counts: Ints  # nodes × classes; no classes for regression
 
-    def select(self, nodes: Array) -> "Summary":
+    def select(self, nodes: Ints) -> "Summary":
         parts: tuple[Array, ...] = (self.rows, self.impurity, self.prediction, self.pure, self.counts)
-        return Summary(*(part[nodes] for part in parts))
+        return Summary(*(part.take(nodes, axis=0) for part in parts))
 
 
 def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summary:
@@ -53,7 +54,12 @@ def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summar
         size = node_count * data.class_count
         if node_count > 1:
             target += frontier.spread(np.arange(0, size, data.class_count))
-        counts = np.bincount(target, weights, size).astype(np.int64, copy=False)
+        if weights is None:
+            counts = np.bincount(target, minlength=size)
+        else:
+            # bincount would add the weights as floats, which takes twice as long.
+            counts = np.zeros(size, np.int64)
+            np.add.at(counts, target, weights)
         counts = counts.reshape(node_count, data.class_count)
         impurity = class_impurity(counts, criterion, rows)
         return Summary(rows, impurity, counts.argmax(axis=1), impurity == 0, counts)

@@ -7,14 +7,16 @@ import numpy as np
 
 from wakagi.tree.arrays import Floats, Ints, starts_of
 from wakagi.tree.data import BLANK_RANK, Dataset
-from wakagi.tree.frontier import Frontier, every_column
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.grid import grid_points
 from wakagi.tree.groupings import EXHAUSTIVE, candidates_of
 from wakagi.tree.impurity import summarise
+from wakagi.tree.lanes import every_column
 from wakagi.tree.rules import Rules
 from wakagi.tree.scan import CLOSED
 from wakagi.tree.search import Search
 from wakagi.tree.splits import Cut, Grouping, Split
-from wakagi.tree.thresholds import grid_points, midpoints, shorten
+from wakagi.tree.thresholds import midpoints, shorten
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,7 @@ class Offers:
         """In column order; only the variables that offer a split."""
         search = self._search
         lanes = search.offered.nonzero()[0]
-        splits = search.questions(lanes, np.zeros_like(lanes)).splits(self.data)
+        splits = search.questions(lanes, np.zeros(len(lanes), np.int64)).splits(self.data)
         gains, ratios, competing = search.gain[lanes, 0].tolist(), [None] * len(lanes), [True] * len(lanes)
         if self.rules.criterion == "gain_ratio":
             ratios, competing = search.ratios()[lanes, 0].tolist(), search.competing()[lanes, 0].tolist()
@@ -87,7 +89,8 @@ class Offers:
 
     def curve(self, column: str) -> Curve:
         lane, search = self.data.index[column], self._search
-        filled = int(search.lanes.ranks[lane].searchsorted(np.int32(BLANK_RANK)))
+        ranks = search.lanes.ranks
+        filled = None if ranks is None else int(ranks[lane].searchsorted(np.int32(BLANK_RANK)))
         rows = search.scan.frontier.rows.take(search.lanes.positions[lane, :filled])
         return Curve(rows, self.data.values[lane].take(rows), search.cuts.curves[lane, :filled])
 
@@ -124,8 +127,9 @@ class Offers:
         if self.rules.categories == "multiway":
             return list(found.items())
         lane = self.data.index[column]
-        lanes, cells, _ = next(part for part in self._search.groupings if lane in part[0])
-        pair = lanes.tolist().index(lane)
+        assert self._search.groupings
+        cells, _ = self._search.groupings
+        pair = cells.lanes.tolist().index(lane)
         index = starts_of(cells.sizes)[pair] + np.arange(cells.sizes[pair])
         candidates = candidates_of(self._search.scan, cells, cells.nodes[:1], index[None])
         names = np.array(self.data.variables[lane].categories, object)[cells.codes[index]]

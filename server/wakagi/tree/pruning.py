@@ -52,7 +52,7 @@ class Pruning:
 def pruning_of(tree: Tree) -> Pruning:
     rows = tree.root.rows
     falls_at = np.full(len(tree.nodes), np.inf)
-    # For each subtree, the groups of splits that fall together: (−α, loss saved, leaves added), strongest first.
+    # By subtree, the groups of splits that fall together: (−α, loss saved, leaves added), strongest first.
     groups: dict[Node, list[tuple[float, float, int]]] = {}
     for node in reversed(tree.nodes):
         if not node.children:

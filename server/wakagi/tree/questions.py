@@ -1,11 +1,13 @@
 """The splits of one level of nodes, as arrays that send many rows down at once."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from wakagi.tree.arrays import Floats, Ints, starts_of
+from wakagi.tree.arrays import Bools, Floats, Ints, Spread, filled, starts_of
 from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
 from wakagi.tree.splits import Cut, Grouping, Split
 
@@ -27,8 +29,8 @@ class Questions:
 
     @classmethod
     def leaves(cls, count: int) -> "Questions":
-        width, column, fallback = np.zeros((3, count), np.int64)
-        return cls(width, column, np.full(count, np.nan), fallback)
+        width, column, fallback = (np.zeros(count, np.int64) for _ in range(3))
+        return cls(width, column, filled(count, np.nan), fallback)
 
     @classmethod
     def of(cls, data: Dataset, splits: Sequence[Split | None]) -> "Questions":
@@ -79,8 +81,7 @@ class Questions:
 
     def splits(self, data: Dataset) -> list[Split | None]:
         splits: list[Split | None] = []
-        bounds = self.group_keys.searchsorted(np.arange(len(self.width) + 1) << FIELD_BITS).tolist()
-        codes, branches = (self.group_keys & FIELD).tolist(), self.group_branches.tolist()
+        keys, branches = self.group_keys.tolist(), self.group_branches.tolist()
         parts = (self.width, self.column, self.threshold, self.fallback)
         for node, (width, column, threshold, fallback) in enumerate(
             zip(*(part.tolist() for part in parts), strict=True)
@@ -91,8 +92,10 @@ class Questions:
                 splits.append(Cut(data.names[column], threshold, fallback))
             else:
                 groups: list[list[str | None]] = [[] for _ in range(width)]
-                for cell in range(bounds[node], bounds[node + 1]):
-                    groups[branches[cell]].append(categories[codes[cell]])
+                for cell in range(
+                    bisect_left(keys, node << FIELD_BITS), bisect_left(keys, node + 1 << FIELD_BITS)
+                ):
+                    groups[branches[cell]].append(categories[keys[cell] & FIELD])
                 splits.append(Grouping(data.names[column], tuple(map(tuple, groups))))
         return splits
 
@@ -104,18 +107,26 @@ class Questions:
         """As `branches`, but -1 where the fallback would decide."""
         return self._route(values, nodes, rows, np.full(len(self.width), -1))
 
+    def sides(self, values: Floats, spread: Spread, rows: Ints) -> tuple[Bools, Bools]:
+        """Which rows are below their node's threshold, and which reach it. Some may do neither."""
+        value = values.take(spread(self.column * values.shape[1]) + rows, mode="wrap")
+        threshold = spread(self.threshold)
+        return value < threshold, value >= threshold
+
     def _route(self, values: Floats, nodes: Ints, rows: Ints, fallback: Ints) -> Ints:
-        value = values.take((self.column * values.shape[1]).take(nodes) + rows)
-        threshold = self.threshold.take(nodes)
-        at_least = value >= threshold
+        below, at_least = self.sides(values, lambda per_node: per_node.take(nodes, mode="wrap"), rows)
         branches = at_least.astype(np.int64)
-        undecided = (at_least == (value < threshold)).nonzero()[0]
+        undecided = (at_least == below).nonzero()[0]
         if not len(undecided):
             return branches
-        branches[undecided] = fallback[nodes[undecided]]
+        nodes = nodes[undecided]
+        branches[undecided] = fallback[nodes]
         if len(self.group_keys):
-            grouped = undecided[np.isnan(threshold[undecided]) & ~np.isnan(value[undecided])]
-            keys = nodes[grouped] << FIELD_BITS | value[grouped].astype(np.int64)
+            value = values[self.column[nodes], rows[undecided]]
+            # A leaf has no threshold either.
+            is_grouped = np.isnan(self.threshold[nodes]) & (self.width[nodes] > 0) & ~np.isnan(value)
+            grouped = undecided[is_grouped]
+            keys = nodes[is_grouped] << FIELD_BITS | value[is_grouped].astype(np.int64)
             found = self.group_keys.searchsorted(keys)
             known = self.group_keys.take(found, mode="clip") == keys
             branches[grouped[known]] = self.group_branches[found[known]]
@@ -126,14 +137,25 @@ class Children:
     """Numbers the next level: every first child, then every second, and so on."""
 
     def __init__(self, width: Ints) -> None:
-        self._first = starts_of(width)
-        parents = np.arange(len(width)).repeat(width)
-        branches = np.arange(len(parents)) - self._first.repeat(width)
-        order = branches.argsort(kind="stable")
-        self.parents: Ints = parents[order]
-        self.branches: Ints = branches[order]
-        self._index = np.empty_like(order)
-        self._index[order] = np.arange(len(order))
+        split = width.nonzero()[0]
+        self._width = width
+        self.two_way = not np.count_nonzero(width.take(split) != 2)
+        if self.two_way:
+            self.parents: Ints = np.concatenate([split, split])
+            self.branches: Ints = np.arange(2).repeat(len(split))
+        else:
+            parents = np.arange(len(width)).repeat(width)
+            branches = np.arange(len(parents)) - starts_of(width).repeat(width)
+            order = branches.argsort(kind="stable")
+            self.parents, self.branches = parents[order], branches[order]
+
+    @cached_property
+    def _lookup(self) -> tuple[Ints, Ints]:
+        """The children listed parent by parent, and where each parent's begin."""
+        first, listed = starts_of(self._width), np.empty_like(self.parents)
+        listed[first.take(self.parents) + self.branches] = np.arange(len(listed))
+        return listed, first
 
     def of(self, nodes: Ints, branches: Ints) -> Ints:
-        return self._index.take(self._first.take(nodes) + branches)
+        listed, first = self._lookup
+        return listed.take(first.take(nodes) + branches)

@@ -6,8 +6,10 @@ import numpy as np
 
 from wakagi.tree.arrays import Array, Bools, Floats, Ints
 from wakagi.tree.data import BLANK_RANK, Dataset
-from wakagi.tree.frontier import Frontier, Lanes
+from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary
+from wakagi.tree.lanes import Lanes
+from wakagi.tree.mixing import FEWEST_CLASSES, Mixing
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.tally import tally_of
 
@@ -19,14 +21,22 @@ CLOSED = -1.0
 class Running:
     """Totals from the start of each position's node up to and including it."""
 
-    ranks: Array
+    positions: Ints
+    ranks: Array | None
     columns: Ints
-    rows: Ints  # by position alone when every row counts once
-    words: list[Ints]
-    tied: Bools  # the next position holds the same value, or belongs to another node
+    rows: Array  # by position alone when every row counts once
+    words: list[Ints]  # none where the scan's `mixing` does without
+
+    def tied(self) -> Bools:
+        """Whether the next position holds the same value. At a node's last position it means nothing."""
+        assert self.ranks is not None
+        flat, tied = self.ranks.ravel(), np.zeros(self.ranks.shape, bool)
+        np.equal(flat[1:], flat[:-1], out=tied.ravel()[:-1])
+        return tied
 
     def rows_at(self, flat: Ints) -> Ints:
-        return self.rows.take(flat if self.rows.ndim == 2 else flat % len(self.rows))
+        rows = self.rows.take(flat if self.rows.ndim == 2 else flat % len(self.rows))
+        return rows.astype(np.int64, copy=False)
 
 
 class Scan:
@@ -41,30 +51,37 @@ class Scan:
         self.tolerance: Floats = TIE * summary.impurity
         self.size = len(frontier.rows)
         self.ends = frontier.stops - 1  # each node's last position
-        self._places = np.arange(1, self.size + 1)
-        if frontier.weights is None and len(self.ends) > 1:
-            self._places -= frontier.spread(frontier.starts)
+        self.mixing = None
+        if rules.criterion == "gini" and (data.class_count or 0) >= FEWEST_CLASSES:
+            self.mixing = Mixing(data.target.take(frontier.rows), frontier, summary)
+        self._places = None
+        if frontier.weights is None:
+            self._places = np.arange(1, self.size + 1)
+            if len(self.ends) > 1:
+                self._places -= frontier.spread(frontier.starts)
 
-    def last_filled(self, ranks: Array) -> Ints:
+    def last_filled(self, positions: Ints, ranks: Array | None) -> Ints:
         """Lanes × nodes: the last position that is not blank, or the node's first."""
-        blanks = np.add.reduceat(ranks == BLANK_RANK, self.frontier.starts, axis=1, dtype=np.int64)
+        if ranks is None or not self.data.any_blanks:
+            return self.ends[None].repeat(len(positions), axis=0)
+        blanks = np.add.reduceat(ranks == BLANK_RANK, self.frontier.starts, axis=1, dtype=np.int32)
         return np.maximum(self.ends - blanks, self.frontier.starts)
 
     def run(self, lanes: Lanes, block: slice) -> Running:
-        positions, ranks = lanes.positions[block], lanes.ranks[block]
+        positions = lanes.positions[block]
+        ranks = None if lanes.ranks is None else lanes.ranks[block]
+        columns, words, rows = lanes.columns[block], [], self._places
+        # Blanks and categories move many rows at once, which takes a count of each class.
+        if self.mixing is None or (self.data.has_blanks | self.data.is_category)[columns].any():
+            pairs = zip(self.tally.words, self.tally.totals, strict=True)
+            words = [self._accumulate(word, totals, positions) for word, totals in pairs]
+        elif self.frontier.weights is not None:
+            rows = self._accumulate(self.frontier.weights, self.summary.rows, positions)
+        return Running(positions, ranks, columns, self.tally.rows_in(words) if rows is None else rows, words)
 
-        def accumulate(word: Ints, totals: Ints) -> Ints:
-            running = word.take(positions)
-            if len(totals) > 1:
-                # Taking back each node's total at the next one's start lets one running sum serve all.
-                running[:, self.frontier.starts[1:]] -= totals[:-1]
-            return running.cumsum(axis=1, out=running)
-
-        weights = self.frontier.weights
-        rows = self._places if weights is None else accumulate(weights, self.summary.rows)
-        words = [accumulate(*pair) for pair in zip(self.tally.words, self.tally.totals, strict=True)]
-        tied = np.empty(ranks.shape, bool)
-        flat = ranks.ravel()
-        np.equal(flat[1:], flat[:-1], out=tied.ravel()[:-1])
-        tied[:, self.ends] = True
-        return Running(ranks, lanes.columns[block], rows, words, tied)
+    def _accumulate(self, word: Ints, totals: Ints, positions: Ints) -> Ints:
+        running = word.take(positions, mode="wrap")
+        if len(totals) > 1:
+            # Taking back each node's total at the next one's start lets one running sum serve all.
+            running[:, self.frontier.starts[1:]] -= totals[:-1]
+        return np.add.accumulate(running, axis=1, out=running)

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints, blocks, starts_of
+from wakagi.tree.arrays import Bools, Floats, Ints, blocks, filled, starts_of
 from wakagi.tree.cuts import CutGains
 from wakagi.tree.data import FIELD_BITS, Dataset
-from wakagi.tree.frontier import Frontier, Lanes
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.grid import grid_thresholds
 from wakagi.tree.groupings import Cells, best_groupings, cells_of
 from wakagi.tree.impurity import Summary
+from wakagi.tree.lanes import Lanes
 from wakagi.tree.questions import Questions
 from wakagi.tree.rules import Rules
 from wakagi.tree.scan import CLOSED, Scan
-from wakagi.tree.thresholds import grid_thresholds, midpoints
+from wakagi.tree.thresholds import midpoints
 
 
 class Search:
@@ -23,7 +25,8 @@ class Search:
         self.scan = scan = Scan(data, rules, frontier, summary)
         self.lanes = lanes
         self.cuts = CutGains(scan, len(lanes.columns))
-        self.groupings: list[tuple[Ints, Cells, Ints]] = []  # the pairs' lanes, their cells, each's branch
+        self.groupings: tuple[Cells, Ints] | None = None  # the cells, and the branch of each
+        parts = []
         self.gain: Floats = np.empty((len(lanes.columns), len(frontier.sizes)))
         for block in blocks(len(lanes.columns), scan.size):
             running = scan.run(lanes, block)
@@ -31,10 +34,11 @@ class Search:
             if category_count < running.columns.size:
                 self.gain[block] = self.cuts.measure(block, running)
             if category_count:
-                cells = cells_of(scan, running)
-                gains, branches = best_groupings(scan, cells)
-                self.gain[cells.lanes + block.start, cells.nodes] = gains
-                self.groupings.append((cells.lanes + block.start, cells, branches))
+                parts.append(cells_of(scan, running, block.start))
+        if parts:
+            cells = Cells.join(parts)
+            self.gain[cells.lanes, cells.nodes], branches = best_groupings(scan, cells)
+            self.groupings = cells, branches
         self.offered: Bools = self.gain > CLOSED
         self.gain[self.offered & (self.gain <= scan.tolerance)] = 0
 
@@ -43,7 +47,8 @@ class Search:
         merit = self.gain
         if self.scan.rules.criterion == "gain_ratio":
             merit = np.where(self.competing(), self.ratios(), CLOSED)
-        leaders: Bools = self.offered & (merit >= merit.max(axis=0) - self.scan.tolerance)
+        leaders: Bools = merit >= np.maximum.reduce(merit) - self.scan.tolerance
+        leaders &= self.offered
         return leaders
 
     def competing(self) -> Bools:
@@ -63,10 +68,11 @@ class Search:
         lanes, nodes = (self.offered & ~self.scan.data.is_category[self.lanes.columns]).nonzero()
         left = self.cuts.locate(lanes, nodes, self.gain[lanes, nodes])[1] / rows[nodes]
         entropy[lanes, nodes] = bits(left) + bits(1 - left)
-        for lanes, cells, branches in self.groupings:
+        if self.groupings:
+            cells, branches = self.groupings
             starts = starts_of(cells.sizes)
             sizes = np.bincount(starts.repeat(cells.sizes) + branches, cells.rows, len(branches))
-            entropy[lanes, cells.nodes] = np.add.reduceat(
+            entropy[cells.lanes, cells.nodes] = np.add.reduceat(
                 bits(sizes / rows[cells.nodes].repeat(cells.sizes)), starts
             )
         return self.gain / np.where(self.offered, entropy, 1)
@@ -85,7 +91,7 @@ class Search:
         data, columns = self.scan.data, self.lanes.columns
         column = columns[lanes, nodes if columns.shape[1] > 1 else 0]
         if not data.any_category:
-            return Questions(np.full(len(nodes), 2), column, *self._cuts(lanes, nodes, column))
+            return Questions(filled(len(nodes), 2), column, *self._cuts(lanes, nodes, column))
         questions = Questions.leaves(len(nodes))
         questions.width[:], questions.column = 2, column
         cut = (~data.is_category[column]).nonzero()[0]
@@ -97,26 +103,29 @@ class Search:
         """Each pair's threshold, and the branch for its blanks."""
         scan = self.scan
 
+        lane_starts, column_starts = lanes * scan.size, columns * scan.data.rows
+
         def values_at(positions: Ints) -> Floats:
-            rows = scan.frontier.rows.take(self.lanes.positions[lanes, positions])
-            return scan.data.values[columns, rows]
+            rows = scan.frontier.rows.take(self.lanes.positions.take(lane_starts + positions))
+            return scan.data.values.take(column_starts + rows)
 
         position, _, blank_left = self.cuts.locate(lanes, nodes, self.gain[lanes, nodes])
         below, above = values_at(position), values_at(position + 1)
         if scan.rules.cuts == "midpoints":
             return midpoints(below, above), 1 - blank_left
         least = values_at(scan.frontier.starts[nodes])
-        most = values_at(scan.last_filled(self.lanes.ranks)[lanes, nodes])
+        most = values_at(scan.last_filled(self.lanes.positions, self.lanes.ranks)[lanes, nodes])
         return grid_thresholds(least, most, below, above), 1 - blank_left
 
     def _add_groups(self, questions: Questions, lanes: Ints, nodes: Ints) -> None:
+        if not self.groupings:
+            return
+        cells, branches = self.groupings
         asked = np.full(self.gain.shape, -1)
         asked[lanes, nodes] = np.arange(len(nodes))
-        for pair_lanes, cells, branches in self.groupings:
-            question = asked[pair_lanes, cells.nodes].repeat(cells.sizes)
-            kept = (question >= 0).nonzero()[0]
-            if not len(kept):
-                continue
+        question = asked[cells.lanes, cells.nodes].repeat(cells.sizes)
+        kept = (question >= 0).nonzero()[0]
+        if len(kept):
             question, branch = question[kept], branches[kept]
             questions.add_groups(question << FIELD_BITS | cells.codes[kept], branch)
             np.maximum.at(questions.width, question, branch + 1)

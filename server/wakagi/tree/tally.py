@@ -1,7 +1,8 @@
 """Turns running totals of the target into gains.
 
 Each position carries a few integer *words* that add up exactly, in any order: class counts packed side by
-side, or the target in fixed point. The words summed over one side of a split give that split's gain.
+side, or the target in fixed point, and its weight if it has one. The words summed over one side of a split
+give that split's gain.
 """
 
 from abc import ABC, abstractmethod
@@ -11,15 +12,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.arrays import Array, Floats, Ints, Spread
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary, class_impurity
 from wakagi.tree.rules import Criterion
 
-# Gives each candidate its node's value.
-Spread: TypeAlias = Callable[[Array], Array]
-# Given the words summed over each candidate's left side, writes its gain into the second argument.
+# Given the words summed over each candidate's left side, writes its gain (never negative) into the array.
 Scorer: TypeAlias = Callable[[list[Ints], Floats], None]
 # Given the rows on each candidate's left, works out all that depends on sizes alone.
 Judge: TypeAlias = Callable[[Ints], Scorer]
@@ -29,6 +28,10 @@ class Tally(ABC):
     summary: Summary
     words: list[Ints]  # each by position
     totals: list[Ints]  # each by node
+
+    @abstractmethod
+    def rows_in(self, words: list[Ints]) -> Array:
+        """How many rows were added up to make these words. Only for a frontier with weights."""
 
     @abstractmethod
     def judge(self, spread: Spread) -> Judge:
@@ -60,11 +63,13 @@ def _over_both_sides(top: Floats | float, rows: Floats, left_rows: Floats) -> Fl
 
 
 @lru_cache(maxsize=1024)
-def _units(labels: tuple[int, ...], class_count: int, field_type: type) -> tuple[Ints, ...]:
-    """For each word, what one row of each class adds to it."""
+def _units(labels: tuple[int, ...], class_count: int, field_type: type, weighted: bool) -> tuple[Ints, ...]:
+    """For each word, what one row of each class adds to it. With weights, a last field counts every row."""
     per_word = 8 // np.dtype(field_type).itemsize
-    fields: Array = np.zeros((class_count, -(-len(labels) // per_word) * per_word), field_type)
+    fields: Array = np.zeros((class_count, -(-(len(labels) + weighted) // per_word) * per_word), field_type)
     fields[labels, range(len(labels))] = 1
+    if weighted:
+        fields[:, len(labels)] = 1
     return tuple(fields.view(np.int64).T.copy())
 
 
@@ -81,22 +86,31 @@ class _ClassTally(Tally):
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary, criterion: Criterion) -> None:
         self.summary = summary
         self.criterion = criterion
-        present = (summary.counts[0] if len(summary.rows) == 1 else np.bincount(target)).nonzero()[0]
-        present = present if len(present) > 1 else np.arange(2)
-        self.counts = summary.counts.T.take(present, axis=0)
+        counts = np.ascontiguousarray(summary.counts.T)
+        most = counts.ravel() if len(summary.rows) == 1 else np.maximum.reduce(counts, axis=1)
+        present = [label for label, count in enumerate(most.tolist()) if count]
+        present = present if len(present) > 1 else [0, 1]
+        self.counts = counts if len(present) == len(counts) else counts.take(present, axis=0)
         self.bits = int(summary.rows[summary.rows.argmax()]).bit_length()
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
-        units = _units(tuple(present[:-1].tolist()), summary.counts.shape[1], self.field_type)
-        self.words = [unit.take(target) for unit in units]
-        if frontier.weights is not None:
-            self.words = [word * frontier.weights for word in self.words]
+        self.per_word = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
+        weights = frontier.weights
+        units = _units(tuple(present[:-1]), len(counts), self.field_type, weights is not None)
+        self.words = [unit.take(target, mode="wrap") for unit in units]
+        if weights is not None:
+            for word in self.words:
+                word *= weights
         self.totals = [summary.counts.dot(unit) for unit in units]
 
+    def _field(self, words: list[Ints], index: int, kind: type) -> Array:
+        word, field = divmod(index, self.per_word)
+        return words[word].view(self.field_type)[..., field :: self.per_word].astype(kind)
+
     def _unpack(self, words: list[Ints], kind: type) -> Iterator[Array]:
-        per_word = 8 // np.dtype(self.field_type).itemsize
-        for index in range(len(self.counts) - 1):
-            word, field = divmod(index, per_word)
-            yield words[word].view(self.field_type)[..., field::per_word].astype(kind)
+        return (self._field(words, index, kind) for index in range(len(self.counts) - 1))
+
+    def rows_in(self, words: list[Ints]) -> Array:
+        return self._field(words, len(self.counts) - 1, np.int32)
 
     def _every_count(self, rows: Ints, words: list[Ints]) -> Iterator[Ints]:
         for count in self._unpack(words, np.int64):
@@ -107,13 +121,14 @@ class _ClassTally(Tally):
     def judge(self, spread: Spread) -> Judge:
         if self.criterion == "gini":
             sizes = self.summary.rows.astype(np.float64)
-            return partial(self._gini, spread(sizes), spread(self.counts[:-1] / sizes))
+            shares = [spread(self.counts[index] / sizes) for index in range(len(self.counts) - 1)]
+            return partial(self._gini, spread(sizes), shares)
         rows, totals = spread(self.summary.rows), spread(self.counts)
         if self.criterion == "error":
             return partial(self._error, rows, totals, spread(self.counts.max(axis=0)))
         return partial(self._entropy, rows, totals, spread(self.summary.rows * self.summary.impurity))
 
-    def _gini(self, rows: Floats, shares: Floats, left_rows: Ints) -> Scorer:
+    def _gini(self, rows: Floats, shares: list[Floats], left_rows: Ints) -> Scorer:
         """The gain is Σ d² ÷ (left rows × right rows), d being a left count less its expected value.
 
         The last class's d is minus the others' sum, which makes Σ d² twice Σ d × (the d's up to it).
@@ -147,6 +162,7 @@ class _ClassTally(Tally):
                 gains += n_log_n(count)
                 gains += n_log_n(total - count)
             gains /= rows
+            np.maximum(gains, 0.0, out=gains)
 
         return score
 
@@ -177,10 +193,13 @@ class _NumberTally(Tally):
         above = target - frontier.spread(np.minimum.reduceat(target, frontier.starts))
         _, exponent = np.frexp(np.maximum.reduceat(above, frontier.starts) * summary.rows)
         word = np.rint(np.ldexp(above, frontier.spread(61 - exponent))).astype(np.int64)
-        self.words = [word if frontier.weights is None else word * frontier.weights]
-        self.totals = [np.add.reduceat(self.words[0], frontier.starts)]
+        self.words = [word] if frontier.weights is None else [word * frontier.weights, frontier.weights]
+        self.totals = [np.add.reduceat(word, frontier.starts) for word in self.words]
         self.unit_squared = np.ldexp(1.0, 2 * (exponent - 61))
         self.mean = self.totals[0] / summary.rows
+
+    def rows_in(self, words: list[Ints]) -> Array:
+        return words[1]
 
     def judge(self, spread: Spread) -> Judge:
         rows = self.summary.rows.astype(np.float64)

@@ -1,14 +1,9 @@
 """Candidate thresholds. The threshold used is the threshold printed."""
 
-import math
-from fractions import Fraction
-from functools import lru_cache
-
 import numpy as np
 
-from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.arrays import Floats
 
-GRID_STEPS = 24
 _FIRST_DIGITS = 6
 # Up to here a float holds the digits, and the power of ten, exactly.
 _EXACT_DIGITS, _EXACT_POWER = 14, 22
@@ -42,40 +37,4 @@ def _shorten_one(point: float, below: float, above: float) -> float:
             short = float(f"{nudged:.{digits}g}")
             if below < short < above:
                 return short
-    return above
-
-
-@lru_cache(maxsize=4096)
-def grid_points(least: float, most: float) -> tuple[float, ...]:
-    """For each exact grid point, the least float whose decimal form is not below it."""
-    start = Fraction(repr(least))
-    step = (Fraction(repr(most)) - start) / GRID_STEPS
-    points = []
-    for index in range(1, GRID_STEPS + 1):
-        exact = start + index * step
-        point = float(exact)
-        points.append(point if Fraction(repr(point)) >= exact else math.nextafter(point, math.inf))
-    return tuple(points)
-
-
-def grid_ranks(distinct: Floats, least: Floats, most: Floats) -> Ints:
-    """For each range and grid point, how many of the distinct values lie below the point."""
-    shares = np.arange(1, GRID_STEPS + 1) / GRID_STEPS
-    points = least[:, None] * (1 - shares) + most[:, None] * shares
-    slack = 1e-15 * np.maximum(np.abs(least), np.abs(most))[:, None]
-    ranks = distinct.searchsorted(points - slack)
-    ranks[:, -1] = distinct.searchsorted(most)
-    # Floats settle every point but those that all but touch a value.
-    touching = distinct.take(ranks[:, :-1], mode="clip") <= points[:, :-1] + slack
-    for index in (touching.any(axis=1) & (least < most)).nonzero()[0].tolist():
-        ranks[index] = distinct.searchsorted(grid_points(float(least[index]), float(most[index])))
-    return ranks
-
-
-def grid_thresholds(least: Floats, most: Floats, below: Floats, above: Floats) -> Floats:
-    """For each range, its lowest grid point between the two neighbouring values."""
-    points = [
-        next(point for point in grid_points(low, high) if point > value)
-        for low, high, value in zip(least.tolist(), most.tolist(), below.tolist(), strict=True)
-    ]
-    return shorten(np.array(points), below, above)
+    return above + 0.0  # never -0.0

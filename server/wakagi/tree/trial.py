@@ -7,7 +7,7 @@ import numpy as np
 from wakagi.tree.arrays import Ints
 from wakagi.tree.cuts import blanks_go_left
 from wakagi.tree.data import Dataset
-from wakagi.tree.fitted import Node, Tree
+from wakagi.tree.fitted import Node, Tree, describe, link
 from wakagi.tree.impurity import class_impurity
 from wakagi.tree.rules import TIE, Criterion, Rules
 from wakagi.tree.splits import ROOT, Cut, Split
@@ -33,8 +33,18 @@ class Trial:
 
 
 def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> Trial:
-    stump = Tree(data, rows, criterion, {ROOT: split})
-    return Trial(split, stump.root, stump.leaf_of - 1)
+    if not isinstance(split, Cut):
+        # A tree brings the groups up to date with the categories that these rows hold.
+        stump = Tree(data, rows, criterion, {ROOT: split})
+        return Trial(split, stump.root, stump.leaf_of - 1)
+    values = data.values[data.index[split.column]].take(rows)
+    # A blank fails either comparison.
+    goes_right = ~(values < split.threshold) if split.blank_branch else values >= split.threshold
+    sides = [rows.compress(~goes_right), rows.compress(goes_right)]
+    node = Node(ROOT, None, 0, split, len(rows))
+    describe(data, criterion, [node, *(node.add_child(len(side)) for side in sides)], [rows, *sides])
+    link(node)
+    return Trial(split, node, goes_right.astype(np.int64))
 
 
 def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold: float) -> Cut:

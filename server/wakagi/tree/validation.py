@@ -48,7 +48,7 @@ def depth_curve(
     folds, rules = deal_folds(data, rows, fold_count, seed), replace(rules, max_depth=depth)
     # Trees × depths. The last tree trains on every row, and is scored on them.
     loss = np.zeros((fold_count + 1, depth + 1))
-    together, deepest = max(1, BLOCK // 4 // len(rows)), 1
+    together, deepest = max(1, BLOCK // 8 // len(rows)), 1
     for first in range(0, fold_count + 1, together):
         trees = range(first, min(first + together, fold_count + 1))
         training = [rows[folds != tree] for tree in trees]
