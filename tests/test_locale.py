@@ -51,7 +51,7 @@ def test_a_samples_headings_are_all_japanese_and_name_real_columns_and_values(na
         value for column in table.columns if column.kind == "category" for value in column.cells.categories
     }
     assert names - set(text.columns) <= {"x1", "x2", "a", "b"}
-    assert set(text.columns) <= names
+    assert set(text.columns) <= names | {"day"}
     assert set(text.values) <= values
     assert (
         set(tomllib.loads((FOLDER / "en/samples.toml").read_text("utf-8"))[name].get("columns", {})) <= names

@@ -9,3 +9,4 @@ import "./play.js";
 import "./grid.js";
 import "./upload.js";
 import "./resume.js";
+import "./pictures.js";

@@ -1,5 +1,6 @@
 // Menus, the dialog, messages and copying.
 import { byId, on } from "./dom.js";
+import { tell } from "./requests.js";
 
 const openMenus = () => [...document.querySelectorAll(".menu[open]")];
 
@@ -72,3 +73,12 @@ on("click", "[data-copy]", (_, button) => {
     delete button.dataset.jsLabel;
   }, 1500);
 });
+
+// A term's title is its meaning, which fingers and keyboards cannot hover to see.
+for (const type of ["click", "keydown"]) {
+  on(type, ".term", (event, term) => {
+    if (type === "keydown" && event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    tell(term.title, "toast");
+  });
+}

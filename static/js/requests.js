@@ -13,8 +13,8 @@ export function whenIdle(action) {
   else waiting.push(action);
 }
 
-export function tell(text) {
-  const toast = Object.assign(document.createElement("p"), { className: "toast problem", textContent: text });
+export function tell(text, className = "toast problem") {
+  const toast = Object.assign(document.createElement("p"), { className, textContent: text });
   toast.dataset.dismiss = "";
   byId("messages").replaceChildren(toast);
 }

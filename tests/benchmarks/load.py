@@ -81,7 +81,7 @@ class Browser:
 
 
 async def click_away(browser, seconds, own_share, waits):
-    """A click every 2 s, one in three a write: select the node, pick a cut, apply it; undo when the tree is full.
+    """A click every 2 s, one in three a write: select a node, pick a cut, apply it; start again after two.
 
     `own_share` of the cuts are the student's own; the rest are a variable's best.
     """

@@ -46,8 +46,17 @@ def room_screens(tab):
     yield tab.go(board + "?view=settings").click("#names") and "room settings"
 
 
+def learning_screens(tab):
+    for view in ("playground", "glossary", "lessons"):
+        yield tab.go(f"/learn?view={view}") and view
+    yield tab.follow("#start-first-tree").click("#best-1").click("#answer-0") and "lesson"
+    yield tab.click("#check").click("#check-now") and "checking"
+    yield tab.keys("Escape").click("#export") and "export"
+    yield tab.follow("#export-worksheet") and "worksheet"
+
+
 @pytest.mark.parametrize(("locale", "width"), [("en", 1366), ("ja", 360)])
-@pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens])
+@pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens, learning_screens])
 def test_every_screen_passes_axe(new_tab, screens, locale, width):
     tab = new_tab(locale=locale, width=width)
     assert {name: faults for name in screens(tab) if (faults := tab.accessibility_faults())} == {}

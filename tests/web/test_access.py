@@ -52,6 +52,15 @@ ROUTES = {
     f"POST {S}/room": OWNER,
     f"GET {S}/hand-in": WRITERS,
     f"POST {S}/hand-in": WRITERS,
+    f"GET {S}/export": READERS,
+    f"GET {S}/export/{{format}}": READERS,
+    f"GET {S}/worksheet": READERS,
+    f"GET {S}/learn": READERS,
+    f"POST {S}/learn": WRITERS,
+    f"POST {S}/lesson": WRITERS,
+    "GET /learn": ANYONE,
+    "POST /lessons": ANYONE,
+    f"GET {API_S}/export/{{format}}": READERS,
     f"GET {R}": TEACHER,
     f"POST {R}": TEACHER,
     f"GET {R}/live": TEACHER,
@@ -96,7 +105,7 @@ def body_for(route, session_id):
     if route.startswith(("GET", "DELETE")):
         return {}
     if "/api/" not in route:
-        return {"data": {"command": json.dumps({"type": "undo"}), "shared": "true"}}
+        return {"data": {"command": json.dumps({"type": "undo"}), "shared": "true", "step": 0}}
     if route.endswith("/api/rooms"):
         return {"json": {"session": session_id}}
     return {"json": {"rows": []} if route.endswith("predictions") else {"type": "undo"}}

@@ -259,7 +259,8 @@ def test_sealed_rows_are_nowhere_in_a_students_table_and_opening_freezes_the_sco
     assert (file[:3], header[0], first[-1], second[0]) == (b"\xef\xbb\xbf", "name", "'+中央で分けた", "'=Bob")
 
 
-def test_a_regression_room_is_scored_by_rmse(api, new_browser):
+def test_a_regression_room_is_scored_by_rmse(api, new_browser, monkeypatch):
+    monkeypatch.setattr("wakagi.session.sealing.secrets.randbits", lambda bits: 1)
     room = Room(api.open(sample="cars"), sealed_share=0.5)
     room.join("1").do("grow")
     assert 3 < room.do("open_sealed")[0]["sealed"] < 5

@@ -55,6 +55,7 @@ class Source:
     upload: Blob | None = None
     sample: str | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
+    saved: State | None = None  # the work that a saved file came with
 
     @classmethod
     def of(cls, table: Table, sample: str | None = None) -> "Source":
@@ -77,7 +78,7 @@ def start(
         sample=source.sample,
         target_floats=typed,
     )
-    state = editing.with_fitting_criterion(editing.with_usual_target(state, source.table))
+    state = source.saved or editing.with_fitting_criterion(editing.with_usual_target(state, source.table))
     outcome = Outcome(
         Workbench(state, source.table, limits), (source.stored, upload) if upload else (source.stored,)
     )

@@ -16,6 +16,7 @@ from wakagi.tree.pruning import Pruning, pruning_of
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.validation import DepthCurve, depth_curve
 
+FOLDS, CURVE_DEPTH = 5, 20  # as the page and the lessons use them
 # Rows × variables × folds × depth.
 CURVE_BUDGET = 1_500_000_000
 _QUICK_CURVE = 1_000_000

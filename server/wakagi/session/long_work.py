@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from wakagi.session.apply import Blob
+from wakagi.session.saved import is_saved, reopen
+from wakagi.session.state import State
 from wakagi.table.limits import Limits
 from wakagi.table.reading import ReadOptions, read_table
 from wakagi.table.storage import dump_table
@@ -21,8 +23,20 @@ class Task(Generic[T]):
     quick: bool  # cheaper to do than to hand to another process
 
 
+@dataclass(frozen=True)
+class Read:
+    """An upload, read: the table as it is stored and, for a saved file, the rest of the work."""
+
+    stored: Blob
+    state: State | None = None
+    title: str | None = None
+
+
 def read_upload(
     content: bytes | str, options: ReadOptions, limits: Limits, progress: Callable[[float], None]
-) -> Blob:
-    """The table, as it is stored."""
-    return Blob.of(dump_table(read_table(content, options, limits, progress)))
+) -> Read:
+    if not is_saved(content):
+        return Read(Blob.of(dump_table(read_table(content, options, limits, progress))))
+    table, state, title = reopen(content, limits)
+    stored = Blob.of(dump_table(table))
+    return Read(stored, state.but(table=stored.id), title)

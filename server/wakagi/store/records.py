@@ -31,6 +31,7 @@ class Session:
     updated: int = 0
     lesson: str | None = None
     lesson_step: int = 0
+    lesson_phase: int = 0
     # These two are about the secrets that it was looked up with.
     owned: bool = True
     taught: bool = False

@@ -43,6 +43,7 @@ sessions = Table(
     Column("nudge", Integer, nullable=False, server_default="0"),
     Column("lesson", String(64)),
     Column("lesson_step", Integer, nullable=False, server_default="0"),
+    Column("lesson_phase", Integer, nullable=False, server_default="0"),
     # A room's students, and its starting point, which has the room's id and no name.
     Column("room", String(32)),
     Column("name", Text),

@@ -30,6 +30,7 @@ _AS_STORED = (
     "updated",
     "lesson",
     "lesson_step",
+    "lesson_phase",
     "owned",
     "taught",
     "name",

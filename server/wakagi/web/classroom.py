@@ -5,6 +5,8 @@ from functools import cached_property
 from starlette.requests import Request
 
 from wakagi.cache import derived
+from wakagi.lessons import lessons
+from wakagi.lessons.facts import begin
 from wakagi.messages import Busy, Forbidden, Message, Refusal, Stale, Unknown
 from wakagi.session.rooms import (
     ConfigureRoom,
@@ -125,7 +127,12 @@ def _check_lesson(start: Session, state: RoomState) -> None:
 def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret: str) -> str:
     if visit.session.room:
         raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
-    start, sealed = room_start(visit.bench, sealed_share)
+    if lesson := lessons().get(visit.session.lesson or ""):
+        # Everyone begins at the first step, wherever the teacher has got to.
+        bench = begin(lesson.start_for(0), visit.words.language.code, visit.services.limits).bench
+    else:
+        bench = visit.bench
+    start, sealed = room_start(bench, sealed_share)
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
     _check_lesson(first, state)

@@ -13,7 +13,11 @@ from wakagi.web.services import services_of
 # A form's own framing, on top of the file that it carries.
 FRAMING_BYTES = 64 << 10
 
-_POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+# Pictures are turned into PNGs by way of a blob.
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
 _SAFETY = [
     (b"content-security-policy", _POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),

@@ -8,7 +8,7 @@ from functools import partial
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.session.apply import Blob, Source
-from wakagi.session.long_work import read_upload
+from wakagi.session.long_work import Read, read_upload
 from wakagi.table.reading import ReadOptions
 from wakagi.table.storage import load_table
 from wakagi.web.jobs import Done, Work
@@ -26,11 +26,11 @@ class Intake:
     quick: bool
     content: bytes | str = b""
 
-    async def _prepare(self) -> Work[Blob]:
+    async def _prepare(self) -> Work[Read]:
         self.content = await self.fetch()
         return partial(read_upload, self.content, self.options, self.services.limits)
 
-    async def reports(self) -> AsyncGenerator[float | Done[Blob], None]:
+    async def reports(self) -> AsyncGenerator[float | Done[Read], None]:
         if self.quick:
             yield Done(await run_in_threadpool(await self._prepare(), lambda _: None))
         else:
@@ -38,6 +38,8 @@ class Intake:
                 async for report in reports:
                     yield report
 
-    def source(self, stored: Blob) -> Source:
+    def source(self, read: Read) -> Source:
+        if read.state:
+            return Source(load_table(read.stored.data), read.stored, saved=read.state)
         upload = self.content.encode(errors="replace") if isinstance(self.content, str) else self.content
-        return Source(load_table(stored.data), stored, Blob.of(upload), options=self.options)
+        return Source(load_table(read.stored.data), read.stored, Blob.of(upload), options=self.options)

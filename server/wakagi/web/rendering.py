@@ -16,6 +16,7 @@ from wakagi.session.problem import plain_number
 from wakagi.session.state import digest_of
 from wakagi.web.browser import cookie_of, keep_cookie, language_of
 from wakagi.web.compiler import Templates
+from wakagi.web.views.glossary import TERMS
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries both folders inside the package; a checkout has them at its top.
@@ -63,6 +64,7 @@ def environment(language: Language) -> Environment:
         "comma": language.comma,
         "static": static_path(),
         "marks": marks,
+        "meanings": {key: language.say(meaning) for key, (_, meaning) in TERMS.items()},
         "command": command_attributes,
         "command_json": command_json,
     }

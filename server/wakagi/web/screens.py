@@ -15,6 +15,7 @@ from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
 from wakagi.web.browser import wants_fragments
 from wakagi.web.rendering import fragment, markup, page
+from wakagi.web.tutor import lesson_panel
 from wakagi.web.visit import Visit
 
 _NUMBERS = {
@@ -77,7 +78,15 @@ def show(visit: Visit, tab: str, stage: Markup, query: str = "", **told: Any) ->
     request = visit.request
     if visit.allowed.paused:
         stage, query = markup(visit.words.language, "fragments/room/paused.html"), "?" + request.url.query
-    context: dict[str, Any] = {"visit": visit, "tab": tab, "stage": stage, "note": None, "news": None} | told
+    lesson = lesson_panel(visit, tab, query)
+    context: dict[str, Any] = {
+        "lesson": lesson,
+        "visit": visit,
+        "tab": tab,
+        "stage": stage,
+        "note": None,
+        "news": None,
+    } | told
     if not wants_fragments(request):
         return page(request, "pages/session.html", **context)
     response = fragment(request, "fragments/session.html", **context)

@@ -12,6 +12,7 @@ from wakagi.session.predicting import NewRow, predict
 from wakagi.session.state import Record
 from wakagi.store.rights import new_secret
 from wakagi.web.documents import candidates_document, json_response, prediction_of, session_document
+from wakagi.web.views.exports import export
 from wakagi.web.visit import Visit
 
 router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"])
@@ -78,6 +79,11 @@ def run_command(request: Request, session_id: str, fields: Annotated[dict[str, A
     else:
         visit.run(command, revision)
     return json_response(session_document(visit))
+
+
+@router.get("/export/{format}")
+def get_export(request: Request, session_id: str, format: str) -> Response:
+    return export(Visit.open(request, session_id), format)
 
 
 @router.post("/hand-in", status_code=204)

@@ -13,7 +13,7 @@ from wakagi.web.browser import wants_fragments
 from wakagi.web.screens import Posted, command_of, revision_of, show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
-from wakagi.web.views.grow import candidate_list, grow_stage
+from wakagi.web.views.grow import arithmetic_check, candidate_list, grow_stage
 from wakagi.web.views.scores import score_line
 from wakagi.web.visit import Visit
 
@@ -26,6 +26,8 @@ def look(request: Request, session_id: str) -> Response:
     query = GrowQuery.model_validate(dict(request.query_params))
     if query.candidates is not None and wants_fragments(request):
         return HTMLResponse(candidate_list(visit, query))
+    if query.check and wants_fragments(request):
+        return HTMLResponse(arithmetic_check(visit, query))
     stage = grow_stage(visit, query)
     return show(visit, "grow", stage.markup, stage.query)
 

@@ -7,7 +7,8 @@ from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.messages import Message, Refusal
-from wakagi.session.apply import Blob, reread
+from wakagi.session.apply import reread
+from wakagi.session.long_work import Read
 from wakagi.table.edits import AddColumn, SetCell
 from wakagi.table.reading import ReadOptions
 from wakagi.web.intake import QUICK_BYTES, Intake
@@ -66,9 +67,9 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
             visit.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
         )
 
-    def finish(stored: Blob) -> str:
+    def finish(read: Read) -> str:
         if intake.options != visit.bench.state.read_options:
-            visit.store("reread", reread(visit.bench, intake.source(stored)))
+            visit.store("reread", reread(visit.bench, intake.source(read)))
         return bytes(_show(visit).body).decode()
 
     visit, intake = await run_in_threadpool(begin)

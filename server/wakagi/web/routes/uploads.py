@@ -9,7 +9,8 @@ from pydantic import BaseModel, field_validator
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.messages import Message, Refusal
-from wakagi.session.apply import Blob, Source, start
+from wakagi.session.apply import Source, start
+from wakagi.session.long_work import Read
 from wakagi.session.samples import sample_source
 from wakagi.session.state import Task
 from wakagi.store.rights import new_secret
@@ -46,8 +47,9 @@ class NewSession(BaseModel):
         untouched = getattr(value, "filename", None) == "" and not getattr(value, "size", 0)
         return None if untouched or value == "" else value
 
-    @property
-    def title(self) -> str:
+    def title_for(self, read: Read) -> str:
+        if read.title is not None:
+            return read.title
         name = PureWindowsPath(self.file.filename or "").stem if self.file else ""
         return "".join(filter(str.isprintable, name))[:80]
 
@@ -74,28 +76,28 @@ async def create_session(request: Request, new: Annotated[NewSession, Form()]) -
     if sum(part is not None for part in (new.file, new.text, new.sample)) > 1:
         raise Refusal(Message("Send only one of a file, a text and a sample."))
 
-    def create(source: Source) -> Response:
+    def create(source: Source, title: str = "") -> Response:
         key, outcome = new_secret(), start(source, services_of(request).limits, new.target, new.task)
-        return json_response(
-            session_document(Visit.create(request, outcome, new.title, key)) | {"key": key}, 201
-        )
+        return json_response(session_document(Visit.create(request, outcome, title, key)) | {"key": key}, 201)
 
     if sample := new.sample:
         return await run_in_threadpool(lambda: create(sample_source(sample)))
     intake = await new.intake(request)
-    stored = await result_of(request, intake.reports())
-    return await run_in_threadpool(lambda: create(intake.source(stored)))
+    read = await result_of(request, intake.reports())
+    return await run_in_threadpool(lambda: create(intake.source(read), new.title_for(read)))
 
 
 @router.post("/tables", include_in_schema=False)
 async def read_table(request: Request, new: Annotated[NewSession, Form()]) -> Response:
     cookie, failed = identify(request), "fragments/reading_problem.html"
 
-    def create(stored: Blob) -> str:
+    def create(read: Read) -> str:
         visit = Visit.create(
-            request, start(intake.source(stored), services_of(request).limits), new.title, cookie
+            request, start(intake.source(read), services_of(request).limits), new.title_for(read), cookie
         )
-        return markup(language_of(request), "fragments/go.html", path=visit.path + "/table")
+        return markup(
+            language_of(request), "fragments/go.html", path=visit.path + ("" if read.state else "/table")
+        )
 
     try:
         intake = await new.intake(request)
@@ -103,8 +105,8 @@ async def read_table(request: Request, new: Annotated[NewSession, Form()]) -> Re
             return keep_cookie(
                 request, stream_job(request, intake.reports(), create, region="reading", failed=failed)
             )
-        stored = await result_of(request, intake.reports())
+        read = await result_of(request, intake.reports())
     except Refusal as refusal:
         status, message = explain(request, refusal)
         return fragment(request, failed, status, region="reading", problem=sentence(request, message))
-    return keep_cookie(request, HTMLResponse(await run_in_threadpool(create, stored)))
+    return keep_cookie(request, HTMLResponse(await run_in_threadpool(create, read)))

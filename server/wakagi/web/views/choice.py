@@ -36,6 +36,7 @@ class GrowQuery(BaseModel, frozen=True):
     sort: str | None = None
     order: Literal["up", "down"] = "up"
     play: int | None = None  # how many steps have been played
+    check: bool = False  # asks for the form that checks the arithmetic
     candidates: int | None = Field(None, ge=0)  # a page of the list
 
 

@@ -10,6 +10,7 @@ from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
 from wakagi.session import judging
+from wakagi.session.judging import CURVE_DEPTH, FOLDS
 from wakagi.session.rooms import Allowance
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
@@ -23,7 +24,6 @@ from wakagi.web.views.trace import trace
 from wakagi.web.views.tree import TreeArtist
 from wakagi.web.visit import Visit
 
-FOLDS, CURVE_DEPTH = 5, 20
 SMALL_PLANE = (760, 560)
 
 

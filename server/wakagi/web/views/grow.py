@@ -6,6 +6,8 @@ import numpy as np
 from markupsafe import Markup
 
 from wakagi.cache import derived
+from wakagi.messages import Message, Refusal
+from wakagi.session.checking import check
 from wakagi.session.splitting import next_to_grow, why_stopped
 from wakagi.session.workbench import Stop, Workbench
 from wakagi.tree.fitted import Node
@@ -16,7 +18,7 @@ from wakagi.web.views import rows, working
 from wakagi.web.views.choice import GrowQuery, choose
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, cards_of
 from wakagi.web.views.maps import Plane
-from wakagi.web.views.scores import score_line
+from wakagi.web.views.scores import scores_of
 from wakagi.web.views.tree import TreeArtist
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
@@ -64,7 +66,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         choice=choice,
         typed=query.cut,
         drawing=artist.draw(),
-        score=score_line(bench, words),
+        scores=scores_of(bench, words),
         classes=words.classes(bench),
         plane=plane,
         regions=plane and plane.of_tree(bench.tree, trial if choice.is_new else None),
@@ -169,4 +171,24 @@ def candidate_list(visit: Visit, query: GrowQuery) -> Markup:
         page=page,
         total=total,
         per_page=working.CANDIDATES_PER_PAGE,
+    )
+
+
+def arithmetic_check(visit: Visit, query: GrowQuery) -> Markup:
+    """The address holds the student's answers as `i0`, `i1`… and `gain`."""
+    visit.allowed.require_gains()
+    bench, typed = visit.bench, visit.request.query_params
+    choice = choose(bench, query.model_copy(update={"play": None}))
+    if choice.trial is None:
+        raise Refusal(Message("Choose a split first."))
+    node = choice.trial.node
+    impurities = [typed.get(f"i{branch}", "")[:40] for branch in range(len(node.children))]
+    return markup(
+        visit.words.language,
+        "fragments/check.html",
+        bench=bench,
+        words=visit.words,
+        choice=choice,
+        classes=visit.words.classes(bench),
+        answers=check(node, bench.rules.criterion, impurities, typed.get("gain", "")[:40]),
     )

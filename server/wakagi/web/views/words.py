@@ -107,14 +107,15 @@ class Words:
         question = f"{name} <{NBSP}{plain_number(split.threshold)}" if isinstance(split, Cut) else name
         return self.phrase("%(question)s?", question=question)
 
-    def group(self, group: tuple[str | None, ...]) -> str:
-        listed = self.language.comma.join(map(self.value, group[:_LISTED]))
-        return listed if len(group) <= _LISTED else f"{listed} +{len(group) - _LISTED:,}"
+    def group(self, group: tuple[str | None, ...], *, whole: bool = False) -> str:
+        most = len(group) if whole else _LISTED
+        listed = self.language.comma.join(map(self.value, group[:most]))
+        return listed if len(group) <= most else f"{listed} +{len(group) - most:,}"
 
-    def branch(self, bench: Workbench, split: Split, branch: int) -> str:
+    def branch(self, bench: Workbench, split: Split, branch: int, *, whole: bool = False) -> str:
         """Blanks are mentioned only where the column has any."""
         if not isinstance(split, Cut):
-            return self.group(split.groups[branch])
+            return self.group(split.groups[branch], whole=whole)
         value = plain_number(split.threshold)
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
@@ -124,16 +125,18 @@ class Words:
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer
 
-    def condition(self, bench: Workbench, split: Split, branch: int) -> str:
-        name, answer = self.column(split.column), self.branch(bench, split, branch)
+    def condition(self, bench: Workbench, split: Split, branch: int, *, whole: bool = False) -> str:
+        name, answer = self.column(split.column), self.branch(bench, split, branch, whole=whole)
         if isinstance(split, Cut):
             return self.phrase("%(name)s %(answer)s", name=name, answer=answer)
+        if whole:
+            return self.phrase("%(name)s is one of {%(answer)s}", name=name, answer=answer)
         return self.phrase("%(name)s: %(answer)s", name=name, answer=answer)
 
-    def conditions(self, bench: Workbench, node: Node) -> list[str]:
+    def conditions(self, bench: Workbench, node: Node, *, whole: bool = False) -> list[str]:
         """The answers that lead to the node."""
         return [
-            self.condition(bench, step.parent.split, int(step.path.rpartition("-")[2]))
+            self.condition(bench, step.parent.split, int(step.path.rpartition("-")[2]), whole=whole)
             for step in node.lineage()
             if step.parent and step.parent.split
         ]

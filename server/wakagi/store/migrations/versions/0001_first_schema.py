@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("nudge", sa.Integer(), server_default="0", nullable=False),
         sa.Column("lesson", sa.String(length=64), nullable=True),
         sa.Column("lesson_step", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("lesson_phase", sa.Integer(), server_default="0", nullable=False),
         sa.Column("room", sa.String(length=32), nullable=True),
         sa.Column("name", sa.Text(), nullable=True),
         sa.Column("name_key", sa.Text(), nullable=True),

@@ -1,0 +1,113 @@
+"""What a lesson's expressions can ask of a tree. Every number in a lesson comes from here."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from wakagi.cache import derived
+from wakagi.lessons import Start
+from wakagi.session import judging
+from wakagi.session.apply import Outcome, Source, apply, start
+from wakagi.session.commands import COMMANDS
+from wakagi.session.forests import ForestRequest, forest_task, member, plan_of
+from wakagi.session.long_work import Task
+from wakagi.session.samples import sample_source
+from wakagi.session.workbench import Workbench
+from wakagi.table.limits import Limits
+from wakagi.table.reading import read_table
+from wakagi.tree import scores
+from wakagi.tree.fitted import Node
+from wakagi.tree.offers import Offer
+
+
+@lru_cache(maxsize=32)
+def _typed_source(text: str) -> Source:
+    return Source.of(read_table(text).in_use())
+
+
+def begin(setup: Start, code: str, limits: Limits) -> Outcome:
+    def make() -> Outcome:
+        outcome = start(
+            _typed_source(setup.table.of(code)) if setup.table else sample_source(str(setup.sample)), limits
+        )
+        for command in setup.commands:
+            done = apply(outcome.bench, command)
+            outcome = Outcome(done.bench, outcome.blobs + done.blobs)
+        return outcome
+
+    return derived.get(
+        ("lesson start", setup.model_dump_json(), code, limits),
+        make,
+        lambda made: 3 * made.bench.table.nbytes,
+    )
+
+
+def _finished(task: Task[Any]) -> Any:
+    """Lessons use the small samples, so nothing here needs a job."""
+    return derived.get(task.key, lambda: task.work(lambda _: None), lambda result: result.nbytes)
+
+
+class Facts:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self.settings = bench.state.settings
+        self.table = bench.state.table
+        self.leaves = bench.state.leaves
+
+    def after(self, kind: str, /, **fields: Any) -> "Facts":
+        """As they would be after an API command."""
+        return Facts(apply(self._bench, COMMANDS.validate_python({"type": kind, **fields})).bench)
+
+    def grown(self, depth: int) -> "Facts":
+        return Facts(judging.greedy(self._bench, depth=depth))
+
+    def column(self, position: int) -> str:
+        return self._bench.table.columns[position].name
+
+    def node(self, path: str = "r") -> Node:
+        return self._bench.node(path)
+
+    def asks(self, path: str = "r") -> str | None:
+        split = self._bench.state.splits.get(path)
+        return split.column if split else None
+
+    def offer(self, column: str, path: str = "r") -> Offer:
+        return self._bench.offers(self.node(path)).by_column[column]
+
+    def request(self, position: int) -> dict[str, Any]:
+        """That column's best split at the root, as a command takes it."""
+        return asdict(self.offer(self.column(position)).split)
+
+    def tied(self, path: str = "r") -> list[str]:
+        return self._bench.offers(self.node(path)).tied
+
+    @property
+    def rows(self) -> int:
+        return self.node().rows
+
+    @property
+    def loss(self) -> float:
+        return sum(node.loss for node in self._bench.tree.nodes if not node.children)
+
+    @property
+    def score(self) -> float:
+        return scores.value_of(self._bench.tree.data, self.loss, self.rows)
+
+    @property
+    def test_score(self) -> float | None:
+        found = judging.outcomes(self._bench, test=True)
+        return found.score.value if found else None
+
+    @property
+    def is_finished(self) -> bool:
+        return self._bench.next_leaf(self.node()) is None
+
+    def depth_curve(self) -> Any:
+        return _finished(judging.depth_task(self._bench, judging.FOLDS, judging.CURVE_DEPTH))
+
+    def forest(self) -> Any:
+        return _finished(forest_task(self._bench, plan_of(self._bench, ForestRequest())))
+
+    def left_out(self, tree: int) -> int:
+        """How many rows the forest's tree of this number does not draw."""
+        return int((member(self._bench, plan_of(self._bench, ForestRequest()), tree - 1)[1] == 0).sum())

@@ -1,0 +1,140 @@
+"""Takes a student through a lesson: notices when a step is done, marks the answer, and moves on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template, UndefinedError
+from markupsafe import Markup
+from starlette.datastructures import QueryParams
+
+from wakagi.cache import derived
+from wakagi.charts import figures
+from wakagi.lessons import Text, lessons
+from wakagi.lessons.facts import Facts, begin
+from wakagi.messages import Message, Refusal
+from wakagi.session.problem import plain_number
+from wakagi.web.browser import secrets_of
+from wakagi.web.rendering import markup
+from wakagi.web.views.words import Words
+from wakagi.web.visit import Visit
+
+DOING, ASKING, ANSWERED = range(3)
+
+# Lessons give plain text, which the page's template escapes.
+_jinja = Environment(undefined=StrictUndefined)
+_jinja.filters |= {
+    "figure": figures.figure,
+    "measure": figures.measure,
+    "percent": figures.percent,
+    "plain": plain_number,
+}
+
+
+@cache
+def _expression(source: str) -> Callable[..., Any]:
+    return _jinja.compile_expression(source, undefined_to_none=False)
+
+
+@cache
+def _template(source: str) -> Template:
+    return _jinja.from_string(source)
+
+
+class Tutor:
+    def __init__(self, visit: Visit) -> None:
+        session = visit.session
+        if session.lesson not in lessons() or session.lesson is None:
+            raise Refusal(Message("This tree is not part of a lesson."))
+        self.visit = visit
+        self.lesson = lessons()[session.lesson]
+        self.index = min(session.lesson_step, len(self.lesson.steps) - 1)
+        self.step = self.lesson.steps[self.index]
+        self.is_over = session.lesson_step >= len(self.lesson.steps)
+        self.code = visit.words.language.code
+
+    @cached_property
+    def _known(self) -> dict[str, Any]:
+        """`data` is the lesson's table as it began, so that its questions always make sense."""
+        bench = begin(self.lesson.start_for(self.index), self.code, self.visit.services.limits).bench
+        words = Words(self.visit.words.language, bench.state.sample)
+        return {"data": Facts(bench), "name": words.column, "question": words.question}
+
+    def say(self, text: Text) -> str:
+        source = text.of(self.code)
+        key = ("lesson text", self.visit.session.lesson, self.index, self.code, source)
+        return derived.get(key, lambda: _template(source).render(self._known), len)
+
+    def is_right(self, answer: int) -> bool:
+        return bool(_expression(self.step.answers[answer].right)(**self._known))
+
+    def _progress(self, step: int, phase: int) -> None:
+        visit = self.visit
+        visit.services.sessions.note(visit.session.id, lesson_step=step, lesson_phase=phase)
+        visit.session = replace(
+            visit.session, lesson_step=step, lesson_phase=phase, nudge=visit.session.nudge + 1
+        )
+
+    def notice(self, screen: str, query: str) -> None:
+        """Called with whatever the student is looking at."""
+        visit = self.visit
+        if self.is_over or visit.session.lesson_phase != DOING or visit.allowed.paused:
+            return
+
+        def brought_a_table() -> bool:
+            owned = visit.services.sessions.owned_by(secrets_of(visit.request))
+            return any(each.state.sample is None and not each.lesson and not each.room for each in owned)
+
+        seen = {"screen": screen, "view": None, "node": None, "column": None, "cut": None} | dict(
+            QueryParams(query.lstrip("?"))
+        )
+        try:
+            done = _expression(self.step.done)(
+                mine=Facts(visit.bench), seen=seen, brought_a_table=brought_a_table, **self._known
+            )
+            if not done:
+                return
+        except (Refusal, LookupError, UndefinedError, TypeError):
+            # The student's tree lacks what the step asks about.
+            return
+        self._progress(self.index, ASKING)
+
+    def answer(self, chosen: int) -> bool:
+        if (
+            self.visit.session.lesson_phase == DOING
+            or self.is_over
+            or not 0 <= chosen < len(self.step.answers)
+        ):
+            raise Refusal(Message("That is not the question now."))
+        if right := self.is_right(chosen):
+            self._progress(self.index, ANSWERED)
+        return right
+
+    def go_to(self, index: int, *, afresh: bool = False) -> bool:
+        """Enters a step, and says whether it brought a new table, which can be undone."""
+        visit, steps = self.visit, self.lesson.steps
+        has_new_table = index < len(steps) and (afresh or steps[index].start is not None)
+        if has_new_table:
+            visit.store("lesson", begin(self.lesson.start_for(index), self.code, visit.services.limits))
+        self._progress(index, DOING)
+        return has_new_table
+
+    def panel(self, wrong: int | None = None) -> Markup:
+        phase = self.visit.session.lesson_phase
+        return markup(
+            self.visit.words.language,
+            "fragments/learn/lesson.html",
+            tutor=self,
+            visit=self.visit,
+            phase=phase,
+            wrong=wrong,
+        )
+
+
+def lesson_panel(visit: Visit, screen: str, query: str) -> Markup:
+    if not visit.owner or visit.session.lesson not in lessons() or visit.allowed.paused:
+        return Markup()
+    tutor = Tutor(visit)
+    tutor.notice(screen, query)
+    return tutor.panel()

@@ -1,0 +1,128 @@
+import struct
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect
+
+
+def card(column):
+    return f'[data-curve="{column}"] .card-head'
+
+
+def tab_to(tab, screen):
+    return tab.follow(f'.tabs a[href$="/{screen}"]' if screen else ".tabs a >> nth=1")
+
+
+def whole_tree(tab):
+    return tab.click("#grow-for-me > summary").click("#grow-for-me button >> nth=2")
+
+
+def setting(tab, button):
+    return tab.click("#settings > summary").click(button).keys("Escape")
+
+
+def first_tree(tab):
+    yield tab.click(card("sepal_width_cm"))
+    yield tab.click(card("petal_length_cm")).apply()
+    yield tab.click('[data-node="r"]')
+    yield tab.click('[data-node="r-1"]').apply(3)
+    tab_to(tab, "table")("#cell-0-4").fill("virginica")
+    yield tab_to(tab.keys("Enter"), "")
+    lesson = tab.page.url
+    tab.go()("#text").fill("x,y\n1,a\n2,b")
+    yield tab.follow("#upload .primary").go(lesson)
+
+
+def impurity(tab):
+    yield tab.click("#best-0")
+    yield tab.click("#best-1")
+    yield tab.apply()
+
+
+def entropy(tab):
+    yield setting(tab, "#preset-2")
+    yield tab.apply(3)
+    yield tab.apply()
+    yield setting(tab.click("#undo"), "#preset-3")
+    tab.click("#settings > summary")("#min_rows_leaf").fill("2")
+    yield tab.keys("Enter", "Escape")
+
+
+def overfitting(tab):
+    yield whole_tree(tab)
+    yield tab_to(tab, "evaluate").view("depth")
+    tab.view("prune")("#alpha").press("End")
+    yield tab.shows("→ 葉1枚" if tab("html[lang=ja]").count() else "→ 1 leaf", "#pruned").click("#prune")
+    yield tab.apply(3)
+
+
+def regression(tab):
+    yield tab.click('[data-curve="weight_lb"] svg')
+    yield tab.click("#best-overall").apply()
+    yield tab_to(whole_tree(tab), "evaluate")
+
+
+def forest(tab):
+    yield tab_to(tab, "forest")
+    yield tab.click("#step-on")
+    yield tab.view("vote")
+    yield tab.view("size")
+
+
+@pytest.mark.parametrize(
+    ("lesson", "locale"),
+    [
+        (first_tree, "ja"),
+        (impurity, "ja"),
+        (entropy, "en"),
+        (overfitting, "en"),
+        (regression, "ja"),
+        (forest, "en"),
+    ],
+)
+def test_a_lesson_can_be_completed(new_tab, lesson, locale):
+    tab = new_tab(locale=locale).go("/learn").follow("#start-" + lesson.__name__.replace("_", "-"))
+    steps, index = lesson(tab), 0
+    while not tab("#lesson a.primary").count():
+        expect(tab(f"#step-{index} .to-do")).to_have_count(1)
+        next(steps)
+        tab("#answer-0").wait_for()
+        for answer in tab(".answers button").all():
+            answer.click()
+            if tab.settle()("#lesson-next").count():
+                break
+            expect(tab("#lesson p.problem")).to_be_visible()
+        tab("#lesson-next").click()
+        index += 1
+        tab(f"#step-{index}, #lesson a.primary").wait_for()
+    assert next(steps, None) is None
+
+
+def test_counters_move_and_terms_explain_themselves(tab):
+    tab.go("/learn").view("playground").click("#right-a-1").click("#right-b-1").shows(
+        "0.167", "#playground-gain"
+    )
+    tab.click("#more-b").shows("(5/9)").sample("iris").press("Gini gain").shows(
+        "How far a split lowers", "#messages"
+    )
+
+
+def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
+    tab = new_tab(locale="ja").sample("penguins").apply().click("#export")
+
+    def download(selector):
+        with tab.page.expect_download() as saved:
+            tab(selector).click()
+        return saved.value.path().read_bytes()
+
+    for selector in ("#export-png", '[aria-label="島 PNG"]', '[aria-label="体重 (g) PNG"]'):
+        picture = download(selector)
+        assert (picture[1:4], struct.unpack(">I", picture[16:20])[0] > 800, len(picture) > 8000) == (
+            b"PNG",
+            True,
+            True,
+        )
+    for selector, words in (("#export-svg", "翼の長さ"), ('[aria-label="島 SVG"]', "トージャーセン島")):
+        assert words in "".join(ElementTree.fromstring(download(selector)).itertext())
+    saved = download("#export-json")
+    tab.upload(saved, "saved.json").shows("葉2枚").shows("ペンギン")
