@@ -64,6 +64,7 @@ def environment(language: Language) -> Environment:
         "comma": language.comma,
         "static": static_path(),
         "marks": marks,
+        "terms": {key: language.say(word) for key, (word, _) in TERMS.items()},
         "meanings": {key: language.say(meaning) for key, (_, meaning) in TERMS.items()},
         "command": command_attributes,
         "command_json": command_json,

@@ -17,7 +17,6 @@ from wakagi.web.rendering import fragment, markup, page
 from wakagi.web.screens import Posted, at_address, command_of, revision_of, show
 from wakagi.web.services import services_of
 from wakagi.web.tutor import ANSWERED, Tutor
-from wakagi.web.views.glossary import TERMS
 from wakagi.web.views.playground import Counters, playground
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
@@ -29,7 +28,7 @@ def _stage(request: Request) -> tuple[Markup, str]:
     language, query = language_of(request), Counters.model_validate(dict(request.query_params))
     name = query.view if query.view in ("playground", "glossary") else "lessons"
     words = Words(language, None)
-    context = playground(query) if name == "playground" else {"lessons": lessons(), "terms": TERMS}
+    context = playground(query) if name == "playground" else {"lessons": lessons()}
     body = markup(language, f"fragments/learn/{name}.html", words=words, **context)
     views = [
         ("lessons", words.phrase("Lessons"), words.phrase("Learn step by step")),

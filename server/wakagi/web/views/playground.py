@@ -28,7 +28,7 @@ class Counters(StudyQuery, frozen=True):
 
 def _node(counts: list[int], criterion: Criterion) -> Node:
     impurity = float(class_impurity(np.array(counts), criterion)) if sum(counts) else 0.0
-    return Node("", None, 0, sum(counts), impurity, int(np.argmax(counts)), counts, None)
+    return Node(path="", parent=None, depth=0, split=None, rows=sum(counts), impurity=impurity, counts=counts)
 
 
 def _divided(counts: list[int], left: list[int], criterion: Criterion) -> Node:
@@ -58,7 +58,7 @@ def playground(query: Counters) -> dict[str, Any]:
         "most": MOST,
         "shares": shares / 100,
         "curves": curves,
-        "impurity_plot": frame((0, 1), (0, 1), 900, 600),
+        "impurity_plot": frame((0, 1), (0, 1), 1200, 540),
         "gains": gains,
-        "gain_plot": frame((0, 1), (0, round_top(max((gain for _, gain in gains), default=0))), 900, 600),
+        "gain_plot": frame((0, 1), (0, round_top(max((gain for _, gain in gains), default=0))), 1200, 540),
     }
