@@ -150,3 +150,10 @@ def test_a_tree_is_the_same_described_level_by_level(criterion, monkeypatch):
             patch.setattr(fitted, "_DESCRIBED_TOGETHER", 0)
             assert figures(Tree(data, rows, criterion, splits).root) == figures(at_once.root)
         assert at_once.leaves_for(data.values, rows).tolist() == at_once.leaf_of.tolist()
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_searching_each_kind_of_variable_apart_changes_nothing(criterion, monkeypatch):
+    monkeypatch.setattr(lanes, "_OWN_BLOCK", 1)
+    for seed in range(25):
+        check_tree_and_forest(*random_problem(seed, criterion), seed)

@@ -87,6 +87,8 @@ class Dataset:
         self.target = target
         self.class_count = class_count
         self.rows = len(target)
+        self.columns = np.arange(len(variables))[:, None]  # one for each lane
+        self.every_row = np.arange(self.rows).tobytes()
         shape = (len(variables), self.rows)
         self.values: Floats = np.empty(shape)
         self.order: Ints = np.empty(shape, np.int64)

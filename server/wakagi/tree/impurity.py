@@ -31,7 +31,7 @@ def gain_of(impurity: float, child_rows: list[int], child_impurities: list[float
     return gain if gain > TIE * impurity else 0.0
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Summary:
     """One entry for each node."""
 
@@ -62,7 +62,7 @@ def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summar
             np.add.at(counts, target, weights)
         counts = counts.reshape(node_count, data.class_count)
         impurity = class_impurity(counts, criterion, rows)
-        return Summary(rows, impurity, counts.argmax(axis=1), impurity == 0, counts)
+        return Summary(rows, impurity, counts.argmax(1), np.logical_not(impurity), counts)
 
     def mean_of(values: Floats) -> Floats:
         total: Floats = np.add.reduceat(values if weights is None else values * weights, starts)

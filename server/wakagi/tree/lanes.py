@@ -13,9 +13,11 @@ from wakagi.tree.frontier import Frontier
 _RUN = 512
 # Keys of 32 bits sort twice as fast, and are used if they leave this many bits to tell a run's nodes apart.
 _FEWEST_NODE_BITS = 4
+# Lanes of one kind are searched apart from the rest if that leaves blocks of this many elements on average.
+_OWN_BLOCK = 16_384
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Lanes:
     """Each lane lists the frontier's positions, every node's sorted by one variable.
 
@@ -26,15 +28,34 @@ class Lanes:
     ranks: Array | None  # each value's rank; None if the table has no ties, blanks or categories
     columns: Ints  # each lane's variable: lanes × nodes, or lanes × 1 when the nodes share it
 
+    def blocks(self, data: Dataset) -> list[slice]:
+        """Lanes to search together. All of a block pay for the blanks or categories of any one."""
+        count, size = self.positions.shape
+        if (
+            self.columns.shape[1] > 1
+            or not (data.any_category or data.any_blanks)
+            or size * count < _OWN_BLOCK
+        ):
+            return blocks(count, size)
+        kinds = (2 * data.is_category + data.has_blanks)[self.columns[:, 0]]
+        edges = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist(), count]
+        if size * count < _OWN_BLOCK * (len(edges) - 1):
+            return blocks(count, size)
+        return [
+            slice(first + block.start, first + block.stop)
+            for first, stop in pairwise(edges)
+            for block in blocks(stop - first, size)
+        ]
+
 
 def every_column(data: Dataset, frontier: Frontier) -> Lanes:
-    columns = np.arange(len(data.names))[:, None]
-    rows = frontier.rows
+    columns, rows = data.columns, frontier.rows
     # Picking from the table's own order is cheaper than sorting, unless the node is a small part of it.
     if len(frontier.sizes) > 1 or len(rows) * 4 < data.rows:
         return sort_lanes(data, frontier, columns)
     whole = Lanes(data.order, None if data.all_distinct else data.ordered_ranks, columns)
-    if len(rows) == data.rows and not np.count_nonzero(rows[1:] < rows[:-1]):
+    # Bytes compare with far less fixed cost than arrays.
+    if len(rows) == data.rows and rows.tobytes() == data.every_row:
         return whole
     return carry_lanes(whole, rows, len(rows))
 

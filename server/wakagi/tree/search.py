@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints, blocks, filled, starts_of
+from wakagi.tree.arrays import Bools, Floats, Ints, filled, starts_of
 from wakagi.tree.cuts import CutGains
 from wakagi.tree.data import FIELD_BITS, Dataset
 from wakagi.tree.frontier import Frontier
@@ -28,7 +28,7 @@ class Search:
         self.groupings: tuple[Cells, Ints] | None = None  # the cells, and the branch of each
         parts = []
         self.gain: Floats = np.empty((len(lanes.columns), len(frontier.sizes)))
-        for block in blocks(len(lanes.columns), scan.size):
+        for block in lanes.blocks(data):
             running = scan.run(lanes, block)
             category_count = data.any_category and np.count_nonzero(data.is_category[running.columns])
             if category_count < running.columns.size:

@@ -91,7 +91,7 @@ class _ClassTally(Tally):
         present = [label for label, count in enumerate(most.tolist()) if count]
         present = present if len(present) > 1 else [0, 1]
         self.counts = counts if len(present) == len(counts) else counts.take(present, axis=0)
-        self.bits = int(summary.rows[summary.rows.argmax()]).bit_length()
+        self.bits = summary.rows.item(summary.rows.argmax()).bit_length()
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
         self.per_word = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
         weights = frontier.weights
