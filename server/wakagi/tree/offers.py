@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -52,8 +53,8 @@ class Offers:
         frontier = Frontier(rows, np.array([len(rows)]))
         summary = summarise(data, frontier, rules.criterion)
         self._search = search = Search(data, rules, frontier, summary, every_column(data, frontier))
-        self.impurity, self.tolerance = float(summary.impurity[0]), float(search.scan.tolerance[0])
-        self.tied = [data.names[lane] for lane in search.leaders().nonzero()[0].tolist()]
+        self.impurity, self.tolerance = summary.impurity.item(), search.scan.tolerance.item()
+        self.tied = list(compress(data.names, search.leaders().ravel().tolist()))
 
     @cached_property
     def by_column(self) -> dict[str, Offer]:

@@ -5,6 +5,7 @@ side, or the target in fixed point, and its weight if it has one. The words summ
 give that split's gain.
 """
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
@@ -104,6 +105,9 @@ class _ClassTally(Tally):
 
     def _field(self, words: list[Ints], index: int, kind: type) -> Array:
         word, field = divmod(index, self.per_word)
+        if field == 0 and sys.byteorder == "little":
+            # Cutting a word down to its low field is vectorised; a strided read is not.
+            return words[word].astype(self.field_type).astype(kind)
         return words[word].view(self.field_type)[..., field :: self.per_word].astype(kind)
 
     def _unpack(self, words: list[Ints], kind: type) -> Iterator[Array]:
@@ -121,7 +125,8 @@ class _ClassTally(Tally):
     def judge(self, spread: Spread) -> Judge:
         if self.criterion == "gini":
             sizes = self.summary.rows.astype(np.float64)
-            shares = [spread(self.counts[index] / sizes) for index in range(len(self.counts) - 1)]
+            counts = self.counts.astype(np.float64)
+            shares = [spread(counts[index] / sizes) for index in range(len(counts) - 1)]
             return partial(self._gini, spread(sizes), shares)
         rows, totals = spread(self.summary.rows), spread(self.counts)
         if self.criterion == "error":
