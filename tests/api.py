@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pytest
+
 TRAPS = Path(__file__).parent / "table" / "traps"
+on_both_databases = pytest.mark.parametrize("app", ["sqlite", "postgres"], indirect=True)
 SAMPLES = Path(__file__).parents[1] / "server" / "wakagi" / "table" / "samples"
 
 

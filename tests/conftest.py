@@ -1,4 +1,7 @@
+import secrets
+
 import pytest
+from sqlalchemy import NullPool, create_engine
 from starlette.testclient import TestClient
 
 from tests.api import Api
@@ -7,9 +10,43 @@ from wakagi.settings import Settings
 from wakagi.web.app import create_app
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--postgres", metavar="URL", help="a PostgreSQL server on which tests may create databases"
+    )
+
+
 @pytest.fixture(scope="session")
-def app(tmp_path_factory):
-    return create_app(Settings(database=f"sqlite:///{tmp_path_factory.mktemp('app') / 'wakagi.sqlite'}"))
+def new_database(request, tmp_path_factory):
+    """Makes an empty database of either kind, and gives its URL."""
+    url, made = request.config.getoption("--postgres"), []
+    server = url and create_engine(url, isolation_level="AUTOCOMMIT", poolclass=NullPool)
+
+    def make(kind):
+        if kind == "sqlite":
+            return f"sqlite:///{tmp_path_factory.mktemp('database') / 'wakagi.sqlite'}"
+        if not url:
+            pytest.skip("needs --postgres URL")
+        made.append(f"wakagi_test_{secrets.token_hex(6)}")
+        with server.connect() as connection:
+            connection.exec_driver_sql(f"CREATE DATABASE {made[-1]}")
+        return server.url.set(database=made[-1]).render_as_string(hide_password=False)
+
+    yield make
+    for name in made:
+        with server.connect() as connection:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, new_database):
+    return new_database(request.param)
+
+
+@pytest.fixture(scope="session")
+def app(request, new_database):
+    """On SQLite, unless the test's module is marked `on_both_databases`."""
+    return create_app(Settings(database=new_database(getattr(request, "param", "sqlite"))))
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +77,9 @@ def own_server(tmp_path):
     """Starts real server processes that the test may stop or kill."""
     servers = []
 
-    def start(*options, **keywords):
-        servers.append(Server(tmp_path, *options, **keywords))
-        return servers[-1].start()
+    def start(*options, wait=True, **keywords):
+        servers.append(Server(tmp_path, *options, **keywords).launch())
+        return servers[-1].wait() if wait else servers[-1]
 
     yield start
     for server in servers:

@@ -3,46 +3,90 @@
 import argparse
 import os
 import sys
+from contextlib import closing
+from pathlib import Path
 
 # One thread is the fastest for our arrays, and each idle BLAS thread reserves memory. It must precede numpy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import segno
 import uvicorn
+from alembic.util import CommandError
 from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 
-from wakagi.settings import EVERY_INTERFACE, Settings, lan_addresses
+from wakagi import upkeep
+from wakagi.settings import Settings
 from wakagi.store.database import Database
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="wakagi",
-        description="Serves Wakagi. Each option is also a WAKAGI_* environment variable.",
-        argument_default=argparse.SUPPRESS,
-    )
+def _parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
     for name, field in Settings.model_fields.items():
         action = "store_true" if field.annotation is bool else "store"
-        parser.add_argument("--" + name.replace("_", "-"), action=action, help=field.description)
-    options = vars(parser.parse_args())
+        shared.add_argument("--" + name.replace("_", "-"), action=action, help=field.description)
+    description = "Serves Wakagi. Each option is also a WAKAGI_* environment variable."
+    parser = argparse.ArgumentParser("wakagi", description=description, parents=[shared])
+    commands = parser.add_subparsers(dest="command", title="instead of serving")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about, parents=[shared])
+
+    command("recover", "list all work, or print a new private link to some").add_argument("ids", nargs="*")
+    command("backup", "copy the database to a file, even while serving").add_argument("file", type=Path)
+    command("restore", "copy a backup into an empty database").add_argument("file", type=Path)
+    purge = command("purge", "list the work that has lain unchanged, then delete it")
+    purge.add_argument("--older-than", type=upkeep.days, required=True, help="such as 90d, 12w, 6m or 1y")
+    purge.add_argument("--yes", action="store_true", help="delete without asking")
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
+    given = parser.parse_args()
     # Worker processes build their own settings, from the environment.
-    os.environ.update({f"WAKAGI_{name.upper()}": str(value) for name, value in options.items()})
+    for name in Settings.model_fields.keys() & vars(given).keys():
+        os.environ[f"WAKAGI_{name.upper()}"] = str(getattr(given, name))
     try:
         settings = Settings()
+        with closing(Database(settings.database)) as database:
+            database.migrate()
+            match given.command:
+                case "recover":
+                    upkeep.recover(database, settings, given.ids)
+                case "backup":
+                    upkeep.backup(database, given.file)
+                case "restore":
+                    upkeep.restore(database, given.file)
+                case "purge":
+                    upkeep.purge(database, given.older_than, yes=given.yes)
     except ValidationError as error:
         parser.error("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors()))
-    try:
-        database = Database(settings.database)
-        database.migrate()
-        database.close()
+    except CommandError:
+        sys.exit("wakagi: this database was made by a newer Wakagi")
+    except ModuleNotFoundError as error:
+        sys.exit(f"wakagi: {error}. For PostgreSQL, install Wakagi with its `postgres` extra.")
     except (SQLAlchemyError, OSError) as error:
-        sys.exit(f"wakagi: cannot open the database: {error}")
-    serve(settings)
+        sys.exit(f"wakagi: {getattr(error, 'orig', error)}")
+    if given.command is None:
+        _serve(settings)
 
 
-def serve(settings: Settings) -> None:
-    announce(settings)
+def _serve(settings: Settings) -> None:
+    first, *others = settings.addresses()
+    print(f"Wakagi is at {first}", *(f"       and {url}" for url in others), sep="\n")
+    if settings.classroom:
+        # Half-height blocks need a Unicode terminal.
+        segno.make_qr(first).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    sys.stdout.flush()
+    if sys.platform != "win32":
+        import resource
+
+        # Each student holds two connections, and the usual allowance is only 256 or 1,024 files.
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(usual, 10_240 if most < 0 else min(most, 10_240)), most)
+        )
     uvicorn.run(
         "wakagi.web.app:create_app",
         factory=True,
@@ -57,16 +101,3 @@ def serve(settings: Settings) -> None:
         timeout_keep_alive=30,
         timeout_graceful_shutdown=2,
     )
-
-
-def announce(settings: Settings) -> None:
-    hosts = [settings.listening_host]
-    if settings.listening_host in EVERY_INTERFACE:
-        hosts = lan_addresses() or ["127.0.0.1"]
-    urls = [f"http://{f'[{host}]' if ':' in host else host}:{settings.port}" for host in hosts]
-    urls = [settings.public_url, *urls] if settings.public_url else urls
-    print(f"Wakagi is at {urls[0]}", *(f"       and {url}" for url in urls[1:]), sep="\n")
-    if settings.classroom:
-        # Half-height blocks need a Unicode terminal.
-        segno.make_qr(urls[0]).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
-    sys.stdout.flush()

@@ -31,6 +31,8 @@ class Settings(BaseSettings):
     )
     classroom: bool = Field(False, description="listen on every interface and print a QR code")
     jobs: int = Field(2, ge=1, description="how many long jobs each worker runs at once")
+    max_storage_mb: int = Field(10_000, ge=1, description="the most that stored files and tables may fill")
+    creations_per_minute: int = Field(3000, ge=1, description="the most new trees and rooms from one address")
     max_upload_mb: int = Field(_USUAL.upload_bytes >> 20, ge=1, description="the largest upload")
     max_rows: int = Field(_USUAL.rows, ge=1, le=MOST_ROWS, description="the most rows in a table")
     max_columns: int = Field(_USUAL.columns, ge=1, description="the most columns in a table")
@@ -48,6 +50,14 @@ class Settings(BaseSettings):
             classes=self.max_classes,
             cell_characters=self.max_cell_characters,
         )
+
+    def addresses(self) -> list[str]:
+        """Where the server can be reached, the likeliest first."""
+        hosts = [self.listening_host]
+        if self.listening_host in EVERY_INTERFACE:
+            hosts = lan_addresses() or ["127.0.0.1"]
+        urls = [f"http://{f'[{host}]' if ':' in host else host}:{self.port}" for host in hosts]
+        return [self.public_url.rstrip("/"), *urls] if self.public_url else urls
 
     @property
     def listening_host(self) -> str:

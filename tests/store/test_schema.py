@@ -5,8 +5,8 @@ from wakagi.store.database import Database
 from wakagi.store.schema import metadata
 
 
-def test_the_migrations_build_the_declared_schema(tmp_path):
-    database = Database(f"sqlite:///{tmp_path}/new/folder/wakagi.sqlite")
+def test_the_migrations_build_the_declared_schema(database):
+    database = Database(database.replace("wakagi.sqlite", "new/folder/wakagi.sqlite"))
     database.migrate()
     database.migrate()
     with database.read() as connection:

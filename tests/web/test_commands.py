@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from tests.api import on_both_databases
 from wakagi import cache
 
 SURVEY = (
@@ -235,6 +236,7 @@ def test_new_rows_are_read_like_cells_and_a_misspelt_name_is_refused(api):
     assert survey.request("POST", "/predictions", json={"rows": [{"huors": 9}]}).status_code == 422
 
 
+@on_both_databases
 @pytest.mark.parametrize("seed", range(4))
 def test_undoing_random_commands_passes_back_through_every_state(api, seed):
     draw, session = random.Random(seed), api.open(sample="penguins")

@@ -5,10 +5,12 @@ import time
 
 import pytest
 
-from tests.api import Api, Room
+from tests.api import Api, Room, on_both_databases
 from tests.pages import HTMX, act, holding, resume_key, text_of
 from wakagi.web.views.evaluate import EVALUATE
 from wakagi.web.views.forest import FOREST
+
+pytestmark = on_both_databases
 
 PETAL = {"column": "petal_length_cm", "threshold": 3.33}
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from starlette.testclient import TestClient
 
-from tests.api import Api, Session
+from tests.api import Api, Session, on_both_databases
 from tests.pages import HTMX, act, open_sample, paste, resume_key, text_of
 from wakagi.settings import Settings
 from wakagi.web.app import create_app
@@ -64,6 +64,7 @@ def test_stopping_sharing_closes_the_link_until_it_is_shared_again(new_browser):
     assert viewer.get(path).status_code == 200
 
 
+@on_both_databases
 def test_a_resume_link_carries_the_right_until_it_is_replaced(new_browser):
     school, home = new_browser(), new_browser()
     path = open_sample(school)
@@ -77,6 +78,7 @@ def test_a_resume_link_carries_the_right_until_it_is_replaced(new_browser):
     assert act(school, path, "undo").status_code == 200
 
 
+@on_both_databases
 def test_leaving_offers_the_links_then_ends_the_browsers_rights(new_browser):
     browser = new_browser()
     path = open_sample(browser)

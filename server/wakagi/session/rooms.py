@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, field_validator
 
 from wakagi.messages import Forbidden, Message, Refusal
 from wakagi.session.commands import (
@@ -43,6 +43,11 @@ class RoomSettings(Record):
     shared_computers: bool = False
     closed: bool = False
     show_names: bool = False
+
+    @field_validator("title")
+    @classmethod
+    def _on_one_line(cls, title: str) -> str:
+        return "".join(filter(str.isprintable, " ".join(title.split())))
 
 
 class RoomState(Record):

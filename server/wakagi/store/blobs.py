@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Select, bindparam, delete, exists, select
+from sqlalchemy import Connection, Select, bindparam, delete, exists, func, select
 
 from wakagi import cache
 from wakagi.messages import Message, Unknown
@@ -50,6 +50,12 @@ class Blobs:
         for edit in reversed(edits):
             table = apply_edit(table, _EDITS.validate_json(edit), _NO_LIMITS)
         return remember(table_id, table) if edits else table
+
+    def would_pass(self, needed: Sequence[Blob], ceiling: int) -> bool:
+        """Whether storing these would take the total past a number of bytes."""
+        with self.database.read() as connection:
+            new = sum(len(blob.data) for blob in needed if not connection.scalar(_STORED, {"id": blob.id}))
+            return bool(new) and new + (connection.scalar(select(func.sum(blobs.c.size))) or 0) > ceiling
 
     def hold(self, connection: Connection, session_id: str, needed: Sequence[Blob]) -> None:
         for blob in needed:

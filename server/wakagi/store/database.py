@@ -8,7 +8,7 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection, Table, create_engine, event, make_url
+from sqlalchemy import Connection, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.sql import Executable
 
@@ -19,6 +19,9 @@ _SQLITE_SETTINGS = (
     "foreign_keys = ON",
     "secure_delete = ON",  # a deleted table does not linger in free pages
 )
+_MIGRATION_LOCK = int.from_bytes(b"wakagi")
+# A server that has vanished from the network must not hold a request for minutes.
+_POSTGRES_SETTINGS = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
 
 
 class Database:
@@ -27,7 +30,12 @@ class Database:
         self.is_sqlite = address.get_backend_name() == "sqlite"
         # Errors are logged, and must not quote users' data.
         self.engine = create_engine(
-            address, isolation_level="AUTOCOMMIT", hide_parameters=True, pool_size=8, max_overflow=8
+            address,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+            pool_size=8,
+            max_overflow=8,
+            connect_args={} if self.is_sqlite else _POSTGRES_SETTINGS,
         )
         # SQLite's own waiting sleeps and retries; a lock hands over at once.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
@@ -50,6 +58,13 @@ class Database:
                 connection.rollback()
                 raise
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads that all see the same moment, and hold up no writer."""
+        with self.engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+            yield connection
+
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """One that can be told what to do on a conflict."""
         return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
@@ -63,6 +78,9 @@ class Database:
             "script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%")
         )
         with self.write() as connection:
+            if not self.is_sqlite:
+                # Servers that start together take turns. SQLite's write lock already sees to that.
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
 

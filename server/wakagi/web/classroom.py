@@ -23,6 +23,7 @@ from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import NO_ROOM, board_pulse
+from wakagi.web.admission import admit
 from wakagi.web.browser import client_address, cookie_of, is_api, language_of, secrets_of
 from wakagi.web.services import services_of
 from wakagi.web.views.words import Words
@@ -115,6 +116,7 @@ class Classroom:
         blobs = [
             self.services.blobs.get(at) for at in (self.start.state.table, self.room.state.sealed_table) if at
         ]
+        admit(self.request, blobs)
         state = self.room.state.for_next_class()
         return self.services.rooms.create(self.start, state, blobs, secret, is_key=is_api(self.request))
 
@@ -136,6 +138,7 @@ def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret:
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
     _check_lesson(first, state)
+    admit(visit.request, start.blobs)
     return visit.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(visit.request))
 
 

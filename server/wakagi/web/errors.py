@@ -1,6 +1,7 @@
 """Every failure as a sentence for a person: JSON for the API, a message or a page for a browser."""
 
 import logging
+import traceback
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -32,7 +33,7 @@ logger = logging.getLogger("wakagi")
 
 
 def install(app: FastAPI) -> None:
-    for kind in (*EXPECTED, Exception):
+    for kind in EXPECTED:
         app.add_exception_handler(kind, _handle)
 
 
@@ -72,6 +73,8 @@ def explain(request: Request, error: Exception) -> tuple[int, Message]:
         if status in (404, 405):
             return status, Message("There is nothing at this address.")
         return 422, Message("The request could not be read. Try again.")
+    # An exception's own text can quote a table, so only its type and its place are logged.
+    logger.error("Traceback:\n%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error).__name__)
     return 500, Message("Something went wrong on the server. Your work is safe. Try again.")
 
 

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wakagi import messages
-from wakagi.web.errors import answer, body_limit_mb, too_large
+from wakagi.web.errors import answer, body_limit_mb, explain, too_large
 from wakagi.web.rendering import static_path
 from wakagi.web.services import services_of
 
@@ -37,8 +37,12 @@ class Guard:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
 
+        has_begun = False
+
         async def send_safely(message: Message) -> None:
+            nonlocal has_begun
             if message["type"] == "http.response.start":
+                has_begun = True
                 lasting = scope["path"].startswith(static_path()) and message["status"] < 400
                 message["headers"] = [*message["headers"], *(_STATIC if lasting else _PRIVATE)]
             await send(message)
@@ -51,7 +55,12 @@ class Guard:
                 app = answer(request, 403, messages.Message("Another site tried to change something here."))
             elif length.isdecimal() and int(length) > (limit << 20) + FRAMING_BYTES:
                 app = answer(request, 413, too_large(limit))
-        return await app(scope, receive, send_safely)
+        try:
+            return await app(scope, receive, send_safely)
+        except Exception as error:
+            status, reason = explain(Request(scope), error)
+            if not has_begun:
+                await answer(Request(scope), status, reason)(scope, receive, send_safely)
 
 
 def _is_cross_site(request: Request) -> bool:

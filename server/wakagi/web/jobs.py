@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import sys
 import time
+import traceback
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -117,7 +118,7 @@ async def _run(work: Work[T]) -> AsyncGenerator[float | Done[T], None]:
         theirs.close()
         while time.monotonic() < deadline:
             report = await run_in_threadpool(lambda: ours.recv() if ours.poll(_TICK_SECONDS) else None)
-            if isinstance(report, Refusal):
+            if isinstance(report, Exception):
                 raise report
             if isinstance(report, Done):
                 yield report
@@ -160,3 +161,7 @@ def _work(work: Work[Any], pipe: Connection) -> None:
         pipe.send(refusal)
     except MemoryError:
         pipe.send(TooLarge(_TOO_BIG))
+    except Exception as error:
+        # Left to the process's own report, the error's text would reach the log.
+        pipe.send(RuntimeError(type(error).__name__))
+        traceback.print_tb(error.__traceback__)

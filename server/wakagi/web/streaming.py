@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from wakagi.web.browser import language_of
-from wakagi.web.errors import EXPECTED, explain, sentence
+from wakagi.web.errors import explain, sentence
 from wakagi.web.jobs import Done
 from wakagi.web.rendering import markup
 
@@ -47,7 +47,7 @@ def stream_job(
                     yield await run_in_threadpool(finish, report.result)
                 else:
                     yield markup(language, "fragments/progress.html", region=region, share=report)
-        except EXPECTED as error:
+        except Exception as error:
             yield markup(
                 language, failed, region=region, problem=sentence(request, explain(request, error)[1])
             )

@@ -14,6 +14,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
+from wakagi.web.admission import admit
 from wakagi.web.browser import is_api, language_of, secrets_of
 from wakagi.web.services import services_of
 from wakagi.web.views.words import Words
@@ -69,6 +70,7 @@ class Visit:
     def create(
         cls, request: Request, outcome: Outcome, title: str, secret: str, lesson: str | None = None
     ) -> "Visit":
+        admit(request, outcome.blobs)
         session = services_of(request).sessions.create(
             outcome, title, secret, is_key=is_api(request), lesson=lesson
         )

@@ -15,6 +15,7 @@ from wakagi.session.samples import sample_source
 from wakagi.session.state import Task
 from wakagi.store.rights import new_secret
 from wakagi.table.reading import ReadOptions, is_workbook
+from wakagi.web.admission import count_creation
 from wakagi.web.browser import identify, keep_cookie, language_of
 from wakagi.web.documents import json_response, session_document
 from wakagi.web.errors import explain, sentence
@@ -58,6 +59,8 @@ class NewSession(BaseModel):
         file, text = self.file, self.text or ""
         if file is None and not text:
             raise Refusal(Message("There is no table here yet. Paste one, or choose a file."))
+
+        await run_in_threadpool(count_creation, request)
 
         async def fetch() -> bytes | str:
             if file is None:
