@@ -88,7 +88,7 @@ def _serve(settings: Settings) -> None:
             resource.RLIMIT_NOFILE, (max(usual, 10_240 if most < 0 else min(most, 10_240)), most)
         )
     uvicorn.run(
-        "wakagi.web.app:create_app",
+        "wakagi.web.app:create_worker",
         factory=True,
         host=settings.listening_host,
         port=settings.port,

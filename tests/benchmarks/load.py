@@ -15,12 +15,7 @@ import uvloop
 from tests.benchmarks.clicks import Student, serving
 from tests.benchmarks.measure import as_csv, made_up
 
-RANGES = {
-    "sepal_length_cm": (5.2, 6.9),
-    "sepal_width_cm": (2.3, 3.5),
-    "petal_length_cm": (3.4, 6),
-    "petal_width_cm": (1.1, 2.3),
-}
+COLUMNS = ["sepal_length_cm", "sepal_width_cm", "petal_length_cm", "petal_width_cm"]
 
 
 class Browser:
@@ -83,7 +78,8 @@ class Browser:
 async def click_away(browser, seconds, own_share, waits):
     """A click every 2 s, one in three a write: select a node, pick a cut, apply it; start again after two.
 
-    `own_share` of the cuts are the student's own; the rest are a variable's best.
+    `own_share` of the cuts are the student's own, between two values as a tap gives them; the rest are a
+    variable's best.
     """
     draw, due = random.Random(browser.path), time.perf_counter()
     end, due, splits = due + seconds, due + draw.uniform(0, 2), 0
@@ -91,18 +87,16 @@ async def click_away(browser, seconds, own_share, waits):
         if due > end:
             return
         await asyncio.sleep(due - time.perf_counter())
-        node, column = ("r", "r-1")[min(splits, 1)], draw.choice(list(RANGES))
+        node, column = ("r", "r-1")[min(splits, 1)], draw.choice(COLUMNS)
         if turn % 3 == 0 or turn < 3:
             split = None
         if turn % 3 == 0:
             await browser.send(f"{browser.path}?node={node}")
         elif turn % 3 == 1:
             is_own = draw.random() < own_share and splits < 2
-            column = "petal_length_cm" if node == "r" else column
-            threshold = round(draw.uniform(*((1.2, 4.5) if node == "r" else RANGES[column])), 2)
-            if is_own and node != "r":
-                # Well inside whatever the root's cut has left.
-                column, threshold = "petal_length_cm", round(draw.uniform(4.7, 6.5), 2)
+            column = "petal_length_cm" if node == "r" or is_own else column
+            # The second cut lies well inside whatever the root's has left.
+            threshold = round(draw.randrange(*((12, 45) if node == "r" else (47, 65))) / 10 + 0.05, 2)
             split = {"column": column, "threshold": threshold} if is_own else None
             await browser.send(f"{browser.path}?node={node}&column={column}" + f"&cut={threshold}" * is_own)
         elif splits < 2:

@@ -1,6 +1,7 @@
 """Puts the application together."""
 
 import asyncio
+import gc
 import signal
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -11,11 +12,11 @@ from typing import Any
 
 import anyio.to_thread
 from fastapi import FastAPI
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 
 from wakagi.settings import Settings
 from wakagi.web import errors
+from wakagi.web.compression import Compression
 from wakagi.web.guard import FRAMING_BYTES, Guard
 from wakagi.web.rendering import ASSETS, static_path
 from wakagi.web.routes import (
@@ -77,8 +78,17 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     )
     app.mount(static_path(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)
-    app.add_middleware(GZipMiddleware, compresslevel=1)
+    app.add_middleware(Compression)
     app.add_middleware(Guard)
+    return app
+
+
+def create_worker() -> FastAPI:
+    """The application, as the only thing that its process runs."""
+    app = create_app()
+    # The libraries' own objects last for good, and the collector would stall requests to walk them.
+    gc.freeze()
+    gc.set_threshold(10_000)
     return app
 
 

@@ -53,10 +53,12 @@ class Visit:
 
     @classmethod
     def own(cls, request: Request, session_id: str) -> "Visit":
-        visit = cls.open(request, session_id)
-        if not visit.owner:
+        return cls.open(request, session_id).as_owner()
+
+    def as_owner(self) -> "Visit":
+        if not self.owner:
             raise Forbidden(Message("You are viewing someone else’s tree. Make your own copy to change it."))
-        return visit
+        return self
 
     @classmethod
     def own_outright(cls, request: Request, session_id: str) -> "Visit":

@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
+from starlette.concurrency import run_in_threadpool
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.browser import wants_fragments
+from wakagi.web.pacing import drawn, opened
 from wakagi.web.screens import Posted, command_of, revision_of, show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
@@ -21,8 +23,13 @@ router = APIRouter()
 
 
 @router.get("/s/{session_id}")
-def look(request: Request, session_id: str) -> Response:
-    visit = Visit.open(request, session_id)
+async def look(request: Request, session_id: str) -> Response:
+    visit = await opened(request, session_id)
+    return await drawn(visit, lambda: _look(visit))
+
+
+def _look(visit: Visit) -> Response:
+    request = visit.request
     query = GrowQuery.model_validate(dict(request.query_params))
     if query.candidates is not None and wants_fragments(request):
         return HTMLResponse(candidate_list(visit, query))
@@ -33,10 +40,14 @@ def look(request: Request, session_id: str) -> Response:
 
 
 @router.post("/s/{session_id}")
-def act(request: Request, session_id: str, form: Posted) -> Response:
-    visit = Visit.own(request, session_id)
+async def act(request: Request, session_id: str, form: Posted) -> Response:
+    visit = (await opened(request, session_id)).as_owner()
     command, query = command_of(form), GrowQuery.model_validate(dict(request.query_params))
-    changed = visit.run(command, revision_of(request), log_idle=False)
+    changed = await run_in_threadpool(visit.run, command, revision_of(request), log_idle=False)
+    return await drawn(visit, lambda: _acted(visit, command, query, changed=changed))
+
+
+def _acted(visit: Visit, command: Command, query: GrowQuery, *, changed: bool) -> Response:
     bench, words = visit.bench, visit.words
     stage = grow_stage(visit, _after(visit, command, query))
     note = news = None
@@ -65,8 +76,8 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
     return GrowQuery()
 
 
-def _pulse(request: Request, session_id: str) -> str:
-    return Visit.open(request, session_id).pulse
+async def _pulse(request: Request, session_id: str) -> str:
+    return (await opened(request, session_id)).pulse
 
 
 @router.get("/s/{session_id}/live", response_class=EventSourceResponse)
