@@ -109,6 +109,43 @@ def test_on_shared_computers_a_students_right_ends_with_the_browser(iris, new_br
         assert each.get(path).status_code == 403
 
 
+def test_saying_later_that_computers_are_shared_reaches_the_students_already_in(iris, new_browser):
+    room, browser = Room(iris), new_browser()
+    path = join(browser, room, "12")
+    room.do("configure", settings={"shared_computers": True})
+    assert browser.get(path, headers=HTMX).status_code == 200
+    copy = browser.post(path + "/copies").headers["location"]
+    assert (act(browser, path, "grow").status_code, act(browser, copy, "grow").status_code) == (200, 200)
+    browser.cookies.jar.clear_session_cookies()
+    assert (browser.get(path).status_code, act(browser, copy, "grow").status_code) == (403, 403)
+
+
+def test_a_resume_link_gives_up_the_browsers_other_seat(iris, new_browser):
+    room, browser = Room(iris), new_browser()
+    first, second = join(browser, room, "1"), room.join("2")
+    holding(browser, second.key)
+    assert (browser.get(first).status_code, browser.get(f"/s/{second.id}").status_code) == (403, 200)
+
+
+def test_undo_and_redo_obey_locks_set_since(iris):
+    room = Room(iris, may_edit=True)
+    ann, bob = room.join("Ann").configure(max_depth=9).do("undo"), room.join("Bob")
+    bob.do("delete_rows", rows=[0]).do("split", node="r")
+    room.do("configure", settings={"lock_settings": True, "may_edit": False})
+    assert (ann.attempt("redo").status_code, bob.do("undo").attempt("undo").status_code) == (403, 403)
+
+
+def test_a_tree_over_the_budget_is_neither_handed_in_nor_handed_out(iris):
+    room = Room(iris)
+    ann = room.join("Ann").do("grow")
+    room.do("configure", settings={"max_leaves": 2})
+    refusal = ann.request("POST", "/hand-in", json={})
+    assert (refusal.status_code, "limit on leaves" in refusal.json()["detail"]) == (422, True)
+    assert ann.do("unsplit", node="r-1").request("POST", "/hand-in", json={}).is_success
+    asked = {"session": iris.do("grow").id, "max_leaves": 2}
+    assert iris.client.post("/api/rooms", json=asked, headers=iris.headers).status_code == 422
+
+
 def test_the_teacher_hands_out_a_new_link_renames_and_removes(iris, new_browser):
     room = Room(iris)
     teacher, ann, bob = holding(new_browser(), room.key), room.join("Ann"), room.join("Bob")

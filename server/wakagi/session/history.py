@@ -1,9 +1,11 @@
 """The log of a session. Each step holds the patch that takes it back; an undo is one more step."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+from wakagi.messages import Message, Refusal
 from wakagi.session.state import State
 
 # Logged for a step that one undo takes back together with the step before it.
@@ -47,10 +49,27 @@ def patched(state: State, patch: str) -> State:
     return State.model_validate(fields | changes)
 
 
-def heads_after(command: str, revision: int, reverted: Step | None) -> Heads:
-    """`reverted` is the step whose patch an undo or a redo has applied."""
-    if reverted is None:
+def reverted(
+    state: State, heads: Heads, command: Literal["undo", "redo"], step_at: Callable[[int], Step]
+) -> tuple[State, Step]:
+    """The state after an undo or a redo, and the last step that it took back."""
+    undoing = command == "undo"
+    revision = heads.undo if undoing else heads.redo
+    if revision is None:
+        raise Refusal(
+            Message("There is nothing to undo.") if undoing else Message("There is nothing to redo.")
+        )
+    while revision is not None:
+        step = step_at(revision)
+        state = patched(state, step.patch)
+        revision = step.heads_before.undo if step.command == CONTINUES else None
+    return state, step
+
+
+def heads_after(command: str, revision: int, undone: Step | None) -> Heads:
+    """`undone` is the step whose patch an undo or a redo has applied."""
+    if undone is None:
         return Heads(undo=revision)
     if command == "undo":
-        return Heads(undo=reverted.heads_before.undo, redo=revision)
-    return Heads(undo=revision, redo=reverted.heads_before.redo)
+        return Heads(undo=undone.heads_before.undo, redo=revision)
+    return Heads(undo=revision, redo=undone.heads_before.redo)

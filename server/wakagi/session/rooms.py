@@ -28,7 +28,13 @@ LONGEST_NAME = 30
 MOST_STUDENTS = 2000
 
 PAUSED = Message("Your teacher has paused the class. Your work is kept.")
+LOCKED = Message("Your teacher has locked the settings.")
+FIXED = Message("The table cannot be changed in this room.")
 HIDDEN = Message("Your teacher is keeping the gains hidden for now. Choose your own cut.")
+
+
+def one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 class RoomSettings(Record):
@@ -47,7 +53,7 @@ class RoomSettings(Record):
     @field_validator("title")
     @classmethod
     def _on_one_line(cls, title: str) -> str:
-        return "".join(filter(str.isprintable, " ".join(title.split())))
+        return one_line(title)
 
 
 class RoomState(Record):
@@ -61,6 +67,18 @@ class RoomState(Record):
     @property
     def hides_gains(self) -> bool:
         return self.settings.hide_gains and not self.revealed
+
+    def check_hand_in(self, tree: State, reason: str) -> None:
+        if self.paused:
+            raise Forbidden(PAUSED)
+        if self.opened:
+            raise Forbidden(Message("The test set has been opened, so nothing more can be handed in."))
+        self.check_leaves(tree)
+        if self.settings.ask_reason and not reason.strip():
+            raise Refusal(Message("Write a sentence on why you chose this tree."))
+
+    def check_leaves(self, tree: State) -> None:
+        _keep_within(self.settings.max_leaves, tree)
 
     def checked(self) -> "RoomState":
         if self.sealed_table and self.settings.may_edit:
@@ -123,7 +141,7 @@ def tidy_code(typed: str) -> str:
 
 def tidy_name(typed: str) -> tuple[str, str]:
     """The name as shown, and the form in which two names count as the same: seat 03 is seat 3."""
-    name = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", typed[:1000]).split())))
+    name = one_line(unicodedata.normalize("NFKC", typed[:1000]))
     if not 0 < len(name) <= LONGEST_NAME:
         raise Refusal(
             Message("Type a seat number or a nickname, of at most %(limit)s characters.", limit=LONGEST_NAME)
@@ -181,7 +199,7 @@ class Allowance:
         if not self.configures and (
             isinstance(command, Configure) or (isinstance(command, Grow) and command.depth is not None)
         ):
-            raise Forbidden(Message("Your teacher has locked the settings."))
+            raise Forbidden(LOCKED)
         if isinstance(command, Grow):
             self.require_growth()
             return command.but(
@@ -189,14 +207,25 @@ class Allowance:
             )
         on_the_tree = SplitNode | Unsplit | Prune | Configure | SetDetail | ShowRegions | Revert
         if not self.edits and not isinstance(command, on_the_tree):
-            raise Forbidden(Message("The table cannot be changed in this room."))
+            raise Forbidden(FIXED)
         return command
 
     def check_budget(self, before: State, after: State) -> None:
-        if self.max_leaves is not None and after.leaves > max(self.max_leaves, before.leaves):
-            raise Refusal(
-                Message(
-                    "The limit on leaves in this room is %(count)s. Remove a split first.",
-                    count=self.max_leaves,
-                )
-            )
+        if after.leaves > before.leaves:
+            _keep_within(self.max_leaves, after)
+
+    def check_revert(self, before: State, after: State) -> None:
+        """Undo and redo may change only what a command could."""
+        if not self.configures and after.settings != before.settings:
+            raise Forbidden(LOCKED)
+        if not self.edits and any(
+            getattr(after, it) != getattr(before, it) for it in ("table", "target", "task")
+        ):
+            raise Forbidden(FIXED)
+
+
+def _keep_within(budget: int | None, tree: State) -> None:
+    if budget is not None and tree.leaves > budget:
+        raise Refusal(
+            Message("The limit on leaves in this room is %(count)s. Remove a split first.", count=budget)
+        )

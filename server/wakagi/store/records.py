@@ -48,6 +48,10 @@ class Session:
         return self.room is not None and self.room.id == self.id
 
     @property
+    def on_shared_computer(self) -> bool:
+        return self.room is not None and not self.is_room and self.room.state.settings.shared_computers
+
+    @property
     def path(self) -> str:
         return f"/{'r' if self.is_room else 's'}/{self.id}"
 

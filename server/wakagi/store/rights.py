@@ -32,6 +32,10 @@ class Secrets:
         return {"lasting": hashed(self.lasting), "passing": hashed(self.passing)}
 
 
+def _right(session_id: str, secret: str) -> ColumnElement[bool]:
+    return (rights.c.session == session_id) & (rights.c.secret == hashed(secret))
+
+
 class Rights:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -44,6 +48,15 @@ class Rights:
         with self.database.write() as connection:
             self.grant(connection, session_id, secret, is_key=is_key)
         return secret
+
+    def is_held(self, session_id: str, secret: str) -> bool:
+        with self.database.read() as connection:
+            return connection.scalar(select(rights.c.session).where(_right(session_id, secret))) is not None
+
+    def move(self, session_id: str, old: str, new: str) -> None:
+        with self.database.write() as connection:
+            self.grant(connection, session_id, new, is_key=False)
+            connection.execute(delete(rights).where(_right(session_id, old)))
 
     def resume_key(self, session_id: str, epoch: int, held: Secrets) -> str:
         """A key to hand on. Made from the browser's cookies, it can be shown again without being stored."""

@@ -48,10 +48,18 @@ def secrets_of(request: Request) -> Secrets:
 
 def identify(request: Request, session: Session | None = None) -> str:
     """The cookie that should hold a right to the session, made now if need be. Reply with `keep_cookie`."""
-    is_passing = session and session.room and session.room.state.settings.shared_computers
-    name = PASSING_COOKIE if is_passing and session and session.name is not None else COOKIE
+    name = PASSING_COOKIE if session and session.on_shared_computer else COOKIE
     cookie = request.cookies[name] = cookie_of(request, name) or new_secret()
     return cookie
+
+
+def shorten_stay(request: Request, session: Session, response: Response) -> Response:
+    """Moves a seat to the passing cookie, if it was taken before the room's computers were shared."""
+    rights, lasting = services_of(request).rights, cookie_of(request)
+    if not (session.on_shared_computer and lasting and rights.is_held(session.id, lasting)):
+        return response
+    rights.move(session.id, lasting, identify(request, session))
+    return keep_cookie(request, response)
 
 
 def keep_cookie(request: Request, response: Response) -> Response:

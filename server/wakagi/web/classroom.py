@@ -138,6 +138,7 @@ def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret:
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
     _check_lesson(first, state)
+    state.check_leaves(first.state)
     admit(visit.request, start.blobs)
     return visit.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(visit.request))
 

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from wakagi import cache
+from wakagi.web.browser import wants_fragments
 from wakagi.web.services import services_of
 from wakagi.web.visit import Visit
 
@@ -28,7 +29,6 @@ async def drawn(visit: Visit, draw: Callable[[], Response]) -> Response:
     state = visit.session.state
     table = cache.tables.find(state.table)
     is_small = table is not None and len(table.row_ids) * len(table.columns) <= _FEW_CELLS
-    # Looking at a lesson can record progress, and a write waits for the disk.
-    if is_small and state.leaves <= _FEW_LEAVES and not (state.regions or visit.session.lesson):
-        return draw()
-    return await run_in_threadpool(draw)
+    # A lesson or a whole page may write as it is drawn, which waits for the database.
+    is_brief = is_small and state.leaves <= _FEW_LEAVES and not (state.regions or visit.session.lesson)
+    return draw() if is_brief and wants_fragments(visit.request) else await run_in_threadpool(draw)

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from wakagi.messages import Message, Refusal
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
-from wakagi.web.browser import wants_fragments
+from wakagi.web.browser import shorten_stay, wants_fragments
 from wakagi.web.rendering import fragment, markup, page
 from wakagi.web.tutor import lesson_panel
 from wakagi.web.visit import Visit
@@ -88,7 +88,7 @@ def show(visit: Visit, tab: str, stage: Markup, query: str = "", **told: Any) ->
         "news": None,
     } | told
     if not wants_fragments(request):
-        return page(request, "pages/session.html", **context)
+        return shorten_stay(request, visit.session, page(request, "pages/session.html", **context))
     response = fragment(request, "fragments/session.html", **context)
     return at_address(request, response, query)
 

@@ -7,15 +7,15 @@ from starlette.requests import Request
 from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
 from wakagi.session.apply import Outcome, apply, copy
 from wakagi.session.commands import Command, Grow, Revert
-from wakagi.session.history import CONTINUES, Step, heads_after, patched
-from wakagi.session.rooms import Allowance
+from wakagi.session.history import CONTINUES, Step, heads_after, reverted
+from wakagi.session.rooms import Allowance, one_line
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
 from wakagi.web.admission import admit
-from wakagi.web.browser import is_api, language_of, secrets_of
+from wakagi.web.browser import identify, is_api, language_of, secrets_of
 from wakagi.web.services import services_of
 from wakagi.web.views.words import Words
 
@@ -110,6 +110,10 @@ class Visit:
         table = self.services.blobs.table(state.table)
         return Workbench(state, table, self.services.limits, hides_gains=not self.allowed.sees_gains)
 
+    def secret_for_copies(self) -> str:
+        """On a shared computer, a student's copies end with the browser as their tree does."""
+        return identify(self.request, self.session if self.owner else None)
+
     def copy(self, secret: str) -> "Visit":
         self.allowed.require_gains()
         return Visit.create(self.request, copy(self.bench), self.session.title, secret)
@@ -123,7 +127,7 @@ class Visit:
         command = self.allowed.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
-            self.store(command.type, *self._revert(command))
+            self._revert(command)
             return True
         outcome = apply(self.bench, command)
         changed = outcome.bench.state.digest != self.session.state.digest
@@ -133,33 +137,26 @@ class Visit:
             )
         return changed
 
-    def store(self, command: str, outcome: Outcome, reverted: Step | None = None) -> None:
+    def store(self, command: str, outcome: Outcome, undone: Step | None = None) -> None:
         self.allowed.check_budget(self.session.state, outcome.bench.state)
-        heads = heads_after(command, self.session.revision + 1, reverted)
+        heads = heads_after(command, self.session.revision + 1, undone)
         self.session = self.services.sessions.advance(self.session, command, outcome, heads)
         self._bench = outcome.bench
 
-    def _revert(self, command: Revert) -> tuple[Outcome, Step]:
-        state, heads, undoing = self.session.state, self.session.heads, command.type == "undo"
-        revision = heads.undo if undoing else heads.redo
-        if revision is None:
-            raise Refusal(
-                Message("There is nothing to undo.") if undoing else Message("There is nothing to redo.")
-            )
-        while revision is not None:
-            (step,) = self.services.sessions.steps(self.session.id, revision, revision)
-            state = patched(state, step.patch)
-            revision = step.heads_before.undo if step.command == CONTINUES else None
-        return Outcome(self._bench_of(state)), step
+    def _revert(self, command: Revert) -> None:
+        session = self.session
+        state, step = reverted(
+            session.state,
+            session.heads,
+            command.type,
+            lambda revision: self.services.sessions.steps(session.id, revision, revision)[0],
+        )
+        self.allowed.check_revert(session.state, state)
+        self.store(command.type, Outcome(self._bench_of(state)), step)
 
     def hand_in(self, reason: str) -> None:
-        room = self.session.room
-        self.allowed.require_unpaused()
-        if room is None:
+        session = self.session
+        if session.room is None:
             raise Refusal(Message("Only a tree in a room can be handed in."))
-        if room.state.opened:
-            raise Forbidden(Message("The test set has been opened, so nothing more can be handed in."))
-        if room.state.settings.ask_reason and not reason.strip():
-            raise Refusal(Message("Write a sentence on why you chose this tree."))
-        reason = "".join(filter(str.isprintable, " ".join(reason.split())))
-        self.services.sessions.note(self.session.id, handed_in=self.session.state.text, reason=reason)
+        session.room.state.check_hand_in(session.state, reason)
+        self.services.sessions.note(session.id, handed_in=session.state.text, reason=one_line(reason))

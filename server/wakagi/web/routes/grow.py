@@ -10,7 +10,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
-from wakagi.web.browser import wants_fragments
+from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
 from wakagi.web.pacing import drawn, opened
 from wakagi.web.screens import Posted, command_of, revision_of, show
 from wakagi.web.services import services_of
@@ -25,7 +25,11 @@ router = APIRouter()
 @router.get("/s/{session_id}")
 async def look(request: Request, session_id: str) -> Response:
     visit = await opened(request, session_id)
-    return await drawn(visit, lambda: _look(visit))
+    response = await drawn(visit, lambda: _look(visit))
+    if visit.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
+        # The teacher has just changed the setting, and the live stream has made this page ask again.
+        return await run_in_threadpool(shorten_stay, request, visit.session, response)
+    return response
 
 
 def _look(visit: Visit) -> Response:

@@ -61,7 +61,8 @@ def show_resume_link(request: Request, session_id: str, replace: Annotated[bool,
 
 @router.post("/s/{session_id}/copies")
 def make_copy(request: Request, session_id: str) -> Response:
-    copied = Visit.open(request, session_id).copy(identify(request))
+    visit = Visit.open(request, session_id)
+    copied = visit.copy(visit.secret_for_copies())
     return keep_cookie(request, redirect(request, copied.path))
 
 
@@ -88,6 +89,8 @@ def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
             )
         )
     services.rights.give(session.id, identify(request, session), is_key=False)
+    if session.room and not session.is_room:
+        services.rooms.forget_seats(session.room.id, secrets_of(request), but=session.id)
     return keep_cookie(request, fragment(request, "fragments/go.html", path=session.path))
 
 
