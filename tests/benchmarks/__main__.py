@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, load, trees
+from tests.benchmarks import clicks, features, load, painting, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -18,6 +18,8 @@ BENCHMARKS = {
         clicks.clicks,
         clicks.sizes,
         clicks.reading,
+        features.features,
+        painting.painting,
         load.school,
         load.room,
         load.beside_a_forest,

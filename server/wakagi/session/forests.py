@@ -1,7 +1,7 @@
 """A forest on a session's training rows, and any one of its trees."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -15,17 +15,18 @@ from wakagi.session.splitting import check_size
 from wakagi.session.state import LARGEST_SEED
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.data import Dataset
 from wakagi.tree.fitted import Tree
 from wakagi.tree.forest import Plan, grow_batch, usual_columns
 from wakagi.tree.growth import steps_of
-from wakagi.tree.rules import DEEPEST
-from wakagi.tree.splits import ROOT
+from wakagi.tree.rules import DEEPEST, Rules
+from wakagi.tree.splits import ROOT, Split
 from wakagi.tree.voting import Verdicts, judge_forest
 
 MOST_TREES = 500
 # Trees × rows × variables drawn at a node.
 FOREST_BUDGET = 100_000_000
-_QUICK_FOREST = 40_000
+_QUICK_FOREST, _QUICK_MEMBERS = 40_000, 60_000
 
 
 class ForestRequest(BaseModel, frozen=True):
@@ -68,20 +69,55 @@ def forest_task(bench: Workbench, plan: Plan, probes: Floats | None = None) -> T
     )
 
 
-def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tuple[Workbench, Ints]:
-    """One tree down to a depth, fitted to its own draw; and how often it drew each training row."""
+@dataclass
+class Members:
+    """Some of a forest's trees, as their splits and how often each drew each training row."""
+
+    splits: list[dict[str, Split]]
+    drawn: list[Ints]
+    _trees: list[Tree] | None = None
+
+    @property
+    def nbytes(self) -> int:
+        """With room for the fitted trees."""
+        return sum(5 * drawn.nbytes for drawn in self.drawn) + sum(2000 * len(each) for each in self.splits)
+
+    def trees(self, bench: Workbench) -> list[Tree]:
+        self._trees = self._trees or [
+            Tree(bench.tree.data, bench.tree.rows.repeat(drawn), bench.rules.criterion, splits)
+            for splits, drawn in zip(self.splits, self.drawn, strict=True)
+        ]
+        return self._trees
+
+
+def _grow_members(
+    data: Dataset, rules: Rules, rows: Ints, plan: Plan, indexes: range, progress: Callable[[float], None]
+) -> Members:
+    members = Members([], [])
+    for done, index in enumerate(indexes):
+        progress(done / len(indexes))
+        batch = grow_batch(data, rules, rows, plan, range(index, index + 1))
+        check_size(sum(len(level.gain) for level in batch.levels))
+        members.splits.append({step.path: step.split for step in steps_of(data, iter(batch.levels), [ROOT])})
+        members.drawn.append(batch.drawn[0])
+    return members
+
+
+def members_task(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Task[Members]:
     data, rows = bench.tree.data, bench.tree.rows
     plan = replace(plan, trees=0, max_depth=min(plan.max_depth, depth))
+    return Task(
+        ("members", bench.key_of(bench.tree.root), plan, indexes),
+        partial(_grow_members, data, bench.rules, rows, plan, indexes),
+        len(indexes) * len(rows) * plan.columns <= _QUICK_MEMBERS,
+    )
 
-    def grow() -> tuple[Tree, Ints]:
-        batch = grow_batch(data, bench.rules, rows, plan, range(index, index + 1))
-        check_size(sum(len(level.gain) for level in batch.levels))
-        splits = {step.path: step.split for step in steps_of(data, iter(batch.levels), [ROOT])}
-        return Tree(data, rows.repeat(batch.drawn[0]), bench.rules.criterion, splits), batch.drawn[0]
 
-    key = ("member", bench.key_of(bench.tree.root), plan, index)
-    tree, drawn = derived.get(key, grow, lambda made: made[0].nbytes + made[1].nbytes)
-    return bench.showing(tree), drawn
+def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tuple[Workbench, Ints]:
+    """One tree down to a depth, fitted to its own draw; and how often it drew each training row."""
+    task = members_task(bench, plan, range(index, index + 1), depth)
+    members = derived.get(task.key, lambda: task.work(lambda share: None), lambda made: made.nbytes)
+    return bench.showing(members.trees(bench)[0]), members.drawn[0]
 
 
 def copy_member(bench: Workbench, plan: Plan, index: int) -> Outcome:

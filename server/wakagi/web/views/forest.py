@@ -10,7 +10,7 @@ from wakagi.charts import marks
 from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
-from wakagi.session.forests import MOST_TREES, ForestRequest, forest_task, member, plan_of
+from wakagi.session.forests import MOST_TREES, ForestRequest, forest_task, member, members_task, plan_of
 from wakagi.session.rooms import Allowance
 from wakagi.tree.draws import draw_columns
 from wakagi.tree.fitted import Tree
@@ -108,10 +108,8 @@ def _gallery(visit: Visit, query: ForestQuery) -> dict[str, Any]:
     bench, plan = visit.bench, plan_for(visit, query)
     first = min(query.page, (plan.trees - 1) // GALLERY) * GALLERY
     depth = 64 if len(bench.tree.rows) <= 500 else 5 if len(bench.tree.rows) <= 20_000 else 3
-    trees = {
-        index + 1: member(bench, plan, index, depth)[0].tree
-        for index in range(first, min(first + GALLERY, plan.trees))
-    }
+    members = result(members_task(bench, plan, range(first, min(first + GALLERY, plan.trees)), depth))
+    trees = dict(enumerate(members.trees(bench), first + 1))
     shade = shading(bench)
     return {
         "plan": plan,
