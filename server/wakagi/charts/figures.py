@@ -20,7 +20,8 @@ def measure(value: float, spread: float = 0.0) -> str:
     size = abs(value)
     if size == 0:
         return "0"
-    digits = 4 if not spread else min(15, max(4, 2 + math.ceil(math.log10(size / spread))))
+    # The ratio can overflow or underflow.
+    digits = 2 + math.ceil(math.log10(min(max(size / spread, 100), 1e13))) if 0 < spread < math.inf else 4
     if size < 1e-4 or size >= 1e15:
         return _tidy(f"{value:.{digits}g}")
     text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"

@@ -10,12 +10,10 @@ from wakagi.session import judging
 from wakagi.session.apply import Outcome, Source, apply, start
 from wakagi.session.commands import COMMANDS
 from wakagi.session.forests import ForestRequest, forest_task, member, plan_of
-from wakagi.session.long_work import Task
 from wakagi.session.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.table.reading import read_table
-from wakagi.tree import scores
 from wakagi.tree.fitted import Node
 from wakagi.tree.offers import Offer
 
@@ -40,11 +38,6 @@ def begin(setup: Start, code: str, limits: Limits) -> Outcome:
         make,
         lambda made: 3 * made.bench.table.nbytes,
     )
-
-
-def _finished(task: Task[Any]) -> Any:
-    """Lessons use the small samples, so nothing here needs a job."""
-    return derived.get(task.key, lambda: task.work(lambda _: None), lambda result: result.nbytes)
 
 
 class Facts:
@@ -87,11 +80,11 @@ class Facts:
 
     @property
     def loss(self) -> float:
-        return sum(node.loss for node in self._bench.tree.nodes if not node.children)
+        return judging.training_loss(self._bench)
 
     @property
     def score(self) -> float:
-        return scores.value_of(self._bench.tree.data, self.loss, self.rows)
+        return judging.training_score(self._bench)
 
     @property
     def test_score(self) -> float | None:
@@ -103,10 +96,11 @@ class Facts:
         return self._bench.next_leaf(self.node()) is None
 
     def depth_curve(self) -> Any:
-        return _finished(judging.depth_task(self._bench, judging.FOLDS, judging.CURVE_DEPTH))
+        # Lessons use the small samples, so nothing here needs a job.
+        return judging.depth_task(self._bench, judging.FOLDS, judging.CURVE_DEPTH).result()
 
     def forest(self) -> Any:
-        return _finished(forest_task(self._bench, plan_of(self._bench, ForestRequest())))
+        return forest_task(self._bench, plan_of(self._bench, ForestRequest())).result()
 
     def left_out(self, tree: int) -> int:
         """How many rows the forest's tree of this number does not draw."""

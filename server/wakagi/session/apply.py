@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from wakagi.messages import TooLarge
-from wakagi.session import editing, holdout, splitting
+from wakagi.session import editing, holdout, judging, splitting
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -22,9 +22,9 @@ from wakagi.table.edits import Edit, SetColumn, apply_edit
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.table.options import ReadOptions
+from wakagi.table.rereading import keep_out_of_use
 from wakagi.table.storage import dump_table
 from wakagi.tree.arrays import Ints
-from wakagi.tree.pruning import pruning_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,9 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
 
 def reread(bench: Workbench, source: Source) -> Outcome:
     bench = bench.but(bench.state.but(read_options=source.options))
-    return Outcome(editing.after_reading(bench, source.stored.id, source.table), (source.stored,))
+    if (table := keep_out_of_use(bench.table, source.table)) is not source.table:
+        source = Source.of(table)
+    return Outcome(editing.after_reading(bench, source.stored.id, table), (source.stored,))
 
 
 def apply(bench: Workbench, command: Command) -> Outcome:
@@ -126,7 +128,7 @@ def apply(bench: Workbench, command: Command) -> Outcome:
             state = splitting.unsplit(bench, command.node)
         case Prune():
             state = splitting.without_splits(
-                bench.state, *(n.path for n in pruning_of(bench.tree).fallen(command.alpha))
+                bench.state, *(n.path for n in judging.pruning(bench).fallen(command.alpha))
             )
         case ShowRegions():
             state = bench.state.but(regions=command.columns)

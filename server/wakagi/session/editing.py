@@ -15,6 +15,8 @@ from wakagi.tree.splits import Cut, Split
 
 # The settings that can move a node's best split.
 _SEARCH_SETTINGS = ("criterion", "cuts", "categories", "min_rows_leaf", "test_share", "seed")
+# ID3 and C4.5, which can be chosen on any table.
+_PRESETS = [{"criterion": criterion, "categories": "multiway"} for criterion in ("entropy", "gain_ratio")]
 
 
 def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
@@ -24,9 +26,21 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
         raise Refusal(Message("The target is a number to predict, so the criterion must be variance."))
     if state.task == "classification" and new.criterion == "variance":
         raise Refusal(Message("Variance is for predicting a number. This target is a class."))
+    _check_fit(bench, changes)
     moved = any(getattr(old, name) != getattr(new, name) for name in _SEARCH_SETTINGS)
     bench = bench.but(state.but(settings=new, shifted=bool(state.splits) and (state.shifted or moved)))
     return _draw_test_rows(bench) if (old.test_share, old.seed) != (new.test_share, new.seed) else bench
+
+
+def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
+    """Refuses a setting that is asked for by name and would have nothing to act on."""
+    kinds = {
+        column.kind for column in bench.table.columns if column.use and column.name != bench.state.target
+    }
+    if changes.get("cuts") == "grid" and "number" not in kinds:
+        raise Refusal(Message("The grid is for number variables, and this table has none in use."))
+    if changes.get("categories") == "multiway" and "category" not in kinds and changes not in _PRESETS:
+        raise Refusal(Message("One branch each is for category variables, and this table has none in use."))
 
 
 def _draw_test_rows(bench: Workbench) -> Workbench:
@@ -114,7 +128,10 @@ def _renamed(state: State, names: dict[str, str]) -> State:
     if not names:
         return state
     target = state.target and names.get(state.target, state.target)
-    return state.but(target=target, splits=rename(state.splits), passed_over=rename(state.passed_over))
+    regions = state.regions and tuple(names.get(axis, axis) for axis in state.regions)
+    return state.but(
+        target=target, regions=regions, splits=rename(state.splits), passed_over=rename(state.passed_over)
+    )
 
 
 def _settle(bench: Workbench, state: State, table: Table) -> Workbench:

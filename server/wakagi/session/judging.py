@@ -6,8 +6,8 @@ from functools import partial
 from wakagi.cache import derived
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.commands import Grow
-from wakagi.session.long_work import Task
 from wakagi.session.splitting import grow
+from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.arrays import Array, Floats, Ints
@@ -37,6 +37,14 @@ def outcomes(bench: Workbench, *, test: bool) -> Outcomes | None:
     predictions = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
     score = scores.score(tree.data, rows, predictions)
     return Outcomes(rows, predictions, score) if score else None
+
+
+def training_loss(bench: Workbench) -> float:
+    return sum(node.loss for node in bench.tree.nodes if not node.children)
+
+
+def training_score(bench: Workbench) -> float:
+    return scores.value_of(bench.tree.data, training_loss(bench), bench.tree.root.rows)
 
 
 def tested(bench: Workbench) -> tuple[Ints, Floats] | None:

@@ -1,26 +1,17 @@
 """The work that may run in another process. Arguments and results cross a pipe."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from wakagi.session.apply import Blob
 from wakagi.session.saved import is_saved, reopen
 from wakagi.session.state import State
+from wakagi.session.tasks import Task
 from wakagi.table.limits import Limits
 from wakagi.table.reading import ReadOptions, read_table
 from wakagi.table.storage import dump_table
 
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Task(Generic[T]):
-    """Work whose result is cached under `key`, and has an `nbytes`."""
-
-    key: Hashable
-    work: Callable[[Callable[[float], None]], T]
-    quick: bool  # cheaper to do than to hand to another process
+__all__ = ["Read", "Task", "read_upload"]
 
 
 @dataclass(frozen=True)

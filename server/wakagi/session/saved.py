@@ -51,6 +51,9 @@ class Saved(Record):
     columns: list[SavedColumn]
 
 
+_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits")
+
+
 def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
     state, rows = bench.state, np.arange(bench.table.rows)
     saved = [
@@ -64,9 +67,7 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
         )
         for column in columns
     ]
-    kept = {
-        name: getattr(state, name) for name in ("sample", "target", "task", "settings", "detail", "splits")
-    }
+    kept = {name: getattr(state, name) for name in _FROM_STATE}
     whole = Saved.model_construct(
         wakagi="saved tree",
         format=FORMAT,
@@ -165,9 +166,7 @@ def _state(saved: Saved, table: Table) -> State:
             )
         else:
             _require(kinds.get(split.column) == "category" and len(split.groups) > 1 and all(split.groups))
-    kept = {
-        name: getattr(saved, name) for name in ("sample", "target", "task", "settings", "detail", "splits")
-    }
+    kept = {name: getattr(saved, name) for name in _FROM_STATE}
     test_rows = holdout.pack(np.array(saved.test_rows)) if saved.test_rows else ""
     state = State(table="", test_rows=test_rows, **kept)
     check_size(state.leaves + len(state.splits))

@@ -24,6 +24,8 @@ def room_start(bench: Workbench, sealed_share: float) -> tuple[Outcome, str | No
     bench = bench.but(bench.state.but(passed_over={}, shifted=False))
     if not sealed_share:
         return copy(bench), None
+    # The teacher's splits were fitted on the rows about to be sealed.
+    bench = bench.but(bench.state.but(splits={}))
     # Not the session's seed, which students can see.
     rows = holdout.draw_rows(bench.problem, sealed_share, secrets.randbits(64))
     start, sealed = (

@@ -21,6 +21,8 @@ class Column:
     open_decimal: bool = False
     # A copy's columns raise no notices.
     quiet: bool = False
+    # In an edited table, its position as read; None if it was added since.
+    origin: int | None = None
 
     @property
     def kind(self) -> Kind:

@@ -44,6 +44,9 @@ def empty_table(names: Sequence[str], rows: int) -> Table:
 
 
 def apply_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> Table:
+    if not table.is_edited:
+        columns = tuple(replace(column, origin=at) for at, column in enumerate(table.columns))
+        table = replace(table, columns=columns, width_as_read=len(columns))
     match edit:
         case SetCell():
             _check_row(edit.row, table.rows)

@@ -24,6 +24,7 @@ class Table:
     next_row_id: int  # so that the id of a deleted row is never used again
     reading: Reading | None = None
     file_notices: tuple[Notice, ...] = ()
+    width_as_read: int | None = None  # None until it is edited
 
     @classmethod
     def of(
@@ -36,6 +37,10 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.row_ids)
+
+    @property
+    def is_edited(self) -> bool:
+        return self.width_as_read is not None
 
     @property
     def nbytes(self) -> int:

@@ -1,6 +1,7 @@
 """Long work, each piece in a low-priority process of its own that lives no longer than its request."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import sys
@@ -17,7 +18,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from wakagi.cache import derived
 from wakagi.messages import Busy, Message, Refusal, TooLarge
-from wakagi.session.long_work import Task
+from wakagi.session.tasks import Task
 
 T = TypeVar("T")
 Progress: TypeAlias = Callable[[float], None]
@@ -30,6 +31,8 @@ MEMORY_MB = 700
 _TICK_SECONDS = 0.15
 _TOO_BIG = Message("That needs more than the %(limit)s MB of memory that one job may use.", limit=MEMORY_MB)
 
+logger = logging.getLogger("wakagi")
+
 if sys.platform == "win32":
     _context = multiprocessing.get_context("spawn")
 else:
@@ -40,6 +43,11 @@ else:
 @dataclass(frozen=True)
 class Done(Generic[T]):
     result: T
+
+
+@dataclass(frozen=True)
+class _Failed:
+    trace: str  # without the exception's own text, which can quote a table
 
 
 class Jobs:
@@ -80,21 +88,16 @@ class Jobs:
         async with aclosing(self.stream(prepare)) as reports:
             async for report in reports:
                 if isinstance(report, Done):
-                    derived.keep(task.key, report.result, _size_of(report.result))
+                    task.keep(report.result)
                 yield report
 
 
 def at_hand(task: Task[T]) -> T | None:
     """The result, if it is cached or quick to get."""
     if task.quick:
-        made: T = derived.get(task.key, lambda: task.work(lambda _: None), _size_of)
-        return made
+        return task.result()
     found: T | None = derived.find(task.key)
     return found
-
-
-def _size_of(result: Any) -> int:
-    return int(result.nbytes)
 
 
 async def result_of(request: Request, reports: AsyncGenerator[float | Done[T], None]) -> T:
@@ -118,8 +121,11 @@ async def _run(work: Work[T]) -> AsyncGenerator[float | Done[T], None]:
         theirs.close()
         while time.monotonic() < deadline:
             report = await run_in_threadpool(lambda: ours.recv() if ours.poll(_TICK_SECONDS) else None)
-            if isinstance(report, Exception):
+            if isinstance(report, Refusal):
                 raise report
+            if isinstance(report, _Failed):
+                logger.error("A job failed:\n%s", report.trace)
+                raise RuntimeError("A job failed.")
             if isinstance(report, Done):
                 yield report
                 return
@@ -129,8 +135,13 @@ async def _run(work: Work[T]) -> AsyncGenerator[float | Done[T], None]:
             Message("That took longer than the limit of %(limit)s seconds.", limit=LONGEST_SECONDS)
         )
     except (EOFError, ConnectionError):
-        # Native code that is denied memory ends the process without a word.
-        raise TooLarge(_TOO_BIG) from None
+        if process.pid is not None:
+            await run_in_threadpool(process.join, 5)
+        # Native code that is denied memory dies by a signal, without a word.
+        if (process.exitcode or 0) < 0:
+            raise TooLarge(_TOO_BIG) from None
+        logger.error("A job ended without a result (exit code %s).", process.exitcode)
+        raise RuntimeError("A job ended without a result.") from None
     finally:
         if process.is_alive():
             process.kill()
@@ -161,7 +172,6 @@ def _work(work: Work[Any], pipe: Connection) -> None:
         pipe.send(refusal)
     except MemoryError:
         pipe.send(TooLarge(_TOO_BIG))
-    except Exception as error:
-        # Left to the process's own report, the error's text would reach the log.
-        pipe.send(RuntimeError(type(error).__name__))
-        traceback.print_tb(error.__traceback__)
+    except BaseException as error:
+        # A panic in a Rust library is not an Exception.
+        pipe.send(_Failed("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__))

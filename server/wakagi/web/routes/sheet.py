@@ -1,15 +1,18 @@
 """The Table screen: edits, and reading the same file another way."""
 
+import re
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.locale import SampleText
 from wakagi.messages import Message, Refusal
 from wakagi.session.apply import reread
+from wakagi.session.commands import Command
 from wakagi.session.long_work import Read
-from wakagi.table.edits import AddColumn, SetCell
+from wakagi.table.edits import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
 from wakagi.web.intake import QUICK_BYTES, Intake
 from wakagi.web.jobs import result_of
@@ -19,11 +22,23 @@ from wakagi.web.views.sheet import SheetQuery, sheet_stage
 from wakagi.web.visit import Visit
 
 router = APIRouter()
+_CELL = re.compile('[^\t\r\n"]+')
 
 
 def _show(visit: Visit, **changes: Any) -> Response:
     query = SheetQuery.model_validate(dict(visit.request.query_params) | changes)
     return show(visit, "table", *sheet_stage(visit, query))
+
+
+def _untranslated(command: Command, sample: SampleText) -> Command:
+    """A sample's values are typed as they are shown, but stored in their original spelling."""
+    if isinstance(command, SetCell) and isinstance(command.value, str):
+        return command.model_copy(update={"value": sample.original(command.value)})
+    if isinstance(command, SetCells) and sample.values:
+        headings = re.split("[\r\n]", command.text, maxsplit=1)[0] if command.row == -1 else ""
+        cells = _CELL.sub(lambda cell: sample.original(cell[0]), command.text[len(headings) :])
+        return command.model_copy(update={"text": headings + cells})
+    return command
 
 
 @router.get("/s/{session_id}/table")
@@ -34,9 +49,7 @@ def look(request: Request, session_id: str) -> Response:
 @router.post("/s/{session_id}/table")
 def act(request: Request, session_id: str, form: Posted) -> Response:
     visit = Visit.own(request, session_id)
-    command = command_of(form)
-    if isinstance(command, SetCell) and isinstance(command.value, str):
-        command = command.model_copy(update={"value": visit.words.sample.original(command.value)})
+    command = _untranslated(command_of(form), visit.words.sample)
     visit.run(command, revision_of(request), log_idle=False)
     if isinstance(command, AddColumn) and command.at is None:
         return _show(visit, column=len(visit.columns))

@@ -73,7 +73,9 @@ def open_tree(request: Request, session_id: str) -> Response:
     visit = Visit.open(request, session_id)
     visit.allowed.require_growth()
     query = ForestQuery.model_validate(dict(request.query_params))
-    title = visit.words.phrase("%(title)s, tree %(number)s", title=visit.title, number=query.tree)
+    # Not `visit.title`, which names the student, as the copy can be shared.
+    title = visit.words.title(visit.session.title)
+    title = visit.words.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
     outcome = copy_member(visit.bench, plan_for(visit, query), min(query.tree, query.trees) - 1)
     return keep_cookie(
         request, redirect(request, Visit.create(request, outcome, title, identify(request)).path)
