@@ -7,7 +7,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 from wakagi.locale import FOLDER, language, preferred
-from wakagi.table.samples import SAMPLES, read_sample
+from wakagi.table.samples import LESSON_SAMPLES, SAMPLES, read_sample
 
 ROOT = Path(__file__).parents[1]
 KEYWORDS = {"Message": None, "phrase": None, "_": None, "counted": (1, 2)}
@@ -43,7 +43,7 @@ def test_no_sentence_is_translated_twice():
     assert len(keys) == len(set(keys))
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SAMPLES + LESSON_SAMPLES)
 def test_a_samples_headings_are_all_japanese_and_name_real_columns_and_values(name):
     table, text = read_sample(name), language("ja").samples[name]
     names = {column.name for column in table.columns}

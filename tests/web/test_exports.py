@@ -3,12 +3,19 @@ import io
 import json
 import random
 import runpy
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.api import Room
 from tests.pages import HTMX, holding, text_of
+from wakagi.export.cards import deal_cards
+from wakagi.export.code import module_name
+from wakagi.session.apply import Source, start
+from wakagi.session.samples import sample_source
+from wakagi.table.limits import Limits
+from wakagi.table.reading import read_table
 
 NAMES = [
     'a"b',
@@ -161,12 +168,14 @@ def test_exports_keep_the_secrets_of_owners_and_rooms(api, new_browser):
     )
     assert not any(
         word in export(student, format).text
-        for format in ("svg", "json", "rules")
+        for format in ("svg", "python", "rules")
         for word in ("gain 0", "3.5")
     )
     browser = holding(new_browser(), student.key)
-    for rest in ("/export/sklearn", "/worksheet", "?check=1"):
+    for rest in ("/export/sklearn", "/export/csv", "/export/json", "/worksheet", "?check=1"):
         assert browser.get(f"/s/{student.id}{rest}", headers=HTMX).status_code == 403
+    dialog = browser.get(f"/s/{student.id}/export", headers=HTMX).text
+    assert [f"export-{format}" in dialog for format in ("csv", "json", "rules")] == [False, False, True]
 
 
 def test_the_worksheets_key_is_worked_on_its_own_cards(api, new_browser):
@@ -178,3 +187,96 @@ def test_the_worksheets_key_is_worked_on_its_own_cards(api, new_browser):
     for sample in ("wine", "cars", "titanic"):
         page = new_browser().get(f"/s/{api.open(sample=sample).id}/worksheet").text
         assert 15 <= page.count("<li><small>") <= 20
+
+
+RARE = "x,z,y\n" + "\n".join(f"{row * 37 % 200 / 2},{row % 7},{'AB'[row % 40 == 3]}" for row in range(200))
+
+
+@pytest.mark.parametrize("name", ["titanic", "iris", "penguins", "wine", "cars", "moons", "rare"])
+def test_the_cards_hold_every_class_and_the_tables_best_question_helps(name):
+    bench = start(Source.of(read_table(RARE)) if name == "rare" else sample_source(name), Limits()).bench
+    cards = deal_cards(bench)
+    root = cards.tree.root
+    split = cards.offers(root).best.split
+    assert (root.rows, cards.problem.classes) == (20, bench.problem.classes)
+    assert split.column == bench.offers(bench.tree.root).best.split.column
+    assert sum(child.loss for child in cards.trial(root, split).node.children) < root.loss
+    assert deal_cards(bench).state == cards.state
+
+
+def test_a_worksheet_survives_rare_classes_many_classes_and_stopping_rules(api, new_browser):
+    many = "x,y\n" + "\n".join(f"{row / 2},c{row % 30}" for row in range(90))
+    iris = api.open(sample="iris").configure(min_rows_leaf=10, test_share=0.2).do("grow")
+    for session in (api.open(text=RARE), api.open(text=many), iris, api.open(sample="xor")):
+        assert new_browser().get(f"/s/{session.id}/worksheet").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Tokyo", "Tokyo", "tokyo", " Osaka", "ＯＳＡＫＡ", "Osaka", "？", "NA", "Kyoto"],
+        ["1,200", "950", "-", "null", "12,500.5", "１２．５", "−3", "欠測", "0.125", "inf", "7", "8", "9"],
+        ["1.200", "2,5", "1.234,5", "0,125", "...", "3,75", "7"],
+        ["¥1,200", "¥300", "▲500", "(¥2,000)", "#N/A", "¥45"],
+        ["170cm", "165.5 cm", "180cm", "", "150cm"],
+    ],
+)
+def test_the_exported_python_reads_the_tables_own_cells(api, tmp_path, cells):
+    text = "x\ty\n" + "".join(f"{cell}\tc{at}\n" for at, cell in enumerate(cells)) * 2
+    session = api.open(text=text, header_row=1).configure(max_depth=20).do("grow")
+    predict = run(export(session, "python").content, tmp_path)["predict"]
+    _, *rows = rows_of(export(session, "csv"))
+    assert len(session.leaves) > 3
+    assert [predict({"x": cell}) for cell in cells * 2] == [row[-1] for row in rows]
+
+
+def test_a_python_file_is_named_so_that_it_can_be_imported(api):
+    titles = ["Moons · kb", "2組 アヤメ", "class", "Random", "…"]
+    assert list(map(module_name, titles)) == [
+        "moons_kb",
+        "tree_2組_アヤメ",
+        "tree_class",
+        "tree_random",
+        "tree",
+    ]
+    disposition = export(api.open(sample="play_tennis"), "sklearn").headers["content-disposition"]
+    assert unquote(disposition).endswith("'play_tennis_sklearn.py")
+
+
+def rows_of(response):
+    return list(csv.reader(io.StringIO(response.content.decode("utf-8-sig"), newline="")))
+
+
+def test_a_csv_writes_predictions_as_the_target_and_a_sample_in_the_pages_language(api, new_browser):
+    signs = api.open(text="x,y\n1.5,-1\n2.5,-1\n3.5,1\n4.5,1").do("grow")
+    assert rows_of(export(signs, "csv"))[1] == ["1.5", "-1", "r-0", "-1"]
+    titanic = api.open(sample="titanic").do("split", node="r")
+    assert rows_of(export(titanic, "csv"))[1] == ["3rd", "female", "adult", "no", "r-0", "yes"]
+    assert rows_of(new_browser(**{"Accept-Language": "ja"}).get(f"/s/{titanic.id}/export/csv"))[:2] == [
+        ["等級", "性別", "年齢", "生死", "葉", "予測"],
+        ["3等", "女性", "大人", "死亡", "r-0", "生存"],
+    ]
+
+
+def test_the_class_csv_is_ready_for_marking(api):
+    room = Room(api.open(sample="titanic"))
+    for name in ("07", "1-2", "12", "Mar 3", "Maya"):
+        room.join(name).do("split", node="r")
+    header, *rows = rows_of(room.get("/class.csv"))
+    assert header[:4] == ["name", "leaves", "training score", "first split"]
+    assert [row[0] for row in rows] == ["'07", "'1-2", "12", "'Mar 3", "Maya"]
+    assert rows[0][2:4] == ["0.776", "sex? female | male"]
+    sealed = Room(api.open(sample="iris"), sealed_share=0.2)
+    sealed.join("1").do("split", node="r", split={"column": "petal_length_cm", "threshold": 2.45})
+    assert rows_of(sealed.get("/class.csv"))[1][2:5] == ["0.6667", "", "petal length < 2.45?"]
+
+
+def test_a_rule_names_a_category_variable_once(api, new_browser):
+    titanic = api.open(sample="titanic").do("split", node="r")
+    titanic.do("split", node="r-0", split={"column": "class", "groups": [["1st", "2nd", "crew"], ["3rd"]]})
+    titanic.do("split", node="r-0-0", split={"column": "class", "groups": [["1st", "2nd"], ["crew"]]})
+    assert export(titanic, "rules").text.startswith(
+        "If sex is “female” and ticket class is “1st” or “2nd”, then outcome is survived."
+    )
+    japanese = new_browser(**{"Accept-Language": "ja"}).get(f"/s/{titanic.id}/export/rules").text
+    assert japanese.startswith("性別が「女性」、かつ等級が「1等」か「2等」ならば、生死は「生存」です。")

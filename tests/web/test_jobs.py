@@ -8,6 +8,7 @@ import pytest
 
 from wakagi.messages import Busy, TooLarge
 from wakagi.web import jobs
+from wakagi.web.errors import explain
 from wakagi.web.jobs import Done, Jobs
 
 
@@ -20,7 +21,19 @@ def stuck(progress):
 
 
 def crashing(progress):
-    os._exit(9)
+    os.abort()
+
+
+def faulty(progress):
+    raise KeyError("a cell".upper())
+
+
+def panicking(progress):
+    raise BaseException("a cell".upper())
+
+
+def quitting(progress):
+    os._exit(1)
 
 
 def greedy(progress):
@@ -72,3 +85,14 @@ def test_too_many_at_once_are_refused_and_leaving_ends_the_process(monkeypatch):
         assert (pool.count, await no_children_left()) == (0, True)
 
     asyncio.run(scenario())
+
+
+@pytest.mark.parametrize(
+    ("work", "logged"), [(faulty, "KeyError"), (panicking, "in panicking"), (quitting, "code 1")]
+)
+def test_a_fault_in_a_job_is_the_servers_and_is_logged_without_its_text(caplog, capfd, work, logged):
+    with pytest.raises(RuntimeError) as raised:
+        asyncio.run(finish(Jobs(1), work))
+    assert explain(None, raised.value)[0] == 500
+    assert logged in caplog.text
+    assert "A CELL" not in caplog.text + capfd.readouterr().err

@@ -92,3 +92,12 @@ def test_checking_names_the_slip(new_browser, criterion, answers, remarks):
 def test_the_playground_works_out_the_gain(new_browser, query, gain):
     assert f") = {gain} Click a counter" in text_of(new_browser().get(f"/learn?view=playground&{query}"))
     assert new_browser().get("/learn?view=playground&a=0&b=0").status_code == 200
+
+
+def test_a_lessons_table_follows_the_readers_language(new_browser):
+    browser = new_browser()
+    path = browser.post("/lessons", data={"lesson": "impurity"}).headers["location"]
+    page = text_of(browser.get(path, headers={"Accept-Language": "ja"}))
+    assert ("「朝食」" in page, "不合格" in page, "breakfast" in page) == (True, True, False)
+    saved = browser.get(path + "/export/json").content
+    assert browser.post("/api/sessions", files={"file": ("saved.json", saved)}).status_code == 201

@@ -19,10 +19,9 @@ class Text(Record):
 
 
 class Start(Record):
-    """A table to put in front of the student, and commands to run on it."""
+    """A sample, whose headings follow the reader's language, and commands to run on it."""
 
-    sample: str | None = None
-    table: Text | None = None
+    sample: str
     commands: tuple[Command, ...] = ()
 
 

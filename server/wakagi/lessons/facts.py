@@ -1,40 +1,31 @@
 """What a lesson's expressions can ask of a tree. Every number in a lesson comes from here."""
 
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 from wakagi.cache import derived
 from wakagi.lessons import Start
 from wakagi.session import judging
-from wakagi.session.apply import Outcome, Source, apply, start
+from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
 from wakagi.session.forests import ForestRequest, forest_task, member, plan_of
 from wakagi.session.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
-from wakagi.table.reading import read_table
 from wakagi.tree.fitted import Node
 from wakagi.tree.offers import Offer
 
 
-@lru_cache(maxsize=32)
-def _typed_source(text: str) -> Source:
-    return Source.of(read_table(text).in_use())
-
-
-def begin(setup: Start, code: str, limits: Limits) -> Outcome:
+def begin(setup: Start, _code: str, limits: Limits) -> Outcome:
     def make() -> Outcome:
-        outcome = start(
-            _typed_source(setup.table.of(code)) if setup.table else sample_source(str(setup.sample)), limits
-        )
+        outcome = start(sample_source(setup.sample), limits)
         for command in setup.commands:
             done = apply(outcome.bench, command)
             outcome = Outcome(done.bench, outcome.blobs + done.blobs)
         return outcome
 
     return derived.get(
-        ("lesson start", setup.model_dump_json(), code, limits),
+        ("lesson start", setup.model_dump_json(), limits),
         make,
         lambda made: 3 * made.bench.table.nbytes,
     )

@@ -16,7 +16,7 @@ from wakagi.table.cells import CategoryCells, Cells, Kind, NumberCells, Style
 from wakagi.table.column import Column, tidy_name
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
-from wakagi.table.samples import SAMPLES
+from wakagi.table.samples import LESSON_SAMPLES, SAMPLES
 from wakagi.table.texts import Texts
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
@@ -149,7 +149,10 @@ def _cells(column: SavedColumn) -> Cells:
 
 def _state(saved: Saved, table: Table) -> State:
     kinds = {column.name: column.kind for column in table.columns if column.use}
-    _require(saved.sample in (None, *SAMPLES) and all(0 <= row < table.rows for row in saved.test_rows))
+    _require(
+        saved.sample in (None, *SAMPLES, *LESSON_SAMPLES)
+        and all(0 <= row < table.rows for row in saved.test_rows)
+    )
     _require((saved.task == "regression") == (saved.settings.criterion == "variance"))
     target = kinds.pop(saved.target or "", None)
     _require(saved.target is None or target == "number" or (target and saved.task == "classification"))

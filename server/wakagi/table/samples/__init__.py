@@ -17,10 +17,12 @@ SAMPLES = (
     "moons_noise030",
     "xor",
 )
+# Made up for a lesson, and not offered on the home page.
+LESSON_SAMPLES = ("homework",)
 SHORT_NAMES = {"moons": "moons_noise025"}
 
 
 def read_sample(name: str) -> Table:
-    if name not in SAMPLES:
+    if name not in SAMPLES + LESSON_SAMPLES:
         raise Refusal(Message("There is no such sample. The samples are %(names)s.", names=list(SAMPLES)))
     return read_table(files(__package__).joinpath(f"{name}.csv").read_text("utf-8")).in_use()

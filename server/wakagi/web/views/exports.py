@@ -1,22 +1,20 @@
 """Each file that a session can be saved as."""
 
-import base64
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
-import numpy as np
-from markupsafe import Markup
 from starlette.responses import Response
 
 from wakagi.charts import text
-from wakagi.export.code import as_python, as_scikit_learn
-from wakagi.export.spreadsheet import as_csv
+from wakagi.export.code import as_python, as_scikit_learn, module_name
+from wakagi.export.picture import tree_styles, well_formed
+from wakagi.export.rules import Side, conditions_of
+from wakagi.export.spreadsheet import as_csv, predicted_rows
+from wakagi.locale import OWN_TABLE
 from wakagi.messages import Message, TooLarge, Unknown
 from wakagi.session.saved import save
 from wakagi.table.column import distinct_names
-from wakagi.web.documents import prediction_of
+from wakagi.web.browser import is_api
 from wakagi.web.downloads import download
 from wakagi.web.rendering import ASSETS, markup
 from wakagi.web.views.tree import TreeArtist
@@ -24,33 +22,6 @@ from wakagi.web.visit import Visit
 
 # A picture of more nodes than this is folded, as on the screen.
 DRAWN_NODES = 1000
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-@cache
-def _tree_styles() -> Markup:
-    """The page's own rules for a tree, without the variables that drawing programs do not know."""
-    tokens, charts = (
-        (ASSETS / "static/css" / f"{name}.css").read_text("utf-8") for name in ("tokens", "charts")
-    )
-    values = dict(re.findall(r"^  --([\w-]+): (.+);$", tokens, re.MULTILINE))
-    rules = [
-        f".{name}{{fill:{colour}}}.branches .{name}{{stroke:{colour}}}"
-        for name, colour in re.findall(r"\.(\w+) \{ --class: (#\w+)", tokens)
-    ]
-    for rule in re.findall(r"^\.(?:tree|dots|specks|spread|axis|mean)\b[^:{]*\{.*\}$", charts, re.MULTILINE):
-        rules.append(
-            re.sub(
-                r"var\(--([\w-]+)\)",
-                lambda found: values[found[1]],
-                rule.replace("stroke: var(--class);", ""),
-            )
-        )
-    font = base64.b64encode((ASSETS / "static/vendor/inter/inter.woff2").read_bytes()).decode()
-    rules.append(
-        f"@font-face{{font-family:Inter;font-weight:400 750;src:url(data:font/woff2;base64,{font})}}"
-    )
-    return Markup("\n".join([f"text{{font-family:{values['font']}}}", *rules]))
 
 
 def _svg(visit: Visit) -> str:
@@ -68,18 +39,21 @@ def _svg(visit: Visit) -> str:
         "legend": legend,
         "width": width,
         "height": y + 16,
-        "styles": _tree_styles(),
+        "styles": tree_styles(ASSETS / "static"),
     }
-    return _NOT_IN_XML.sub(
-        "\ufffd", markup(words.language, "charts/standalone.svg", title=visit.title, **context)
-    )
+    return well_formed(markup(words.language, "charts/standalone.svg", title=visit.title, **context))
 
 
 def _rules(visit: Visit) -> str:
     bench, words = visit.bench, visit.words
     lines = []
     for leaf in (node for node in bench.tree.nodes if not node.children):
-        conditions = words.phrase(" and ").join(words.conditions(bench, leaf, whole=True))
+        conditions = words.phrase(" and ").join(
+            words.condition(bench, each.cut, each.branch)
+            if isinstance(each, Side)
+            else words.one_of(each.column, each.values)
+            for each in conditions_of(leaf)
+        )
         outcome = {
             "target": words.column(str(bench.state.target)),
             "prediction": words.prediction(bench, leaf.prediction),
@@ -117,14 +91,12 @@ def _scikit_learn(visit: Visit) -> str:
 
 
 def _csv(visit: Visit) -> bytes:
-    bench, tree = visit.bench, visit.bench.tree
-    rows = np.arange(bench.table.rows)
-    leaves = [tree.nodes[index] for index in tree.leaves_for(tree.data.values, rows).tolist()]
-    columns = [column.cells.values(rows) for column in visit.columns]
-    columns += [[leaf.path for leaf in leaves], [prediction_of(bench, leaf.prediction) for leaf in leaves]]
-    names = [column.name for column in visit.columns]
-    added = distinct_names([visit.words.phrase("leaf"), visit.words.phrase("prediction")], names)
-    return as_csv(names + added, zip(*columns, strict=True))
+    words = visit.words
+    # Scripts get the names that the API uses.
+    shown = OWN_TABLE if is_api(visit.request) else words.sample
+    names = [shown.column(column.name) for column in visit.columns]
+    header = distinct_names([*names, words.phrase("leaf"), words.phrase("prediction")])
+    return as_csv(header, predicted_rows(visit.bench, visit.columns, shown.value))
 
 
 def _saved(visit: Visit) -> bytes:
@@ -144,15 +116,16 @@ class Format:
     write: Callable[[Visit], str | bytes]
     media_type: str
     ending: str
+    holds_table: bool = False
 
 
 FORMATS = {
     "svg": Format(_svg, "image/svg+xml", ".svg"),
     "rules": Format(_rules, "text/plain", ".txt"),
     "python": Format(_python, "text/x-python", ".py"),
-    "sklearn": Format(_scikit_learn, "text/x-python", "-sklearn.py"),
-    "csv": Format(_csv, "text/csv", ".csv"),
-    "json": Format(_saved, "application/json", ".wakagi.json"),
+    "sklearn": Format(_scikit_learn, "text/x-python", "_sklearn.py", holds_table=True),
+    "csv": Format(_csv, "text/csv", ".csv", holds_table=True),
+    "json": Format(_saved, "application/json", ".wakagi.json", holds_table=True),
 }
 
 
@@ -160,4 +133,8 @@ def export(visit: Visit, name: str) -> Response:
     if name not in FORMATS:
         raise Unknown(Message("The formats are %(names)s.", names=list(FORMATS)))
     chosen = FORMATS[name]
-    return download(chosen.write(visit), chosen.media_type, visit.title, chosen.ending)
+    if chosen.holds_table:
+        # Uploaded again, the table would show its gains.
+        visit.allowed.require_gains()
+    title = module_name(visit.title) if chosen.ending.endswith(".py") else visit.title
+    return download(chosen.write(visit), chosen.media_type, title, chosen.ending)

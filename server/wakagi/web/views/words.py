@@ -112,10 +112,10 @@ class Words:
         listed = self.language.comma.join(map(self.value, group[:most]))
         return listed if len(group) <= most else f"{listed} +{len(group) - most:,}"
 
-    def branch(self, bench: Workbench, split: Split, branch: int, *, whole: bool = False) -> str:
+    def branch(self, bench: Workbench, split: Split, branch: int) -> str:
         """Blanks are mentioned only where the column has any."""
         if not isinstance(split, Cut):
-            return self.group(split.groups[branch], whole=whole)
+            return self.group(split.groups[branch])
         value = plain_number(split.threshold)
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
@@ -125,18 +125,24 @@ class Words:
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer
 
-    def condition(self, bench: Workbench, split: Split, branch: int, *, whole: bool = False) -> str:
-        name, answer = self.column(split.column), self.branch(bench, split, branch, whole=whole)
+    def condition(self, bench: Workbench, split: Split, branch: int) -> str:
+        name, answer = self.column(split.column), self.branch(bench, split, branch)
         if isinstance(split, Cut):
             return self.phrase("%(name)s %(answer)s", name=name, answer=answer)
-        if whole:
-            return self.phrase("%(name)s is one of {%(answer)s}", name=name, answer=answer)
         return self.phrase("%(name)s: %(answer)s", name=name, answer=answer)
 
-    def conditions(self, bench: Workbench, node: Node, *, whole: bool = False) -> list[str]:
+    def one_of(self, column: str, values: tuple[str | None, ...]) -> str:
+        quoted = (
+            self.phrase("blank") if value is None else self.phrase("“%(value)s”", value=self.value(value))
+            for value in values
+        )
+        answer = self.phrase(" or ").join(quoted)
+        return self.phrase("%(name)s is %(answer)s", name=self.column(column), answer=answer)
+
+    def conditions(self, bench: Workbench, node: Node) -> list[str]:
         """The answers that lead to the node."""
         return [
-            self.condition(bench, step.parent.split, int(step.path.rpartition("-")[2]), whole=whole)
+            self.condition(bench, step.parent.split, int(step.path.rpartition("-")[2]))
             for step in node.lineage()
             if step.parent and step.parent.split
         ]
