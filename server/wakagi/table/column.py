@@ -21,7 +21,7 @@ class Column:
     open_decimal: bool = False
     # A copy's columns raise no notices.
     quiet: bool = False
-    # In an edited table, its position as read; None if it was added since.
+    # In an edited table, its position as read; None if it was added since. Not stored.
     origin: int | None = None
 
     @property

@@ -81,7 +81,9 @@ def _describe_column(column: Column) -> dict[str, Any]:
     cells = column.cells
     return {
         "column": {
-            field.name: getattr(column, field.name) for field in fields(column) if field.name != "cells"
+            field.name: getattr(column, field.name)
+            for field in fields(column)
+            if field.name not in ("cells", "origin")
         },
         "style": asdict(cells.style),
         "text_bytes": len(cells.texts.blob),
