@@ -16,7 +16,7 @@ JAPANESE = re.compile("[ぁ-んァ-ン一-龥]")
 def test_every_step_has_one_right_answer_and_its_words_in_both_languages(name, code):
     lesson = lessons()[name]
     for index, step in enumerate(lesson.steps):
-        known = {"data": Facts(begin(lesson.start_for(index), code, Limits()).bench), "name": str}
+        known = {"data": Facts(begin(lesson.start_for(index), Limits()).bench), "name": str}
         right = [bool(_expression(answer.right)(**known)) for answer in step.answers]
         assert right.count(True) == 1
         assert all(answer.says for answer, is_right in zip(step.answers, right, strict=True) if not is_right)

@@ -16,7 +16,7 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.offers import Offer
 
 
-def begin(setup: Start, _code: str, limits: Limits) -> Outcome:
+def begin(setup: Start, limits: Limits) -> Outcome:
     def make() -> Outcome:
         outcome = start(sample_source(setup.sample), limits)
         for command in setup.commands:

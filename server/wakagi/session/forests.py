@@ -7,12 +7,11 @@ from functools import partial
 import numpy as np
 from pydantic import BaseModel, Field
 
-from wakagi.cache import derived
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.apply import Outcome, copy
-from wakagi.session.long_work import Task
 from wakagi.session.splitting import check_size
 from wakagi.session.state import LARGEST_SEED
+from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
@@ -115,8 +114,7 @@ def members_task(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Ta
 
 def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tuple[Workbench, Ints]:
     """One tree down to a depth, fitted to its own draw; and how often it drew each training row."""
-    task = members_task(bench, plan, range(index, index + 1), depth)
-    members = derived.get(task.key, lambda: task.work(lambda share: None), lambda made: made.nbytes)
+    members = members_task(bench, plan, range(index, index + 1), depth).result()
     return bench.showing(members.trees(bench)[0]), members.drawn[0]
 
 

@@ -131,7 +131,7 @@ def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret:
         raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
     if lesson := lessons().get(visit.session.lesson or ""):
         # Everyone begins at the first step, wherever the teacher has got to.
-        bench = begin(lesson.start_for(0), visit.words.language.code, visit.services.limits).bench
+        bench = begin(lesson.start_for(0), visit.services.limits).bench
     else:
         bench = visit.bench
     start, sealed = room_start(bench, sealed_share)

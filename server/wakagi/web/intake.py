@@ -8,7 +8,7 @@ from functools import partial
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.session.apply import Blob, Source
-from wakagi.session.long_work import Read, read_upload
+from wakagi.session.uploads import Read, read_upload
 from wakagi.table.reading import ReadOptions
 from wakagi.table.storage import load_table
 from wakagi.web.jobs import Done, Work

@@ -57,7 +57,7 @@ class Tutor:
     @cached_property
     def _known(self) -> dict[str, Any]:
         """`data` is the lesson's table as it began, so that its questions always make sense."""
-        bench = begin(self.lesson.start_for(self.index), self.code, self.visit.services.limits).bench
+        bench = begin(self.lesson.start_for(self.index), self.visit.services.limits).bench
         words = Words(self.visit.words.language, bench.state.sample)
         return {"data": Facts(bench), "name": words.column, "question": words.question}
 
@@ -116,7 +116,7 @@ class Tutor:
         visit, steps = self.visit, self.lesson.steps
         has_new_table = index < len(steps) and (afresh or steps[index].start is not None)
         if has_new_table:
-            visit.store("lesson", begin(self.lesson.start_for(index), self.code, visit.services.limits))
+            visit.store("lesson", begin(self.lesson.start_for(index), visit.services.limits))
         self._progress(index, DOING)
         return has_new_table
 

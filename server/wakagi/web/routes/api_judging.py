@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from wakagi.session import judging
 from wakagi.session.forests import ForestRequest, forest_task, plan_of
-from wakagi.session.long_work import Task
+from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.rules import DEEPEST

@@ -68,7 +68,7 @@ def start_lesson(
     if lesson not in lessons():
         raise Unknown(Message("There is no such lesson."))
     chosen, code = lessons()[lesson], language_of(request).code
-    outcome, title = begin(chosen.start_for(0), code, services_of(request).limits), chosen.title.of(code)
+    outcome, title = begin(chosen.start_for(0), services_of(request).limits), chosen.title.of(code)
     if room:
         visit = Visit(request, Session("", title, outcome.bench.state, lesson=lesson))
         path = "/r/" + open_room(visit, RoomSettings(may_edit=True), 0, identify(request))

@@ -11,7 +11,7 @@ from wakagi.locale import SampleText
 from wakagi.messages import Message, Refusal
 from wakagi.session.apply import reread
 from wakagi.session.commands import Command
-from wakagi.session.long_work import Read
+from wakagi.session.uploads import Read
 from wakagi.table.edits import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
 from wakagi.web.intake import QUICK_BYTES, Intake

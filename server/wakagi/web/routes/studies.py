@@ -7,7 +7,7 @@ from starlette.datastructures import QueryParams
 
 from wakagi.session.commands import Prune
 from wakagi.session.forests import copy_member
-from wakagi.web.browser import identify, keep_cookie, redirect
+from wakagi.web.browser import keep_cookie, redirect
 from wakagi.web.screens import Posted, command_of, revision_of, show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.evaluate import EVALUATE
@@ -78,5 +78,5 @@ def open_tree(request: Request, session_id: str) -> Response:
     title = visit.words.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
     outcome = copy_member(visit.bench, plan_for(visit, query), min(query.tree, query.trees) - 1)
     return keep_cookie(
-        request, redirect(request, Visit.create(request, outcome, title, identify(request)).path)
+        request, redirect(request, Visit.create(request, outcome, title, visit.secret_for_copies()).path)
     )

@@ -10,9 +10,9 @@ from starlette.concurrency import run_in_threadpool
 
 from wakagi.messages import Message, Refusal
 from wakagi.session.apply import Source, start
-from wakagi.session.long_work import Read
 from wakagi.session.samples import sample_source
 from wakagi.session.state import Task
+from wakagi.session.uploads import Read
 from wakagi.store.rights import new_secret
 from wakagi.table.reading import ReadOptions, is_workbook
 from wakagi.web.admission import count_creation

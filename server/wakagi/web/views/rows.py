@@ -1,5 +1,7 @@
 """A page of rows, as the tree sees them."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +15,7 @@ ROWS_PER_PAGE = 12
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
+_LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +38,21 @@ class RowPage:
 
 
 def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> list[str]:
-    """A number is shown as it was typed, which keeps its decimals."""
+    """A number is shown with the decimals that it was typed with, in ordinary digits."""
     values = column.cells.values(rows)
     if column.kind == "category":
         return [blank if value is None else words.value(str(value))[:200] for value in values]
     return [
-        blank if value is None else column.cells.text(row)
+        blank if value is None else unicodedata.normalize("NFKC", column.cells.text(row))
         for row, value in zip(rows.tolist(), values, strict=True)
     ]
+
+
+def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
+    texts = cell_texts(words, column, rows)
+    if column.kind == "category":
+        return texts
+    return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 
 
 def row_page(
@@ -69,7 +79,7 @@ def row_page(
     shown = rows.take(places)
     kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
     columns = [column for column in table.columns if column.name in kept]
-    cells = [cell_texts(words, column, shown) for column in columns]
+    cells = [_brief_texts(words, column, shown) for column in columns]
     labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     targets = cell_texts(words, table.column(target), shown)

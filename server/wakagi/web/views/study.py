@@ -8,8 +8,8 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from wakagi.messages import Message, Refusal
-from wakagi.session.long_work import Task
 from wakagi.session.rooms import Allowance
+from wakagi.session.tasks import Task
 from wakagi.web.jobs import at_hand
 from wakagi.web.rendering import markup
 from wakagi.web.views.choice import address

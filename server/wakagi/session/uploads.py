@@ -1,4 +1,4 @@
-"""The work that may run in another process. Arguments and results cross a pipe."""
+"""Reads an upload, perhaps in another process. Arguments and results cross a pipe."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from wakagi.session.apply import Blob
 from wakagi.session.saved import is_saved, reopen
 from wakagi.session.state import State
-from wakagi.session.tasks import Task
 from wakagi.table.limits import Limits
 from wakagi.table.reading import ReadOptions, read_table
 from wakagi.table.storage import dump_table
-
-__all__ = ["Read", "Task", "read_upload"]
 
 
 @dataclass(frozen=True)

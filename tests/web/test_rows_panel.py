@@ -1,0 +1,7 @@
+import re
+
+from tests.pages import paste
+
+    browser = new_browser()
+    page = browser.get(paste(browser, "x,y\n５．５０,a\n-0.35071233504189026,b\n1.23456789012e30,b")).text
+    assert re.findall(r'<td class="lit">(.*?)<', page) == ["5.50", "-0.350712…", "1.23456789012e30"]
