@@ -88,11 +88,11 @@ def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | 
     for ours, other in pairs:
         if bool(ours.split) != bool(other.split):
             return ours, other
-        if ours.split and other.split:
+        if ours.split and other.split and ours.split != other.split:
             branches = [mine.trial(ours, split).branches for split in (ours.split, other.split)]
             if ours.split.column != other.split.column or (branches[0] != branches[1]).any():
                 return ours, other
-            pairs += zip(ours.children, other.children, strict=False)
+        pairs += zip(ours.children, other.children, strict=False)
     return None
 
 
