@@ -1,5 +1,6 @@
 """A least-recently-used cache bounded in bytes, shared by the threads of one process."""
 
+import gc
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ T = TypeVar("T")
 
 # The key, the entry and the cache's own bookkeeping.
 _OVERHEAD = 600
+_LARGE_BYTES = 10 << 20
 
 
 class Cache:
@@ -37,6 +39,9 @@ class Cache:
             self.keep(key, found, nbytes(found))
         return found
 
+    def lacks(self, nbytes: int) -> bool:
+        return nbytes > self._capacity - self._entries.currsize
+
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
@@ -45,3 +50,12 @@ class Cache:
 # Keyed by content, so an entry is never out of date and students with the same tree share it.
 tables = Cache(160)
 derived = Cache(192)
+
+
+def make_room(stored_bytes: int) -> None:
+    """Before a large table is built. What is derived from a table keeps its arrays alive, so both go."""
+    if stored_bytes > _LARGE_BYTES and tables.lacks(3 * stored_bytes):
+        tables.clear()
+        derived.clear()
+        # A tree's nodes refer to each other.
+        gc.collect()

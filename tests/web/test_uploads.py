@@ -95,6 +95,9 @@ def test_an_upload_past_a_limit_is_refused_with_the_limit_named(tmp_path):
         )
         for response, limit in (
             (Api(client).post(big), "1 MB"),
+            (Api(client).post(b"1,2\n" * 3_000_000), "1 MB"),
+            (client.post("/api/rooms/join", content=b" " * 9_000_000), "8 MB"),
+            (client.post("/api/rooms/join", content=iter([b" " * 9_000_000])), "8 MB"),
             (unsized, "1 MB"),
             (Api(client).post(big[:400]), "10"),
         ):

@@ -75,7 +75,7 @@ def deal_cards(bench: Workbench) -> Workbench:
         return copy(whole, tree.rows).bench
     random, tried = np.random.default_rng(bench.state.settings.seed), []
     # With many classes each has a card or two, and more draws would find nothing better.
-    for power in _POWERS[:: 1 if tree.data.class_count <= CARDS // 4 else 8]:
+    for power in _POWERS[:: 1 if classes.max() < CARDS // 4 else 8]:
         cards = copy(whole, tree.rows[_draw(classes, branches, power, random)]).bench
         if all(merit := _merit(cards, column)):
             return cards

@@ -43,6 +43,7 @@ class Blobs:
         while (table := cache.tables.find(at)) is None:
             blob = self.get(at)
             if blob.parent is None:
+                cache.make_room(len(blob.data))
                 table = remember(at, load_table(blob.data))
                 break
             edits.append(blob.data)

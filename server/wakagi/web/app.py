@@ -66,12 +66,14 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
-        max_body_size=(errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES,
     )
     app.state.services = Services(settings)
+    # A limit on the whole application would stand outside the guard, and replace its message.
+    ordinary = (errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES
     for module in ROUTE_MODULES:
         if module is not uploads:
-            app.include_router(module.router, include_in_schema=module.router.prefix.startswith("/api"))
+            is_api = module.router.prefix.startswith("/api")
+            app.include_router(module.router, include_in_schema=is_api, max_body_size=ordinary)
     most = settings.limits.upload_bytes + FRAMING_BYTES
     app.include_router(
         uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}

@@ -7,6 +7,7 @@ from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.cache import make_room
 from wakagi.session.apply import Blob, Source
 from wakagi.session.uploads import Read, read_upload
 from wakagi.table.reading import ReadOptions
@@ -28,6 +29,7 @@ class Intake:
 
     async def _prepare(self) -> Work[Read]:
         self.content = await self.fetch()
+        make_room(len(self.content))
         return partial(read_upload, self.content, self.options, self.services.limits)
 
     async def reports(self) -> AsyncGenerator[float | Done[Read], None]:
@@ -39,6 +41,7 @@ class Intake:
                     yield report
 
     def source(self, read: Read) -> Source:
+        make_room(len(read.stored.data))
         if read.state:
             return Source(load_table(read.stored.data), read.stored, saved=read.state)
         upload = self.content.encode(errors="replace") if isinstance(self.content, str) else self.content
