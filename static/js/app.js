@@ -3,6 +3,7 @@ import "./requests.js";
 import "./live.js";
 import "./overlays.js";
 import "./fields.js";
+import "./focus.js";
 import "./cut.js";
 import "./zoom.js";
 import "./play.js";

@@ -29,12 +29,3 @@ whenDrawn((ctx) => {
   const slider = byId("alpha");
   if (slider && ctx?.sourceElement !== slider) slider.value = slider.defaultValue;
 });
-
-// When the focused control has gone, the keyboard carries on from the selected node.
-let hadFocus = false;
-document.addEventListener("htmx:before:swap", () => (hadFocus = document.activeElement.matches("#stage :focus-visible")));
-whenDrawn(() => {
-  if (hadFocus && document.activeElement === document.body) {
-    (document.querySelector("[data-node][aria-current]") ?? byId("stage")).focus({ preventScroll: true });
-  }
-});

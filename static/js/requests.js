@@ -57,13 +57,21 @@ document.addEventListener("htmx:response:error", ({ detail: { ctx } }) => {
 });
 
 // The server answers between the two clicks of a double click, which would then land on the next step.
-on(
+const DOUBLE_CLICK_MS = 500;
+let clickedAt = -Infinity;
+document.addEventListener(
   "click",
-  "[data-once]",
   (event) => {
-    if (event.detail < 2) return;
-    event.preventDefault();
-    event.stopPropagation();
+    const button = event.target.closest("[data-once]");
+    if (button && event.detail > 1 && event.timeStamp - clickedAt < DOUBLE_CLICK_MS) {
+      event.preventDefault();
+      event.stopPropagation();
+      return;
+    }
+    clickedAt = event.timeStamp;
+    if (!button || !event.detail) return;
+    button.toggleAttribute("data-js-resting", true);
+    setTimeout(() => button.removeAttribute("data-js-resting"), DOUBLE_CLICK_MS);
   },
   { capture: true },
 );

@@ -3,18 +3,23 @@ import { on, whenDrawn } from "./dom.js";
 
 // Smaller than this and the text is hard to read, so a big tree scrolls instead.
 const READABLE = 0.72;
+// A small tree is worth seeing whole, even in smaller text.
+const [FEW_NODES, LEGIBLE] = [9, 0.45];
 const chosenScales = new Map();
 let pan = null;
 
 function fittingScale(canvas) {
   const { width, height } = canvas.firstElementChild.viewBox.baseVal;
   const largest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
-  return Math.min(largest, (canvas.offsetWidth - 2) / width, (canvas.offsetHeight - 2) / height);
+  // A canvas with a maximum height takes its height from the tree.
+  const room = parseFloat(getComputedStyle(canvas).maxHeight) || canvas.offsetHeight;
+  return Math.min(largest, (canvas.offsetWidth - 2) / width, (room - 2) / height);
 }
 
 function scaleOf(canvas) {
   const chosen = chosenScales.get(canvas.id);
-  return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(READABLE, fittingScale(canvas)));
+  const least = canvas.querySelectorAll(".node:not(.preview)").length > FEW_NODES ? READABLE : LEGIBLE;
+  return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(least, fittingScale(canvas)));
 }
 
 function draw(canvas) {

@@ -55,7 +55,7 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
         "the class voting"
     )
     expect(teacher(".standings tbody th").first).to_have_text("Ann")
-    bob.shows("sealed score", "#brief")
+    bob.shows("Your tree when the test set was opened (2 leaves)", "#brief")
     with teacher.page.expect_download() as saved:
         teacher.press("Download class CSV", "link")
     assert "Petals tell them apart." in saved.value.path().read_text("utf-8-sig")

@@ -290,7 +290,7 @@ def test_a_room_is_reused_afresh_and_deleting_it_deletes_only_its_own_students(i
     assert room.client.delete(room.path, headers=room.headers).status_code == 204
     assert (student.request("GET").status_code, room.knock("2").status_code) == (404, 404)
     page = teacher.get(board)
-    assert "Show students the curves Open the test set" in text_of(page)
+    assert re.search("Show students the curves .* Open the test set", text_of(page))
     assert (
         room.join("1", "".join(re.search(r"<span>(\w{3})</span><span>(\w{3})", page.text).groups())).nodes[
             "r"

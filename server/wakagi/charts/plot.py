@@ -1,5 +1,6 @@
 """A pair of axes, and lines drawn on them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -56,8 +57,15 @@ def score_plot(counts: Sequence[int], scores: Sequence[float], *, shares: bool, 
         (round(plot.x(count)), f"{count:,}")
         for count in range(-(-min(counts) // step) * step, max(counts) + 1, step)
     ]
-    y_ticks = [(at, label) for at, label in plot.y_ticks if not label.startswith("−")]
     if shares:
-        values = [(at, float(label)) for at, label in y_ticks]
-        y_ticks = [(at, percent(value)) for at, value in values if value <= 1]
+        y_ticks = _share_ticks(plot.y, height // 110)
+    else:
+        y_ticks = [(at, label) for at, label in plot.y_ticks if low >= 0 or at <= round(plot.y(0))]
     return Plot(plot.x, plot.y, x_ticks, y_ticks, plot.width, plot.height)
+
+
+def _share_ticks(scale: Scale, most_count: int) -> Ticks:
+    step = max(round_step((scale.most - scale.least) / most_count), 0.001)
+    first, last = math.ceil(max(scale.least, 0) / step - 1e-9), math.floor(min(scale.most, 1) / step + 1e-9)
+    shares = (round(index * step, 3) for index in range(first, last + 1))
+    return [(round(scale(share)), percent(share)) for share in shares]

@@ -12,6 +12,7 @@ from pydantic import Field
 from wakagi.cache import derived
 from wakagi.charts.curve import CurveChart
 from wakagi.charts.skeleton import skeleton
+from wakagi.lessons import lessons
 from wakagi.session.history import patched
 from wakagi.session.state import State
 from wakagi.store.records import Session
@@ -30,6 +31,7 @@ from wakagi.web.views.tree import TreeArtist
 
 THUMBS_PER_PAGE = 60
 _CHART_RIGHT = 756  # the board has room for wider charts
+_SPOT = 14  # dots nearer than this are stacked
 _STACK = 5  # dots on one spot, before they turn into a number
 
 
@@ -42,6 +44,16 @@ class BoardQuery(StudyQuery, frozen=True):
     node: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Dot:
+    x: int
+    y: int
+    level: int  # in its stack
+    student: Session
+    threshold: float
+    count: int  # on top of a stack that is too tall to draw; otherwise 0
+
+
 @dataclass
 class Poll:
     """Who cut the root on one variable."""
@@ -51,7 +63,7 @@ class Poll:
     voters: list[tuple[Session, Split]]
     chart: CurveChart | None = None
     backdrop: Markup = field(default_factory=Markup)
-    dots: list[tuple[int, int, Session, float, int]] = field(default_factory=list)  # x, y, whose, cut, more
+    dots: list[Dot] = field(default_factory=list)
     tallies: list[tuple[Grouping, int, Session]] = field(default_factory=list)
 
 
@@ -97,6 +109,7 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
         "join_at": base.partition("://")[2] + "/j",
         "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
+        "finished": {each.id for each in students if _has_finished(each)},
         "polls": [] if hidden or picked else _polls(classroom),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
@@ -108,6 +121,11 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
             _full_size(classroom, each, query if len(picked) == 1 else BoardQuery()) for each in picked
         ],
     }
+
+
+def _has_finished(student: Session) -> bool:
+    lesson = lessons().get(student.lesson or "")
+    return lesson is not None and student.lesson_step >= len(lesson.steps)
 
 
 def _thumb(classroom: Classroom, state: State) -> Markup:
@@ -143,13 +161,20 @@ def _full_size(classroom: Classroom, student: Session, query: BoardQuery) -> dic
     return shown
 
 
+def _vote(state: State, start: State) -> Split | None:
+    """A root split of the student's own, if the room's curves are the ones that they saw."""
+    theirs, rooms = ((each.table, each.target, each.task, each.settings.criterion) for each in (state, start))
+    split = state.splits.get(ROOT)
+    return split if theirs == rooms and split != start.splits.get(ROOT) else None
+
+
 def _polls(classroom: Classroom) -> list[Poll]:
     bench = classroom.bench()
     root = bench.tree.root
     offers = bench.offers(root)
     polls = {name: Poll(offer, name in offers.tied, []) for name, offer in offers.by_column.items()}
     for student in classroom.students:
-        split = student.state.splits.get(ROOT)
+        split = _vote(student.state, bench.state)
         if split and split.column in polls and offers.data.fits(split):
             polls[split.column].voters.append((student, split))
     favourites = sorted(polls.values(), key=lambda poll: (-len(poll.voters), -poll.offer.gain))[
@@ -171,16 +196,9 @@ def _polls(classroom: Classroom) -> list[Poll]:
         places = zip(chart.x.whole(thresholds).tolist(), chart.gain.whole(gains).tolist(), cuts, strict=True)
         spots: dict[tuple[int, int], list[tuple[int, int, tuple[Session, float]]]] = {}
         for place in places:
-            spots.setdefault((place[0] // 7, place[1] // 7), []).append(place)
+            spots.setdefault((place[0] // _SPOT, place[1] // _SPOT), []).append(place)
         for spot in spots.values():
-            for height, (x, y, (student, threshold)) in enumerate(spot[:_STACK]):
-                poll.dots.append(
-                    (
-                        x,
-                        y - 6 * height,
-                        student,
-                        threshold,
-                        len(spot) * (height == _STACK - 1 and len(spot) > _STACK),
-                    )
-                )
+            for level, (x, y, (student, threshold)) in enumerate(spot[:_STACK]):
+                count = len(spot) if level == _STACK - 1 and len(spot) > _STACK else 0
+                poll.dots.append(Dot(x, y, level, student, threshold, count))
     return shown

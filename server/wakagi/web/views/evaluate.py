@@ -120,7 +120,8 @@ def _prune(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
     if tested := judging.tested(bench):
         errors.append(np.maximum(pruning.along(alphas, tested[1]), 0) / len(bench.test_rows))
     shown: list[Floats] = errors if bench.problem.classes else [np.sqrt(error) for error in errors]
-    fallen = set(pruning.fallen(float(alphas[step])))
+    # The cached pruning may hold an older copy of this tree.
+    fallen = {tree.by_path[node.path] for node in pruning.fallen(float(alphas[step]))}
     return {
         "alphas": alphas.tolist(),
         "step": step,

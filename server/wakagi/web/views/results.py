@@ -6,17 +6,18 @@ import numpy as np
 
 from wakagi.cache import derived
 from wakagi.charts import marks
-from wakagi.charts.plot import score_plot
+from wakagi.charts.plot import Plot, score_plot
 from wakagi.session.judging import greedy
 from wakagi.session.sealing import Mark
 from wakagi.session.state import State
-from wakagi.tree.arrays import Array
+from wakagi.tree.arrays import Array, Floats
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.voting import Ballot
 from wakagi.web.classroom import Classroom
 from wakagi.web.views.marking import training_score
 
 _GREEDY_SIZES = 12
+_DOT = 22  # its width in the plot's units, with a little air
 
 
 def _answers(classroom: Classroom, state: State) -> tuple[Array, Mark]:
@@ -29,8 +30,29 @@ def _answers(classroom: Classroom, state: State) -> tuple[Array, Mark]:
     )
 
 
+def side_by_side(plot: Plot, sizes: list[int], scores: list[float] | None) -> Floats:
+    """Sizes, moved apart where dots would collide. Without `scores`, all those of one size would."""
+    ys = plot.y.whole(np.array(scores)).tolist() if scores else [0] * len(sizes)
+    crowds: list[list[int]] = []
+    for at in sorted(range(len(sizes)), key=lambda at: (sizes[at], ys[at])):
+        if not crowds or sizes[last := crowds[-1][-1]] != sizes[at] or ys[at] - ys[last] >= _DOT:
+            crowds.append([])
+        crowds[-1].append(at)
+    xs = np.array(sizes, float)
+    for crowd in crowds:
+        gap = min(_DOT / (plot.x(1) - plot.x(0)), 0.8 / len(crowd))
+        xs[crowd] += (np.arange(len(crowd)) - (len(crowd) - 1) / 2) * gap
+    return xs
+
+
 def results(classroom: Classroom) -> dict[str, Any]:
     room, bench = classroom.room.state, classroom.bench()
+    # A score for another target cannot share an axis with the room's.
+    comparable = [
+        student
+        for student in classroom.students
+        if (student.judged.target, student.judged.task) == (bench.state.target, bench.state.task)
+    ]
     entries = [
         (
             student,
@@ -38,11 +60,12 @@ def results(classroom: Classroom) -> dict[str, Any]:
             score,
             _answers(classroom, student.scored)[1] if student.scored else None,
         )
-        for student in classroom.students
+        for student in comparable
         if (score := training_score(classroom, student.judged)) is not None
         and (student.scored or not room.opened)
     ]
     context: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": [], "exam_rows": 0}
+    context["left_out"] = len(classroom.students) - len(comparable)
     if room.sealed_table:
         context["exam_rows"] = len(classroom.exam.actual)
     if not entries or (room.hides_gains and not room.opened):
@@ -63,11 +86,12 @@ def results(classroom: Classroom) -> dict[str, Any]:
         shares=bool(bench.problem.classes),
         height=680,
     )
-    # Students with the same size stand side by side.
-    xs = np.array(sizes) + (np.array([student.seat for student, *_ in entries]) * 0.618034 % 1 - 0.5) * 0.6
+    trained = [score for _, _, score, _ in entries]
+    # Sealed scores carry tall intervals, which overlap whatever the scores are.
+    xs = side_by_side(plot, sizes, None if room.opened else trained)
     context |= {
         "plot": plot,
-        "trained": plot.points(xs, [score for _, _, score, _ in entries]),
+        "trained": plot.points(xs, trained),
         "sealed": "",
         "ranges": "",
     }

@@ -65,6 +65,8 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
                 words.column(data.names[column]),
                 text,
                 [words.value(name) for name in (data.variables[column].categories or ())[:-1][:200]],
+                # A tablet's decimal keypad may have no minus key.
+                not data.variables[column].categories and not (data.values[column] < 0).any(),
             )
             for column, text in texts.items()
         ],
