@@ -178,5 +178,5 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
         enter(student, "#export-python")
     source, names = saved.value.path().read_text("utf-8"), {}
     exec(source, names)
-    assert len(re.findall(r"^ +return ['\"]", source, re.MULTILINE)) == int(leaves)
+    assert len(re.findall(r"^ +return '", source, re.MULTILINE)) == int(leaves)
     assert names["predict"]({"x1": 0, "x2": 1}) != names["predict"]({"x1": 1.2, "x2": -0.6})

@@ -86,6 +86,29 @@ def test_a_double_click_applies_one_split(tab):
     expect(tab.settle()("[data-node]")).to_have_count(3)
 
 
+def test_apply_looks_dim_while_it_would_drop_a_second_tap(tab):
+    tab.page.clock.install(time=0)
+    button = tab.sample("iris")("#apply-button")
+    bright = button.evaluate("button => getComputedStyle(button).borderColor")
+    tab.page.clock.pause_at(3600)
+    button.click()
+    expect(tab("[data-node]")).to_have_count(3)
+    expect(button).not_to_have_css("border-color", bright)
+    tab.page.clock.resume()
+    expect(button).to_have_css("border-color", bright)
+
+
+def test_a_cut_and_a_small_tree_show_whole_on_small_screens(new_tab):
+    tab = new_tab(locale="ja", width=1180, height=760).sample("iris")
+    tab.click("#settings > summary").click("#set-beginner")
+    assert tab(".chosen .card-head > :first-child").evaluate("name => name.scrollWidth <= name.clientWidth")
+    tab.click("#set-standard").keys("Escape").apply().page.set_viewport_size({"width": 820, "height": 1100})
+    expect(tab(".sum.total")).to_be_in_viewport(ratio=0.99)
+    tab.apply(3).page.set_viewport_size({"width": 390, "height": 800})
+    tab("#canvas").scroll_into_view_if_needed()
+    expect(tab("#tree")).to_be_in_viewport(ratio=0.99)
+
+
 def test_back_reload_and_a_second_tab_do_the_natural_thing(tab, new_tab):
     tab.sample("iris").apply().click('[data-node="r"]').click('[data-node="r-0"]').page.go_back()
     expect(tab.node("r")).to_have_attribute("aria-current", "true")
