@@ -1,7 +1,7 @@
 // Choosing a threshold: drag, tap, type or step. The line moves at once; the numbers follow from the server.
 import { byId, isComposing, on, whenDrawn } from "./dom.js";
 import { holdUpdatesWhile } from "./live.js";
-import { whenIdle } from "./requests.js";
+import { isIdle, whenIdle } from "./requests.js";
 
 const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -1e6, End: 1e6 };
 
@@ -113,20 +113,18 @@ document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
 });
 
 // Apply must send the cut that was last asked for, not the one still showing.
-let isDeferred = false;
 document.addEventListener(
   "submit",
   (event) => {
-    if (event.target.id !== "apply" || isDeferred) return;
+    // With nothing to wait for, the event must pass: Firefox ignores a submit that is fired during another.
+    if (event.target.id !== "apply" || isIdle()) return;
     event.preventDefault();
     event.stopPropagation();
     const address = new URLSearchParams(byId("grow").dataset.address);
     whenIdle(() => {
       const now = new URLSearchParams(byId("grow")?.dataset.address);
       if (now.get("node") !== address.get("node") || !byId("apply-button")) return;
-      isDeferred = true;
       byId("apply").dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true }));
-      isDeferred = false;
     });
   },
   { capture: true },
