@@ -16,7 +16,7 @@ JAPANESE = re.compile("[ぁ-んァ-ン一-龥]")
 def test_every_step_has_one_right_answer_and_its_words_in_both_languages(name, code):
     lesson = lessons()[name]
     for index, step in enumerate(lesson.steps):
-        known = {"data": Facts(begin(lesson.start_for(index), code, Limits()).bench), "name": str}
+        known = {"data": Facts(begin(lesson.start_for(index), Limits()).bench), "name": str}
         right = [bool(_expression(answer.right)(**known)) for answer in step.answers]
         assert right.count(True) == 1
         assert all(answer.says for answer, is_right in zip(step.answers, right, strict=True) if not is_right)
@@ -92,3 +92,12 @@ def test_checking_names_the_slip(new_browser, criterion, answers, remarks):
 def test_the_playground_works_out_the_gain(new_browser, query, gain):
     assert f") = {gain} Click a counter" in text_of(new_browser().get(f"/learn?view=playground&{query}"))
     assert new_browser().get("/learn?view=playground&a=0&b=0").status_code == 200
+
+
+def test_a_lessons_table_follows_the_readers_language(new_browser):
+    browser = new_browser()
+    path = browser.post("/lessons", data={"lesson": "impurity"}).headers["location"]
+    page = text_of(browser.get(path, headers={"Accept-Language": "ja"}))
+    assert ("「朝食」" in page, "不合格" in page, "breakfast" in page) == (True, True, False)
+    saved = browser.get(path + "/export/json").content
+    assert browser.post("/api/sessions", files={"file": ("saved.json", saved)}).status_code == 201

@@ -16,7 +16,7 @@ from wakagi.table.cells import CategoryCells, Cells, Kind, NumberCells, Style
 from wakagi.table.column import Column, tidy_name
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
-from wakagi.table.samples import SAMPLES
+from wakagi.table.samples import LESSON_SAMPLES, SAMPLES
 from wakagi.table.texts import Texts
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
@@ -51,6 +51,9 @@ class Saved(Record):
     columns: list[SavedColumn]
 
 
+_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits")
+
+
 def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
     state, rows = bench.state, np.arange(bench.table.rows)
     saved = [
@@ -64,9 +67,7 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
         )
         for column in columns
     ]
-    kept = {
-        name: getattr(state, name) for name in ("sample", "target", "task", "settings", "detail", "splits")
-    }
+    kept = {name: getattr(state, name) for name in _FROM_STATE}
     whole = Saved.model_construct(
         wakagi="saved tree",
         format=FORMAT,
@@ -148,7 +149,10 @@ def _cells(column: SavedColumn) -> Cells:
 
 def _state(saved: Saved, table: Table) -> State:
     kinds = {column.name: column.kind for column in table.columns if column.use}
-    _require(saved.sample in (None, *SAMPLES) and all(0 <= row < table.rows for row in saved.test_rows))
+    _require(
+        saved.sample in (None, *SAMPLES, *LESSON_SAMPLES)
+        and all(0 <= row < table.rows for row in saved.test_rows)
+    )
     _require((saved.task == "regression") == (saved.settings.criterion == "variance"))
     target = kinds.pop(saved.target or "", None)
     _require(saved.target is None or target == "number" or (target and saved.task == "classification"))
@@ -165,9 +169,7 @@ def _state(saved: Saved, table: Table) -> State:
             )
         else:
             _require(kinds.get(split.column) == "category" and len(split.groups) > 1 and all(split.groups))
-    kept = {
-        name: getattr(saved, name) for name in ("sample", "target", "task", "settings", "detail", "splits")
-    }
+    kept = {name: getattr(saved, name) for name in _FROM_STATE}
     test_rows = holdout.pack(np.array(saved.test_rows)) if saved.test_rows else ""
     state = State(table="", test_rows=test_rows, **kept)
     check_size(state.leaves + len(state.splits))

@@ -131,13 +131,14 @@ def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret:
         raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
     if lesson := lessons().get(visit.session.lesson or ""):
         # Everyone begins at the first step, wherever the teacher has got to.
-        bench = begin(lesson.start_for(0), visit.words.language.code, visit.services.limits).bench
+        bench = begin(lesson.start_for(0), visit.services.limits).bench
     else:
         bench = visit.bench
     start, sealed = room_start(bench, sealed_share)
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
     _check_lesson(first, state)
+    state.check_leaves(first.state)
     admit(visit.request, start.blobs)
     return visit.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(visit.request))
 
