@@ -155,7 +155,10 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     enter(student, "#grow-for-me > summary", "Shift+Tab").keys("Tab", "Tab", "Tab", "Enter")
     student.shows("210 of 210 correct", "#score")
     expect(leave_by(student, '.tabs [href$="evaluate"]', "Shift+Tab")("main")).to_be_focused()
-    reach(enter(student, "#view-prune"), "#alpha").keys("End").keys("ArrowLeft").keys("ArrowLeft")
+    reach(enter(student, "#view-prune"), "#alpha").keys("End", "ArrowLeft", "ArrowLeft")
+    # The attribute is the server's word, and comes a moment after the keys.
+    expect(student("#alpha")).to_have_attribute("value", str(int(student("#alpha").get_attribute("max")) - 2))
+    student.settle()
     before, leaves, error = re.findall(r"[\d.]+", student("#pruned").inner_text())
     assert 2 < int(leaves) < int(before)
     expect(enter(student, "#prune")("#alpha")).to_be_focused()
