@@ -15,7 +15,7 @@ expect.set_options(timeout=10_000)
 
 def launch(playwright):
     """The system's Chromium or Chrome, or else Playwright's own."""
-    names = filter(None, (os.environ.get("CHROMIUM"), "chromium", "google-chrome"))
+    names = filter(None, (os.environ.get("CHROMIUM"), "chromium-headless-shell", "chromium", "google-chrome"))
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
         args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
