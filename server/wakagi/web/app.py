@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -91,6 +92,8 @@ def create_worker() -> FastAPI:
     # The libraries' own objects last for good, and the collector would stall requests to walk them.
     gc.freeze()
     gc.set_threshold(10_000)
+    # A write waits for the interpreter lock after each statement, and holds up every other write meanwhile.
+    sys.setswitchinterval(0.0005)
     return app
 
 
