@@ -49,3 +49,8 @@ class TooLarge(Refusal):
 
 class Busy(Refusal):
     """Too much is being asked at once; the same request may succeed later."""
+
+
+def printable(text: str) -> str:
+    """Users' text without control characters, for a title, a header or a terminal."""
+    return "".join(filter(str.isprintable, text))

@@ -9,6 +9,7 @@ from argparse import ArgumentTypeError
 from contextlib import closing
 from pathlib import Path
 
+from wakagi.messages import printable
 from wakagi.settings import Settings
 from wakagi.store import upkeep
 from wakagi.store.blobs import Blobs
@@ -31,7 +32,7 @@ def _list(works: list[upkeep.Work]) -> None:
     for work in works:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(work.updated))
         # Users' text must not steer the terminal.
-        label = "".join(filter(str.isprintable, work.name or work.title))
+        label = printable(work.name or work.title)
         print(f"{work.id}  {when}  {work.kind:<7}  {label}")
 
 

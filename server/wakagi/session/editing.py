@@ -32,11 +32,15 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
     return _draw_test_rows(bench) if (old.test_share, old.seed) != (new.test_share, new.seed) else bench
 
 
+def _variable_kinds(table: Table, state: State) -> dict[str, str]:
+    return {
+        column.name: column.kind for column in table.columns if column.use and column.name != state.target
+    }
+
+
 def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
     """Refuses a setting that is asked for by name and would have nothing to act on."""
-    kinds = {
-        column.kind for column in bench.table.columns if column.use and column.name != bench.state.target
-    }
+    kinds = _variable_kinds(bench.table, bench.state).values()
     if changes.get("cuts") == "grid" and "number" not in kinds:
         raise Refusal(Message("The grid is for number variables, and this table has none in use."))
     if changes.get("categories") == "multiway" and "category" not in kinds and changes not in _PRESETS:
@@ -136,9 +140,7 @@ def _renamed(state: State, names: dict[str, str]) -> State:
 
 def _settle(bench: Workbench, state: State, table: Table) -> Workbench:
     """Removes the splits that have lost their column."""
-    kinds = {
-        column.name: column.kind for column in table.columns if column.use and column.name != state.target
-    }
+    kinds = _variable_kinds(table, state)
 
     def is_lost(split: Split) -> bool:
         return kinds.get(split.column) != ("number" if isinstance(split, Cut) else "category")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, TypeAdapter, field_validator
 
-from wakagi.messages import Forbidden, Message, Refusal
+from wakagi.messages import Forbidden, Message, Refusal, printable
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -34,7 +34,7 @@ HIDDEN = Message("Your teacher is keeping the gains hidden for now. Choose your 
 
 
 def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))
+    return printable(" ".join(text.split()))
 
 
 class RoomSettings(Record):

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from wakagi.messages import Message, Refusal
+from wakagi.messages import Message, Refusal, printable
 from wakagi.session import holdout
 from wakagi.session.splitting import check_size
 from wakagi.session.state import Detail, Record, Settings, State, Task
@@ -101,7 +101,7 @@ def reopen(content: bytes | str, limits: Limits) -> tuple[Table, State, str]:
         saved = Saved.model_validate(fields)
         del fields
         table = _table(saved, limits)
-        return table, _state(saved, table), "".join(filter(str.isprintable, saved.title))[:80]
+        return table, _state(saved, table), printable(saved.title)[:80]
     except (ValueError, ValidationError):
         raise Refusal(DAMAGED) from None
 

@@ -37,7 +37,9 @@ if sys.platform == "win32":
     _context = multiprocessing.get_context("spawn")
 else:
     _context = multiprocessing.get_context("forkserver")
-    _context.set_forkserver_preload(["wakagi.web.jobs", "wakagi.session.judging", "wakagi.session.forests"])
+    _context.set_forkserver_preload(
+        ["wakagi.web.jobs", "wakagi.session.judging", "wakagi.session.forests", "wakagi.session.uploads"]
+    )
 
 
 @dataclass(frozen=True)

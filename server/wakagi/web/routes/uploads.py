@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, field_validator
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.messages import Message, Refusal
+from wakagi.messages import Message, Refusal, printable
 from wakagi.session.apply import Source, start
 from wakagi.session.samples import sample_source
 from wakagi.session.state import Task
@@ -52,7 +52,7 @@ class NewSession(BaseModel):
         if read.title is not None:
             return read.title
         name = PureWindowsPath(self.file.filename or "").stem if self.file else ""
-        return "".join(filter(str.isprintable, name))[:80]
+        return printable(name)[:80]
 
     async def intake(self, request: Request) -> Intake:
         options = ReadOptions.model_validate(self.model_dump(include=set(ReadOptions.model_fields)))

@@ -181,6 +181,7 @@ def _polls(classroom: Classroom) -> list[Poll]:
         :CHARTS_PER_PAGE
     ]
     shown = [poll for poll in polls.values() if any(poll is favourite for favourite in favourites)]
+    top = top_gain(offers)
     for poll in shown:
         name = poll.offer.split.column
         if isinstance(poll.offer.split, Grouping):
@@ -188,7 +189,7 @@ def _polls(classroom: Classroom) -> list[Poll]:
             example = {split: student for student, split in poll.voters}
             poll.tallies = [(split, count, example[split]) for split, count in counts.most_common(6)]
             continue
-        chart, poll.backdrop = chart_of(bench, classroom.words, root, name, top_gain(offers), _CHART_RIGHT)
+        chart, poll.backdrop = chart_of(bench, classroom.words, root, name, top, _CHART_RIGHT)
         poll.chart, curve = chart, offers.curve(name)
         cuts = [(student, split.threshold) for student, split in poll.voters if isinstance(split, Cut)]
         thresholds = np.array([threshold for _, threshold in cuts]).clip(curve.values[0], curve.values[-1])
