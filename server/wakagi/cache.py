@@ -2,10 +2,9 @@
 
 import gc
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
-
-from cachetools import LRUCache
 
 T = TypeVar("T")
 
@@ -15,21 +14,30 @@ _LARGE_BYTES = 10 << 20
 
 
 class Cache:
+    """A key is hashed in Python, so each use hashes it as seldom as it can."""
+
     def __init__(self, megabytes: int) -> None:
-        self._capacity = megabytes << 20
-        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(self._capacity, lambda entry: entry[1])
+        self._capacity = self._free = megabytes << 20
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.Lock()
 
     def find(self, key: Hashable) -> Any:
         with self._lock:
             entry = self._entries.get(key)
-        return entry and entry[0]
+            if entry is None:
+                return None
+            self._entries.move_to_end(key)
+        return entry[0]
 
     def keep(self, key: Hashable, value: T, nbytes: int) -> T:
         # The largest table must still fit beside what is made from it, or each click would rebuild it.
-        size = min(nbytes + _OVERHEAD, self._capacity * 2 // 5)
+        entry = (value, min(nbytes + _OVERHEAD, self._capacity * 2 // 5))
         with self._lock:
-            self._entries[key] = (value, size)
+            # Equal keys have equal values, so the first may stay.
+            if self._entries.setdefault(key, entry) is entry:
+                self._free -= entry[1]
+            while self._free < 0:
+                self._free += self._entries.popitem(last=False)[1][1]
         return value
 
     def get(self, key: Hashable, make: Callable[[], T], nbytes: Callable[[T], int]) -> T:
@@ -40,11 +48,12 @@ class Cache:
         return found
 
     def lacks(self, nbytes: int) -> bool:
-        return nbytes > self._capacity - self._entries.currsize
+        return nbytes > self._free
 
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
+            self._free = self._capacity
 
 
 # Keyed by content, so an entry is never out of date and students with the same tree share it.

@@ -1,11 +1,12 @@
 // The scripts only move things. Every number comes from the server.
+import "./wiring.js";
 import "./requests.js";
 import "./live.js";
 import "./overlays.js";
 import "./fields.js";
 import "./focus.js";
-import "./cut.js";
 import "./zoom.js";
+import "./cut.js";
 import "./play.js";
 import "./grid.js";
 import "./upload.js";

@@ -5,7 +5,7 @@ import { tell } from "./requests.js";
 const SVG = "http://www.w3.org/2000/svg";
 const CHARTS = "#stage :is(.card, figure:has(svg), .snug > .plot, .matrix, .importance, .drawn, .tree-view .tree)";
 const LEFT_OUT = ".unseen, details, form, input, button:not(.thumb), .slider, title";
-const PAINT = `fill fill-opacity stroke stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity
+const PAINT = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity
   font-size font-weight text-anchor`.split(/\s+/);
 // Safari's limit on a canvas.
 const MOST_PIXELS = 16_000_000;
@@ -20,14 +20,9 @@ function make(name, attributes, parent) {
 function copyDrawing(source, parent) {
   const style = getComputedStyle(source);
   if (style.display === "none" || source.matches(LEFT_OUT)) return null;
-  const isUse = source.tagName === "use";
   const kept = [...source.attributes].filter(({ name }) => !/^(hx-|data-|aria-|id$|class$|href$|style$|role$|tabindex$)/.test(name));
-  const copy = make(isUse ? "path" : source.tagName === "a" ? "g" : source.tagName, Object.fromEntries(kept.map((a) => [a.name, a.value])), parent);
+  const copy = make(source.tagName === "a" ? "g" : source.tagName, Object.fromEntries(kept.map((a) => [a.name, a.value])), parent);
   for (const name of PAINT) copy.setAttribute(name, style.getPropertyValue(name));
-  if (isUse) {
-    copy.setAttribute("d", document.querySelector(source.getAttribute("href")).getAttribute("d"));
-    copy.setAttribute("transform", `translate(${source.x.baseVal.value} ${source.y.baseVal.value})`);
-  }
   for (const child of source.childNodes) child instanceof Element ? copyDrawing(child, copy) : copy.append(child.textContent);
   return copy;
 }

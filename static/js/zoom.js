@@ -8,12 +8,25 @@ const [FEW_NODES, LEGIBLE] = [9, 0.45];
 const chosenScales = new Map();
 let pan = null;
 
-function fittingScale(canvas) {
-  const { width, height } = canvas.firstElementChild.viewBox.baseVal;
+// Measuring a canvas before its tree has a size would lay the page out twice, so each is measured as it changes.
+const rooms = new WeakMap();
+const watcher = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (target.isConnected) requestAnimationFrame(() => target.isConnected && remeasure(target));
+    else watcher.unobserve(target);
+  }
+});
+
+function measure(canvas) {
   const largest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
   // A canvas with a maximum height takes its height from the tree.
-  const room = parseFloat(getComputedStyle(canvas).maxHeight) || canvas.offsetHeight;
-  return Math.min(largest, (canvas.offsetWidth - 2) / width, (room - 2) / height);
+  const height = parseFloat(getComputedStyle(canvas).maxHeight) || canvas.offsetHeight;
+  rooms.set(canvas, { largest, width: canvas.offsetWidth - 2, height: height - 2 });
+}
+
+function fittingScale(canvas) {
+  const [room, { width, height }] = [rooms.get(canvas), canvas.firstElementChild.viewBox.baseVal];
+  return Math.min(room.largest, room.width / width, room.height / height);
 }
 
 function scaleOf(canvas) {
@@ -23,7 +36,8 @@ function scaleOf(canvas) {
 }
 
 function draw(canvas) {
-  canvas.style.setProperty("--tree-width", `${canvas.firstElementChild.viewBox.baseVal.width * scaleOf(canvas)}px`);
+  const tree = canvas.firstElementChild;
+  tree.style.width = `${tree.viewBox.baseVal.width * scaleOf(canvas)}px`;
 }
 
 function reveal(canvas) {
@@ -41,15 +55,20 @@ function reveal(canvas) {
   canvas.scrollBy(shift("left", "right"), shift("top", "bottom"));
 }
 
-function drawAll() {
-  for (const canvas of document.querySelectorAll("[data-zoomable]")) {
-    draw(canvas);
-    reveal(canvas);
-  }
+function redraw(canvas) {
+  draw(canvas);
+  reveal(canvas);
 }
 
-whenDrawn(drawAll);
-addEventListener("resize", drawAll);
+function remeasure(canvas) {
+  measure(canvas);
+  watcher.observe(canvas);
+  redraw(canvas);
+}
+
+const canvases = () => document.querySelectorAll("[data-zoomable]");
+whenDrawn(() => canvases().forEach((canvas) => (rooms.has(canvas) ? redraw : remeasure)(canvas)));
+addEventListener("resize", () => canvases().forEach(remeasure));
 
 /** Keeps the point at (x, y) on the screen where it is. */
 function zoom(canvas, factor, x, y) {

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from wakagi.charts import marks, text
-from wakagi.charts.curve import curve_chart
+from wakagi.charts.curve import curve_charts
 from wakagi.charts.figures import figure, measure, percent
 from wakagi.charts.layout import Box, lay_out
 from wakagi.charts.scales import Scale
@@ -46,8 +46,8 @@ def test_wrapping_keeps_every_character_within_the_room(label):
 def test_thinning_a_long_curve_keeps_its_highest_point():
     gains = np.full(100_000, 0.1)
     gains[54_321], gains[-1] = 0.4, -1
-    chart = curve_chart(
-        Curve(np.arange(100_000), np.linspace(0, 1, 100_000), gains), np.arange(100_000) % 3, 0.4
+    (chart,) = curve_charts(
+        [Curve(np.arange(100_000), np.linspace(0, 1, 100_000), gains)], np.arange(100_000) % 3, 0.4
     )
     assert min(map(int, re.findall(r"V(\d+)", chart.line))) == chart.gain(0.4)
     assert len(chart.line) < 8000

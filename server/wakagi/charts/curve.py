@@ -1,31 +1,21 @@
-"""A gain curve over its data, thinned to the chart's own resolution."""
+"""Gain curves over their data, thinned to the chart's own resolution. A node's are drawn in one pass."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from wakagi.charts import marks
+from wakagi.charts.paths import ACROSS, DOWN, spell
 from wakagi.charts.scales import Scale
+from wakagi.charts.strips import Strip, strips
 from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.offers import Curve
 
 LEFT, RIGHT = 72, 576
 FLOOR = 202
-MOST_DOTS = 400
-_MOST_LANES = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Strip:
-    """The rows themselves, under a curve or inside a node."""
-
-    dots: list[tuple[str, str]]
-    hills: list[tuple[str, str]]
-    specks: str = ""
-    target: Scale | None = None  # for regression
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class CurveChart:
     x: Scale
     gain: Scale
@@ -34,66 +24,41 @@ class CurveChart:
 
 
 def x_scale(values: Floats, right: int = RIGHT) -> Scale:
-    return Scale(float(values[0]), float(values[-1]), LEFT, right)
+    return Scale(values.item(0), values.item(-1), LEFT, right)
 
 
-def curve_chart(curve: Curve, target: Array, top_gain: float | None, right: int = RIGHT) -> CurveChart:
-    """`target` holds each row's class or number. With no `top_gain`, only the rows are drawn."""
+def curve_charts(
+    curves: list[Curve], target: Array, top_gain: float | None, right: int = RIGHT
+) -> list[CurveChart]:
+    """Each curve must have a cut. `target` is by row of the table. With no `top_gain`, no line is drawn."""
+    scales = [x_scale(curve.values, right) for curve in curves]
+    sizes = [len(curve.rows) for curve in curves]
+    xs = np.concatenate([scale.whole(curve.values) for scale, curve in zip(scales, curves, strict=True)])
+    rows = np.concatenate([curve.rows for curve in curves])
     if top_gain is None:
-        x = x_scale(curve.values, right)
-        return CurveChart(
-            x, Scale(0, 1, 18, 12), "", strip(x.whole(curve.values), curve.rows, target, 36, FLOOR)
-        )
-    baseline = 78 if target.dtype.kind == "f" else 112
-    x, gain = x_scale(curve.values, right), Scale(0, top_gain, baseline, 12)
-    xs = x.whole(curve.values)
-    return CurveChart(
-        x, gain, _step_line(xs, curve.gains, gain), strip(xs, curve.rows, target, baseline + 16, FLOOR)
-    )
+        gain, lines, top = Scale(0, 1, 18, 12), [""] * len(curves), 36
+    else:
+        baseline = 78 if target.dtype.kind == "f" else 112
+        gain, top = Scale(0, top_gain, baseline, 12), baseline + 16
+        lines = _step_lines(xs, np.concatenate([curve.gains for curve in curves]), sizes, gain)
+    drawn = zip(scales, lines, strips(xs, rows, target.take(rows), sizes, top, FLOOR), strict=True)
+    return [CurveChart(x, gain, line, strip) for x, line, strip in drawn]
 
 
-def _step_line(xs: Ints, gains: Floats, scale: Scale) -> str:
+def _step_lines(xs: Ints, gains: Floats, sizes: list[int], scale: Scale) -> list[str]:
     """Within one unit of width the highest gain is drawn; from there on, the gain of the gap that follows."""
-    lasts = (xs[1:] != xs[:-1]).nonzero()[0]
-    if not len(lasts):
-        return f"M{LEFT} {scale.start}H{xs[-1]}"
-    firsts = np.concatenate([[0], lasts + 1])
-    peaks = scale.whole(np.maximum(np.maximum.reduceat(gains, firsts), 0))
-    gaps = scale.whole(np.maximum(gains[lasts], 0))
-    start = f"M{LEFT} {gaps[0]}"
-    if (peaks[:-1] == gaps).all() and peaks[-1] == scale.start:
-        return start + marks.repeat("V%dH%d", gaps, xs[firsts[1:]])
-    return start + marks.repeat("V%dV%dH%d", peaks[:-1], gaps, xs[firsts[1:]]) + f"V{peaks[-1]}"
-
-
-def strip(xs: Ints, rows: Ints, target: Array, top: int, bottom: int, most_dots: int = MOST_DOTS) -> Strip:
-    """Each class on a line of its own, as dots or, when they are many, as a histogram."""
-    if not len(xs):
-        return Strip([], [])
-    if target.dtype.kind == "f":
-        y = Scale(float(target.min()), float(target.max()), bottom - 4, top)
-        return Strip([], [], marks.specks(xs, y.whole(target), 7), y)
-    present = np.bincount(target) > 0
-    lane_count = min(int(np.count_nonzero(present)), _MOST_LANES)
-    lanes = (present.cumsum() - 1) % lane_count
-    height = (bottom - top) / lane_count
-    if len(xs) > most_dots and np.count_nonzero(present) <= _MOST_LANES:
-        step, left = 6, int(xs.min())
-        bins = (int(xs.max()) - left) // step + 1
-        counts = np.bincount(target * bins + (xs - left) // step, minlength=len(present) * bins).reshape(
-            -1, bins
-        )
-        heights = counts * ((height - 1) / counts.max())
-        hills = [
-            (
-                marks.colour(label),
-                marks.histogram(heights[label], left - 3, step, round(top + height * (lane + 1))),
-            )
-            for lane, label in enumerate(present.nonzero()[0].tolist())
-        ]
-        return Strip([], hills)
-    every = slice(None, None, -(-len(xs) // most_dots))
-    # A row's height within its line is fixed by its number, so the dots never jump about.
-    jitter = rows[every] * 0.618034 % 1 * max(height - 11, 0)
-    ys = top + 5 + lanes[target[every]] * height + jitter
-    return Strip(marks.clouds(xs[every], ys.astype(np.int64), target[every]), [])
+    is_edge = np.ones(len(xs) + 1, bool)
+    np.not_equal(xs[1:], xs[:-1], out=is_edge[1:-1])
+    edges = is_edge.nonzero()[0]
+    firsts = edges[:-1]
+    levels = np.concatenate([np.maximum.reduceat(gains, firsts), gains.take(edges[1:] - 1)])
+    heights = scale.whole(np.minimum(np.maximum(levels, 0), scale.most))
+    peaks, gaps = heights[: len(firsts)], heights[len(firsts) :]
+    ends = edges.searchsorted(list(accumulate(sizes, initial=0))).tolist()
+    steps = [ACROSS.take(xs.take(firsts)), DOWN.take(peaks) * (peaks != gaps), DOWN.take(gaps)]
+    lines = spell(steps, [stop - start for start, stop in pairwise(ends)])
+    # No gap follows the last value, so the last step down is left off.
+    return [
+        f"M{LEFT} {gaps.item(first)}{line.rpartition('V')[0]}"
+        for first, line in zip(ends, lines, strict=False)
+    ]

@@ -1,10 +1,13 @@
 """Numbers as a reader should see them."""
 
 import math
+from functools import lru_cache
 
 
 def figure(value: float) -> str:
     """Three decimals, as textbooks give them; more where that would print a small number as zero."""
+    if 0.01 <= value < 100:
+        return f"{value:.3f}"
     size = abs(value)
     if size == 0:
         return "0"
@@ -41,6 +44,7 @@ def _tidy(text: str) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
 
+@lru_cache(maxsize=1024)
 def tick(value: float) -> str:
     """About five characters, for the narrow margin beside an axis."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):

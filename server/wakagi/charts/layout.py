@@ -1,17 +1,17 @@
 """Where a tree's boxes go: each parent over its children, subtrees as close as their outlines allow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from wakagi.charts.marks import colour
+from wakagi.charts.marks import colour, tenths
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Box:
     width: float
     height: float
     headroom: float  # the gap above it that its branch needs
-    children: Sequence["Box"] = field(default_factory=list)
+    children: Sequence["Box"] = ()
     x: float = 0.0  # its centre
     y: float = 0.0  # its top
 
@@ -35,6 +35,8 @@ def lay_out(root: Box, gap: float, margin: float) -> tuple[int, int]:
 
 def _pack(box: Box, gap: float) -> list[tuple[float, float]]:
     """Sets the children's x relative to the box; gives the subtree's left and right edge at each level."""
+    if not box.children:
+        return [(-box.width / 2, box.width / 2)]
     outline: list[tuple[float, float]] = []
     for child in box.children:
         own = _pack(child, gap)
@@ -44,7 +46,7 @@ def _pack(box: Box, gap: float) -> list[tuple[float, float]]:
         moved = [(low + child.x, high + child.x) for low, high in own]
         shared = [(low, high) for (low, _), (_, high) in zip(outline, moved, strict=False)]
         outline = shared + outline[len(shared) :] + moved[len(shared) :]
-    middle = (box.children[0].x + box.children[-1].x) / 2 if box.children else 0
+    middle = (box.children[0].x + box.children[-1].x) / 2
     for child in box.children:
         child.x -= middle
     return [(-box.width / 2, box.width / 2), *((low - middle, high - middle) for low, high in outline)]
@@ -61,11 +63,11 @@ def strands(
         parts = [("plain", width)]
     # Where the curve lies flat, a strand's sideways offset has to become an upward one.
     lean = 4 / 3 * max(-1, min(1, (x1 - x0) / (2.2 * (y1 - y0))))
+    across, down = round(x1 - x0), round(y1 - y0)
     offset, found = -width / 2, []
     for name, part in parts:
         shift = offset + part / 2
-        across, down, bend = round(x1 - x0), round(y1 - y0), round((y1 - y0) / 2 - lean * shift, 1)
-        path = f"M{x0 + shift:.1f} {y0:.0f}c0 {bend} {across} {bend} {across} {down}"
-        found.append((name, round(part, 1), path))
+        bend = int(down / 2 - lean * shift + 0.5)
+        found.append((name, tenths(part), f"M{x0 + shift:.1f} {y0}c0 {bend} {across} {bend} {across} {down}"))
         offset += part
     return found

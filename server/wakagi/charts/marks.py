@@ -1,6 +1,7 @@
 """The shape and colour of each class, and whole clouds of marks as single paths."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -20,12 +21,19 @@ SHAPES = (
 )
 
 
+@cache
 def shape(label: int) -> str:
     return SHAPES[label % len(SHAPES)]
 
 
+@cache
 def colour(label: int) -> str:
     return f"c{label % COLOURS}"
+
+
+def tenths(length: float) -> float:
+    """As `round(length, 1)`, which goes by way of text."""
+    return (length * 10 + 0.5) // 1 / 10
 
 
 def repeat(pattern: str, *coordinates: Array) -> str:
@@ -59,7 +67,7 @@ def bar(counts: Sequence[int], width: float) -> list[tuple[str, float, float]]:
     unit, start, parts = width / (sum(counts) or 1), 0.0, []
     for label, count in enumerate(counts):
         if count:
-            parts.append((f"c{label % COLOURS}", round(start, 1), round(count * unit, 1)))
+            parts.append((colour(label), tenths(start), tenths(count * unit)))
             start += count * unit
     return parts
 

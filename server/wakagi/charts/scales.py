@@ -1,7 +1,9 @@
 """From values to drawing units, and the ticks that label them."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from wakagi.charts.figures import measure
 from wakagi.tree.arrays import Floats, Ints
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scale:
     least: float
     most: float
@@ -39,23 +41,26 @@ class Scale:
         if step < 1e-13 * max(abs(self.least), abs(self.most)) or not step:
             return [(round(self(self.least)), measure(self.least))]
         indexes = range(math.ceil(self.least / step - 1e-9), math.floor(self.most / step + 1e-9) + 1)
-        ticks = [(round(self(index * step)), measure(index * step, step)) for index in indexes]
-        longest = max((len(label) for _, label in ticks), default=0)
-        return ticks[len(ticks) // 2 :][:1] if longest > 12 else ticks[:: 2 if longest > 7 else 1]
+        return [(round(self(value)), label) for value, label in _labels(indexes, step)]
+
+
+@lru_cache(maxsize=1024)
+def _labels(indexes: range, step: float) -> list[tuple[float, str]]:
+    ticks = [(index * step, measure(index * step, step)) for index in indexes]
+    longest = max((len(label) for _, label in ticks), default=0)
+    return ticks[len(ticks) // 2 :][:1] if longest > 12 else ticks[:: 2 if longest > 7 else 1]
+
+
+def _rounded_up(value: float, factors: tuple[float, ...]) -> float:
+    power = 10.0 ** math.floor(math.log10(value))
+    return factors[bisect_left(factors, value / power * (1 - 1e-9))] * power
 
 
 def round_step(least: float) -> float:
     """The smallest of 1, 2 or 5 times a power of ten that is at least this."""
-    if not 1e-300 < least < 1e307:
-        return 0.0
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least * (1 - 1e-9))
+    return _rounded_up(least, (1, 2, 5, 10)) if 1e-300 < least < 1e307 else 0.0
 
 
 def round_top(value: float) -> float:
     """A round number, not far above the value, whose half is round too."""
-    if value < 1e-300:
-        return 1.0
-    power = 10.0 ** math.floor(math.log10(value))
-    factors = (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10)
-    return next(factor * power for factor in factors if factor * power >= value * (1 - 1e-9))
+    return 1.0 if value < 1e-300 else _rounded_up(value, (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10))

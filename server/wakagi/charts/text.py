@@ -31,9 +31,10 @@ def _ems(grapheme: str) -> float:
 
 @lru_cache(maxsize=8192)
 def _measure(text: str) -> float:
-    return (
-        sum(map(_EMS.__getitem__, text)) if _EMS.keys() >= set(text) else sum(map(_ems, iter_graphemes(text)))
-    )
+    try:
+        return sum(map(_EMS.__getitem__, text))
+    except KeyError:
+        return sum(map(_ems, iter_graphemes(text)))
 
 
 def width(text: str, size: float) -> float:
@@ -58,6 +59,8 @@ def shorten(text: str, room: float, size: float) -> str:
 def wrap(text: str, room: float, size: float, most_lines: int) -> list[str]:
     """Breaks between words or Japanese characters; the last line is shortened if need be."""
     text = _SPACES.sub(" ", text[:_LONGEST])
+    if width(text, size) <= room:
+        return [text]
     lines: list[str] = []
     while len(lines) < most_lines - 1 and width(text, size) > room:
         fitting = len(_head(text, room, size))

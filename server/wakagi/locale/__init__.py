@@ -59,13 +59,14 @@ class Language:
     def sample(self, name: str | None) -> SampleText:
         return self.samples.get(name or "", OWN_TABLE)
 
-    def say(self, message: Message, sample: SampleText = OWN_TABLE) -> str:
-        def spell(value: Value) -> str:
-            if isinstance(value, list):
-                return self.comma.join(map(spell, value))
-            return f"{value:,}" if isinstance(value, int) else sample.column(value)
+    def spell(self, value: Value, sample: SampleText = OWN_TABLE) -> str:
+        if isinstance(value, list):
+            return self.comma.join(self.spell(each, sample) for each in value)
+        return f"{value:,}" if isinstance(value, int) else sample.column(value)
 
-        return self.gettext(message.text) % {name: spell(value) for name, value in message.values.items()}
+    def say(self, message: Message, sample: SampleText = OWN_TABLE) -> str:
+        spelled = {name: self.spell(value, sample) for name, value in message.values.items()}
+        return self.gettext(message.text) % spelled
 
 
 @cache

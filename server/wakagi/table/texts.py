@@ -32,6 +32,10 @@ class Texts:
     def __getitem__(self, row: int) -> str:
         return self.blob[self.starts[row] : self.starts[row + 1] - 1].decode()
 
+    def at(self, rows: Rows) -> list[str]:
+        spans = zip(self.starts.take(rows).tolist(), self.starts[1:].take(rows).tolist(), strict=True)
+        return [self.blob[start : end - 1].decode() for start, end in spans]
+
     def __iter__(self) -> Iterator[str]:
         """Unpacks a block at a time, for callers that stop early."""
         position = 0

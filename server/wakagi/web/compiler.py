@@ -1,60 +1,62 @@
-"""Compiles templates to plainer Python than Jinja's default, which halves the cost of a click's markup.
+"""Compiles templates to plainer Python than Jinja's default, at a third of the cost of a click's markup.
 
 Templates give up two liberties for it: `a.b` is an attribute and never a key, and the first argument of `_`
 is a literal, as it is translated when the template compiles.
 """
 
 import re
-from typing import Any
+from collections.abc import MutableMapping
+from functools import cache
+from typing import Any, TypeGuard
 
 from jinja2 import Environment, nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.ext import Extension
-from markupsafe import Markup, escape
+from markupsafe import escape
 
 from wakagi.locale import Language
+from wakagi.web import runtime
 
-_SPECIAL = re.compile("[&<>'\"]").search
 _INDENT = re.compile(r"^ +", re.MULTILINE)
 _INCLUDE = re.compile(r'{% include "([^"]+)" %}')
-
-
-def text_of(value: object) -> str:
-    """The value as markup: escaped, unless it is markup already or has nothing to escape."""
-    kind = type(value)
-    if kind is int or kind is float:
-        return str(value)
-    if kind is Markup or (kind is str and not _SPECIAL(value)):  # type: ignore[call-overload]
-        return value  # type: ignore[return-value]
-    return escape(value)
-
-
-def fill(sentence: str, /, **values: object) -> Markup:
-    return Markup(sentence % {name: text_of(value) for name, value in values.items()})
+_BLOCKS = (
+    "details|div|form|h2|li|nav|p|section|summary|table|tbody|th|thead|tr|ul|circle|g|path|rect|text|title"
+)
+# A browser shows nothing for such a line break, but keeps a node for it, which every swap must compare.
+_IDLE_BREAK = re.compile(rf"(</?(?:{_BLOCKS})(?: [^<\n]*)?>)\n")
 
 
 class _Generator(CodeGenerator):
     environment: "Templates"
+    _before_arguments = False
 
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        self.writeline(f"from {__name__} import fill, text_of")
         super().visit_Template(node, frame)
+        # Last, so as to replace Jinja's own names.
+        self.writeline(f"from {runtime.__name__} import WRITERS, Macro, fill, trusted as Markup")
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
         """One piece for a whole run of text and expressions."""
         if frame.require_output_check:
             return super().visit_Output(node, frame)
         self.start_write(frame, node)
-        self.write("concat((")
-        for child in node.nodes:
+        self.write("concat((" if len(node.nodes) > 1 else "")
+        for index, child in enumerate(node.nodes):
+            self.write(", " if index else "")
             if isinstance(child, nodes.TemplateData):
-                self.write(f"{child.data!r}, ")
+                self.write(repr(child.data))
+            elif _is_sentence(child) and not child.kwargs:
+                self.write(repr(self._translated(child) % {}))
             else:
-                self.write("text_of(")
+                self.write("WRITERS[type(value := ")
                 self.visit(child, frame)
-                self.write("), ")
-        self.write("))")
+                self.write(")](value)")
+        self.write("))" if len(node.nodes) > 1 else "")
         return self.end_write(frame)
+
+    def visit_CondExpr(self, node: nodes.CondExpr, frame: Frame) -> None:
+        """With no `else`, empty text serves as well as Jinja's undefined value."""
+        super().visit_CondExpr(nodes.CondExpr(node.test, node.expr1, node.expr2 or nodes.Const("")), frame)
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         self.write("(")
@@ -62,22 +64,34 @@ class _Generator(CodeGenerator):
         self.write(f").{node.attr}")
 
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        if isinstance(node.node, nodes.Name) and node.node.name == "_":
-            sentence = str(escape(self.environment.language.gettext(node.args[0].as_const())))
+        if _is_sentence(node):
             if not node.kwargs:
-                return self.write(f"Markup({sentence % {}!r})")
-            node = nodes.Call(node.node, [nodes.Const(sentence)], node.kwargs, None, None)
+                return self.write(f"Markup({self._translated(node) % {}!r})")
+            node = nodes.Call(node.node, [nodes.Const(self._translated(node))], node.kwargs, None, None)
             self.write("fill")
         else:
             self.visit(node.node, frame)
-        # Jinja writes a comma before each argument.
-        self.write("(*()")
+        self.write("(")
+        self._before_arguments = True
         self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        self._before_arguments = False
         return self.write(")")
+
+    def write(self, x: str) -> None:
+        """Jinja writes a comma before every argument, the first too."""
+        is_first, self._before_arguments = self._before_arguments, False
+        super().write(x.removeprefix(", ") if is_first else x)
+
+    def _translated(self, call: nodes.Call) -> str:
+        return str(escape(self.environment.language.gettext(call.args[0].as_const())))
+
+
+def _is_sentence(node: nodes.Node) -> TypeGuard[nodes.Call]:
+    return isinstance(node, nodes.Call) and isinstance(node.node, nodes.Name) and node.node.name == "_"
 
 
 class _Flatten(Extension):
-    """Pastes included templates in, and drops the indentation that a browser would ignore."""
+    """Pastes included templates in, and drops the white space that a browser would ignore."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         def included(match: re.Match[str]) -> str:
@@ -85,7 +99,7 @@ class _Flatten(Extension):
             inner = self.environment.loader.get_source(self.environment, match[1])[0]
             return "{% with %}" + self.preprocess(inner, match[1]) + "{% endwith %}"
 
-        return _INCLUDE.sub(included, _INDENT.sub("", source))
+        return _INCLUDE.sub(included, _IDLE_BREAK.sub(r"\1", _INDENT.sub("", source)))
 
 
 class Templates(Environment):
@@ -94,3 +108,8 @@ class Templates(Environment):
     def __init__(self, language: Language, **options: Any) -> None:
         super().__init__(autoescape=True, extensions=[_Flatten], **options)
         self.language = language
+        self.get_template = cache(self.get_template)  # type: ignore[method-assign]
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dictionary: Jinja's chain of them is walked in Python for each rendering and import."""
+        return self.globals

@@ -1,6 +1,7 @@
 """Templates and static files, with one Jinja environment for each language."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from wakagi.session.problem import plain_number
 from wakagi.session.state import digest_of
 from wakagi.web.browser import cookie_of, keep_cookie, language_of
 from wakagi.web.compiler import Templates
+from wakagi.web.runtime import trusted
 from wakagi.web.views.glossary import TERMS
 
 _PACKAGE = Path(__file__).parents[1]
@@ -30,8 +32,11 @@ def static_path() -> str:
     return "/static/" + digest_of(b"".join(path.read_bytes() for path in files))[:10]
 
 
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
 def command_json(kind: str, /, **fields: Any) -> str:
-    return json.dumps({"type": kind, **fields}, ensure_ascii=False, separators=(",", ":"))
+    return _as_json({"type": kind, **fields})
 
 
 def command_attributes(kind: str, /, **fields: Any) -> Markup:
@@ -39,13 +44,14 @@ def command_attributes(kind: str, /, **fields: Any) -> Markup:
     return Markup(f'form="act" name="command" value="{escape(command_json(kind, **fields))}"')
 
 
-class _ClassMarks(dict[int, Markup]):
-    """Each class's small symbol, drawn once, as a page has dozens."""
+class _ClassMarks(dict[int | None, Markup]):
+    """Each class's small symbol, drawn once, as a page has dozens. A number target has none."""
 
     def __init__(self, jinja: Environment) -> None:
+        super().__init__({None: Markup()})
         self._jinja = jinja
 
-    def __missing__(self, label: int) -> Markup:
+    def __missing__(self, label: int | None) -> Markup:
         return self.setdefault(label, Markup(self._jinja.get_template("charts/mark.svg").render(label=label)))
 
 
@@ -76,6 +82,7 @@ def environment(language: Language) -> Environment:
         "tick": figures.tick,
         "fit": lambda label, room, size: text.shorten(Markup.escape(label).unescape(), room, size),
         "plain": plain_number,
+        "tenths": marks.tenths,
         "whole": "{:,}".format,
     }
     jinja.globals["class_marks"] = _ClassMarks(jinja)
@@ -83,7 +90,12 @@ def environment(language: Language) -> Environment:
 
 
 def markup(language: Language, template: str, /, **context: Any) -> Markup:
-    return Markup(environment(language).get_template(template).render(context))
+    return trusted(environment(language).get_template(template).render(context))
+
+
+def macro(language: Language, template: str, name: str) -> Callable[..., Markup]:
+    found: Callable[..., Markup] = getattr(environment(language).get_template(template).module, name)
+    return found
 
 
 def fragment(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:

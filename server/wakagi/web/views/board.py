@@ -21,7 +21,7 @@ from wakagi.tree.splits import ROOT, Cut, Grouping, Split
 from wakagi.web.browser import public_base, reaches_only_this_computer
 from wakagi.web.classroom import Classroom
 from wakagi.web.rendering import markup
-from wakagi.web.views.inspector import CHARTS_PER_PAGE, chart_of, top_gain
+from wakagi.web.views.inspector import CHARTS_PER_PAGE, charts_of
 from wakagi.web.views.links import public_link
 from wakagi.web.views.maps import shading
 from wakagi.web.views.results import results
@@ -181,7 +181,7 @@ def _polls(classroom: Classroom) -> list[Poll]:
         :CHARTS_PER_PAGE
     ]
     shown = [poll for poll in polls.values() if any(poll is favourite for favourite in favourites)]
-    top = top_gain(offers)
+    charts = charts_of(bench, classroom.words, root, [poll.offer for poll in shown], _CHART_RIGHT)
     for poll in shown:
         name = poll.offer.split.column
         if isinstance(poll.offer.split, Grouping):
@@ -189,7 +189,7 @@ def _polls(classroom: Classroom) -> list[Poll]:
             example = {split: student for student, split in poll.voters}
             poll.tallies = [(split, count, example[split]) for split, count in counts.most_common(6)]
             continue
-        chart, poll.backdrop = chart_of(bench, classroom.words, root, name, top, _CHART_RIGHT)
+        chart, poll.backdrop = charts[name]
         poll.chart, curve = chart, offers.curve(name)
         cuts = [(student, split.threshold) for student, split in poll.voters if isinstance(split, Cut)]
         thresholds = np.array([threshold for _, threshold in cuts]).clip(curve.values[0], curve.values[-1])

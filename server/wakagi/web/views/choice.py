@@ -1,6 +1,7 @@
 """What the Grow screen's address selects: a node, and the split being tried there."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import quote
@@ -21,6 +22,7 @@ from wakagi.tree.trial import Trial
 
 # In chart units: a pointer this near a candidate means that candidate.
 _PULL = 12
+_UNSAFE = re.compile(r"[^\w.-]", re.ASCII).search
 
 
 class GrowQuery(BaseModel, frozen=True):
@@ -41,9 +43,16 @@ class GrowQuery(BaseModel, frozen=True):
 
 
 def address(**parts: Any) -> str:
-    return "?" + "&".join(
-        f"{name}={quote(str(value), '')}" for name, value in parts.items() if value is not None
-    )
+    return _address(parts)
+
+
+def _address(parts: dict[str, Any]) -> str:
+    pairs = []
+    for name, value in parts.items():
+        if value is not None:
+            text = str(value)
+            pairs.append(f"{name}={quote(text, '') if _UNSAFE(text) else text}")
+    return "?" + "&".join(pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +88,11 @@ class Choice:
         )
 
     def link(self, **changes: Any) -> str:
-        return address(**self.parts | changes)
+        return _address(self.parts | changes)
 
     def other(self, column: str | None = None, **split: Any) -> str:
         """The address of another split at this node."""
-        return self.link(**{"column": column, "cut": None, "blank": None, "right": None} | split)
+        return _address({**self.parts, "column": column, "cut": None, "blank": None, "right": None, **split})
 
 
 def selected_node(bench: Workbench, query: GrowQuery) -> Node:

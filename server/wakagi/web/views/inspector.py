@@ -7,13 +7,14 @@ from markupsafe import Markup
 
 from wakagi.cache import derived
 from wakagi.charts import marks
-from wakagi.charts.curve import RIGHT, CurveChart, curve_chart
+from wakagi.charts.curve import RIGHT, CurveChart, curve_charts
+from wakagi.charts.figures import tick
 from wakagi.charts.scales import Scale, round_top
 from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node
 from wakagi.tree.offers import Offer, Offers
 from wakagi.tree.splits import Cut, Grouping
-from wakagi.web.rendering import markup
+from wakagi.web.rendering import macro
 from wakagi.web.views.choice import Choice, right_side
 from wakagi.web.views.words import Words
 
@@ -41,7 +42,7 @@ class Card:
     leads: bool
     wrong: int | None = None  # after its best split, for the beginner's view
     chart: CurveChart | None = None
-    backdrop: Markup = field(default_factory=Markup)
+    backdrop: Markup | None = None
     grid: str = ""  # its points, as a path
     means: list[tuple[int, int, int]] = field(default_factory=list)  # from x, to x, at y
     sides: list[list[Category]] = field(default_factory=list)
@@ -73,9 +74,9 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
     if page is None:
         page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
     page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
-    top = top_gain(offers)
-    cards = []
-    for offer in ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]:
+    shown = ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]
+    charts, cards = charts_of(bench, words, choice.node, shown), []
+    for offer in shown:
         name = offer.split.column
         card = Card(
             offer,
@@ -85,8 +86,9 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
         )
         if bench.state.detail == "beginner" and offers.data.class_count and not bench.hides_gains:
             card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
-        if isinstance(offer.split, Cut):
-            _draw_curve(bench, words, choice, offers, card, top)
+        if name in charts:
+            card.chart, card.backdrop = charts[name]
+            _mark_curve(bench, choice, offers, card)
         else:
             _list_categories(bench, choice, offers, card)
         cards.append(card)
@@ -98,7 +100,7 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
     )
 
 
-def top_gain(offers: Offers) -> float:
+def _top_gain(offers: Offers) -> float:
     """One gain axis for every chart. The exact curve can rise above the grid's best."""
     gains = [offer.gain for offer in offers.by_column.values()]
     if offers.rules.cuts == "grid":
@@ -110,33 +112,34 @@ def top_gain(offers: Offers) -> float:
     return round_top(float(max(gains)) or offers.impurity)
 
 
-def chart_of(
-    bench: Workbench, words: Words, node: Node, column: str, top: float, right: int = RIGHT
-) -> tuple[CurveChart, Markup]:
-    """A variable's chart, and the markup for the part of it that no choice changes."""
-    numbered = not bench.counts_only
+def charts_of(
+    bench: Workbench, words: Words, node: Node, shown: list[Offer], right: int = RIGHT
+) -> dict[str, tuple[CurveChart, Markup]]:
+    """Each number variable's chart, and the markup for the part of it that no choice changes."""
+    columns = tuple(offer.split.column for offer in shown if isinstance(offer.split, Cut))
+    if not columns:
+        return {}
 
-    def draw() -> tuple[CurveChart, Markup]:
-        curve = bench.offers(node).curve(column)
-        chart = curve_chart(
-            curve, bench.tree.data.target.take(curve.rows), None if bench.hides_gains else top, right
-        )
-        return chart, markup(words.language, "charts/curve.svg", chart=chart, numbered=numbered)
+    def draw() -> dict[str, tuple[CurveChart, Markup]]:
+        offers = bench.offers(node)
+        top = None if bench.hides_gains else _top_gain(offers)
+        charts = curve_charts([offers.curve(name) for name in columns], offers.data.target, top, right)
+        gain = charts[0].gain
+        levels = () if bench.counts_only else (0, gain.most / 2, gain.most)
+        ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
+        backdrop = macro(words.language, "charts/curve.svg", "backdrop")
+        return {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}
 
     return derived.get(
-        ("chart", bench.key_of(node), column, numbered, bench.hides_gains, right),
+        ("charts", bench.key_of(node), columns, bench.counts_only, bench.hides_gains, right),
         draw,
-        lambda made: 1000 + 2 * len(made[1]),
+        lambda made: sum(1000 + 2 * len(backdrop) for _, backdrop in made.values()),
     )
 
 
-def _draw_curve(
-    bench: Workbench, words: Words, choice: Choice, offers: Offers, card: Card, top: float
-) -> None:
-    cut = card.offer.split
-    assert isinstance(cut, Cut)
-    chart, card.backdrop = chart_of(bench, words, choice.node, cut.column, top)
-    card.chart = chart
+def _mark_curve(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
+    cut, chart = card.offer.split, card.chart
+    assert isinstance(cut, Cut) and chart
     if offers.rules.cuts == "grid" and not bench.hides_gains:
         points = offers.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,11 +23,13 @@ _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 class RowPage:
     columns: list[Column]
     unlisted: int  # columns left out
-    rows: list[
-        tuple[int, list[tuple[str, str]], int | None, int | None, str]
-    ]  # number, cells, branch, class, target
+    rows: list[tuple[Any, ...]]  # number, branch, class, target, and then each cell
     page: int
     total: int
+
+    def place_of(self, name: str | None) -> int:
+        """Among the columns shown, or else after them."""
+        return [*(column.name for column in self.columns), name].index(name)
 
     @property
     def first(self) -> int:
@@ -39,18 +42,22 @@ class RowPage:
 
 def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> list[str]:
     """A number is shown with the decimals that it was typed with, in ordinary digits."""
-    values = column.cells.values(rows)
+    cells = column.cells
     if column.kind == "category":
-        return [blank if value is None else words.value(str(value))[:200] for value in values]
-    return [
-        blank if value is None else unicodedata.normalize("NFKC", column.cells.text(row))
-        for row, value in zip(rows.tolist(), values, strict=True)
-    ]
+        return [blank if value is None else words.value(str(value))[:200] for value in cells.values(rows)]
+    texts = cells.texts.at(rows)
+    if not "".join(texts).isascii():
+        texts = [unicodedata.normalize("NFKC", text) for text in texts]
+    if cells.blanks:
+        texts = [
+            blank if value is None else text for text, value in zip(texts, cells.values(rows), strict=True)
+        ]
+    return texts
 
 
 def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
     texts = cell_texts(words, column, rows)
-    if column.kind == "category":
+    if column.kind == "category" or max(map(len, texts), default=0) <= 11:
         return texts
     return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 
@@ -83,14 +90,5 @@ def row_page(
     labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     targets = cell_texts(words, table.column(target), shown)
-    lines = [
-        (
-            row + 1,
-            [(column.name, texts[at]) for column, texts in zip(columns, cells, strict=True)],
-            taken[at],
-            labels[at],
-            targets[at],
-        )
-        for at, row in enumerate(shown.tolist())
-    ]
+    lines = list(zip((shown + 1).tolist(), taken, labels, targets, *cells, strict=True))
     return RowPage(columns, len(data.names) - len(columns), lines, page, len(rows))

@@ -57,7 +57,10 @@ class Words:
 
     def phrase(self, text: str, /, **values: Value) -> str:
         """For values that are already in the reader's language."""
-        return self.language.say(Message(text, **values))
+        for name, value in values.items():
+            if type(value) is not str:
+                values[name] = self.language.spell(value)
+        return self.language.gettext(text) % values
 
     def counted(self, singular: str, plural: str, count: int) -> str:
         return self.language.ngettext(singular, plural, count) % {"count": f"{count:,}"}

@@ -1,0 +1,35 @@
+"""What compiled templates call as they run. A click writes a thousand values, so each step stays in C."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import jinja2.runtime
+from markupsafe import Markup, _escape_inner, escape  # type: ignore[attr-defined]
+
+# As `Markup(text)`, for text that is known to be a string.
+trusted: Callable[[str], Markup] = partial(str.__new__, Markup)
+
+# By a value's exact type, what turns it into markup. `_escape_inner` is `escape` without its wrapping.
+WRITERS: dict[type, Callable[[Any], str]] = defaultdict(
+    lambda: escape, {str: _escape_inner, Markup: str, int: str, float: str}
+)
+
+
+def fill(sentence: str, /, **values: object) -> Markup:
+    return trusted(sentence % {name: WRITERS[type(value)](value) for name, value in values.items()})
+
+
+class Macro(jinja2.runtime.Macro):
+    def __call__(self, *args: Any, **kwargs: Any) -> str:
+        """Most calls give every argument in order, and need none of Jinja's matching."""
+        if (
+            kwargs
+            or len(args) != self._argument_count
+            or self.caller
+            or self.catch_kwargs
+            or self.catch_varargs
+        ):
+            return super().__call__(*args, **kwargs)
+        return trusted(self._func(*args))
