@@ -1,5 +1,6 @@
 // The scripts only move things. Every number comes from the server.
 import "./wiring.js";
+import "./patch.js";
 import "./requests.js";
 import "./live.js";
 import "./overlays.js";

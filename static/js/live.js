@@ -42,16 +42,21 @@ document.addEventListener("pulse", ({ detail }) => {
 
 const isRefusal = (status) => status === 403 || status === 404;
 
+// Deleting a tree ends its stream too, and a reload would overtake the way to the next page.
+let isLeaving = false;
+const showRefusal = () => whenIdle(() => isLeaving || location.reload());
+
 document.addEventListener("htmx:sse:error", ({ target, detail }) => {
   if (target.id !== "live") return;
-  if (isRefusal(detail.status)) location.reload();
+  if (isRefusal(detail.status)) showRefusal();
   else setOffline(true);
 });
 
 // The extension reconnects a stream that broke, but not one that never opened.
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const status = ctx.response?.status;
-  if ((ctx.unasked || ctx.sourceElement.id === "live") && isRefusal(status)) location.reload();
+  isLeaving ||= Boolean(ctx.hx?.redirect);
+  if ((ctx.unasked || ctx.sourceElement.id === "live") && isRefusal(status)) showRefusal();
   else if (ctx.sourceElement.id === "live" && status !== 200) {
     setOffline(true);
     setTimeout(() => htmx.ajax("GET", ctx.request.action, { source: ctx.sourceElement }), 2000);

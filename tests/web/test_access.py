@@ -93,11 +93,14 @@ ROUTES = {
 def test_every_route_is_listed():
     routes = [
         route
-        for screen in assembly.ROUTE_MODULES
+        for screen in (*assembly.ROUTE_MODULES, assembly.uploads)
         for route in screen.router.routes
         if isinstance(route, APIRoute)
     ]
-    assert {f"{method} {route.path}" for route in routes for method in route.methods} == set(ROUTES)
+    routes += assembly.grow.CLICKS
+    assert {f"{method} {route.path}" for route in routes for method in route.methods - {"HEAD"}} == set(
+        ROUTES
+    )
 
 
 def body_for(route, session_id):

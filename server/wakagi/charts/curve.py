@@ -57,8 +57,5 @@ def _step_lines(xs: Ints, gains: Floats, sizes: list[int], scale: Scale) -> list
     ends = edges.searchsorted(list(accumulate(sizes, initial=0))).tolist()
     steps = [ACROSS.take(xs.take(firsts)), DOWN.take(peaks) * (peaks != gaps), DOWN.take(gaps)]
     lines = spell(steps, [stop - start for start, stop in pairwise(ends)])
-    # No gap follows the last value, so the last step down is left off.
-    return [
-        f"M{LEFT} {gaps.item(first)}{line.rpartition('V')[0]}"
-        for first, line in zip(ends, lines, strict=False)
-    ]
+    # No gap follows the last value, so each line ends at zero, as it begins.
+    return [f"M{LEFT} {scale.start}{line}" for line in lines]

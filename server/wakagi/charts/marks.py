@@ -11,7 +11,7 @@ from wakagi.tree.arrays import Array, Ints
 COLOURS = 12
 # About ten units across, drawn from the centre.
 SHAPES = (
-    "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
+    "m0-4.5a4.5 4.5 0 1 0 .1 0z",
     "m-4-4h8v8h-8z",
     "m0-5 5 9h-10z",
     "m0-5.5 5.5 5.5-5.5 5.5-5.5-5.5z",
@@ -70,6 +70,14 @@ def bar(counts: Sequence[int], width: float) -> list[tuple[str, float, float]]:
             parts.append((colour(label), tenths(start), tenths(count * unit)))
             start += count * unit
     return parts
+
+
+def largest(counts: Sequence[int], most: int) -> tuple[list[tuple[int, int]], bool]:
+    """The classes present, with their counts, and whether the smallest were dropped to make room."""
+    present = [pair for pair in enumerate(counts) if pair[1]]
+    if len(present) <= most:
+        return present, False
+    return sorted(sorted(present, key=lambda pair: -pair[1])[: most - 1]), True
 
 
 def histogram(heights: Array, left: int, step: int, floor: int) -> str:

@@ -1,15 +1,17 @@
 """Connections, transactions and migration."""
 
+import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy import Connection, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.sql import Executable
 
 _SQLITE_SETTINGS = (
@@ -22,6 +24,27 @@ _SQLITE_SETTINGS = (
 _MIGRATION_LOCK = int.from_bytes(b"wakagi")
 # A server that has vanished from the network must not hold a request for minutes.
 _POSTGRES_SETTINGS = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
+
+
+_KEPT_CONNECTIONS = 4
+
+
+class Prepared:
+    """A statement whose every value is a named parameter."""
+
+    def __init__(self, clause: Any) -> None:
+        self.clause = clause
+        self.for_sqlite = str(clause.compile(dialect=sqlite.dialect(paramstyle="named")))
+
+
+class Result(Protocol):
+    @property
+    def rowcount(self) -> int: ...
+
+    def fetchall(self) -> Sequence[Any]: ...
+
+
+_BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 
 class Database:
@@ -37,20 +60,45 @@ class Database:
             max_overflow=8,
             connect_args={} if self.is_sqlite else _POSTGRES_SETTINGS,
         )
+        self._idle: list[Connection] = []
         # SQLite's own waiting sleeps and retries; a lock hands over at once.
         self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
         if self.is_sqlite:
             Path(address.database or "").parent.mkdir(parents=True, exist_ok=True)
             event.listen(self.engine, "connect", _configure_sqlite)
 
-    def read(self) -> Connection:
-        return self.engine.connect()
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """SQLite's connections cannot break, and a trip through the pool costs more than a query."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self.engine.connect()
+        try:
+            yield connection
+        finally:
+            if self.is_sqlite and len(self._idle) < _KEPT_CONNECTIONS:
+                self._idle.append(connection)
+            else:
+                connection.close()
+
+    def run(self, connection: Connection, statement: Prepared, values: dict[str, Any]) -> Result:
+        """For the statements of every click, on which SQLAlchemy would spend five times what SQLite does."""
+        if not self.is_sqlite:
+            return connection.execute(statement.clause, values)
+        try:
+            result: Result = _driver(connection).execute(statement.for_sqlite, values)
+        except sqlite3.Error as error:
+            raise DBAPIError(None, None, error) from None
+        return result
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed on leaving."""
-        with self._writer, self.engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+        with self._writer, self.read() as connection:
+            if not connection.in_transaction():
+                connection.begin()
+            self.run(connection, _BEGIN_WRITING if self.is_sqlite else _BEGIN, {})
             try:
                 yield connection
                 connection.commit()
@@ -91,7 +139,13 @@ class Database:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
         self.engine.dispose()
+
+
+def _driver(connection: Connection) -> Any:
+    return connection.connection.dbapi_connection
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

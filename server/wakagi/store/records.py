@@ -1,10 +1,12 @@
 """A session and a room, as they are read."""
 
-from dataclasses import dataclass, field
+import time
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from wakagi import cache
-from wakagi.session.history import Heads
+from wakagi.session.apply import Outcome
+from wakagi.session.history import Heads, Step, heads_after
 from wakagi.session.rooms import RoomState
 from wakagi.session.state import State
 
@@ -18,7 +20,7 @@ class Room:
     state: RoomState
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Session:
     id: str
     title: str
@@ -63,6 +65,28 @@ class Session:
     def judged(self) -> State:
         """The tree that counts for marking."""
         return self.scored or self.handed_in or self.state
+
+
+@dataclass(slots=True)
+class Change:
+    """One step of a session, decided and not yet stored."""
+
+    before: Session
+    after: Session
+    command: str  # as the log names it
+    outcome: Outcome
+
+    @property
+    def matters(self) -> bool:
+        """An undo or a redo moves through the log even where the state stays the same."""
+        return self.command in ("undo", "redo") or self.after.state.text != self.before.state.text
+
+    @classmethod
+    def of(cls, session: Session, command: str, outcome: Outcome, undone: Step | None) -> "Change":
+        revision = session.revision + 1
+        heads, now = heads_after(command, revision, undone), int(time.time())
+        after = replace(session, state=outcome.bench.state, revision=revision, heads=heads, updated=now)
+        return cls(session, after, command, outcome)
 
 
 def pulse(epoch: int, revision: int, other: int) -> str:

@@ -2,41 +2,24 @@
 
 import secrets
 import time
+from collections import namedtuple
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, insert, select, update
 
 from wakagi.messages import Message, Stale
 from wakagi.session.apply import Outcome
 from wakagi.session.history import Heads, Step, patch_between
 from wakagi.session.state import State
 from wakagi.store.blobs import Blobs, remember
-from wakagi.store.database import Database
-from wakagi.store.records import Room, Session, pulse, remember_state, room_state_from, state_from
+from wakagi.store.database import Database, Prepared
+from wakagi.store.records import Change, Room, Session, pulse, remember_state, room_state_from, state_from
 from wakagi.store.rights import Rights, Secrets
 from wakagi.store.schema import rights, rooms, sessions, steps
 
 STALE = Message("This tree has changed in another tab or on another device. Look again, then try once more.")
 
-_AS_STORED = (
-    "id",
-    "title",
-    "revision",
-    "shared",
-    "epoch",
-    "nudge",
-    "updated",
-    "lesson",
-    "lesson_step",
-    "lesson_phase",
-    "owned",
-    "taught",
-    "name",
-    "reason",
-    "sealed_score",
-)
 _IS_THEIRS = rights.c.secret.in_([bindparam("lasting"), bindparam("passing")])
 _WITH_ROOM = sessions.outerjoin(rooms, rooms.c.id == sessions.c.room)
 _EVERYTHING = select(
@@ -45,9 +28,12 @@ _EVERYTHING = select(
     exists().where(rights.c.session == sessions.c.room, _IS_THEIRS).label("taught"),
     *(rooms.c[name].label("room_" + name) for name in ("code", "code_expires", "revision", "state")),
 ).select_from(_WITH_ROOM)
-_FIND = _EVERYTHING.where(sessions.c.id == bindparam("id"))
-_ADVANCE = update(sessions).where(
-    sessions.c.id == bindparam("own_id"), sessions.c.revision == bindparam("was")
+_Found = namedtuple("_Found", _EVERYTHING.selected_columns.keys())  # type: ignore[misc]
+_FIND = Prepared(_EVERYTHING.where(sessions.c.id == bindparam("id")))
+_ADVANCE = Prepared(
+    update(sessions)
+    .where(sessions.c.id == bindparam("own_id"), sessions.c.revision == bindparam("was"))
+    .values({name: bindparam(name) for name in ("state", "revision", "undo", "redo", "updated")})
 )
 _STEPS = (
     select(steps)
@@ -56,7 +42,7 @@ _STEPS = (
     )
     .order_by(steps.c.revision.desc())
 )
-_ADD_SESSION, _ADD_STEP = insert(sessions), insert(steps)
+_ADD_SESSION, _ADD_STEP = insert(sessions), Prepared(insert(steps))
 _PULSES = (
     select(
         sessions.c.id,
@@ -101,8 +87,8 @@ class Sessions:
         if not (session_id.isascii() and session_id.isalnum()):
             return None
         with self.database.read() as connection:
-            row = connection.execute(_FIND, {"id": session_id, **held.hashes}).first()
-        return _session(row) if row else None
+            rows = self.database.run(connection, _FIND, {"id": session_id, **held.hashes}).fetchall()
+        return _session(_Found._make(rows[0])) if rows else None
 
     def where(
         self, condition: ColumnElement[bool], order: ColumnElement[Any], held: Secrets
@@ -129,35 +115,34 @@ class Sessions:
             for row in rows
         ]
 
-    def advance(self, session: Session, command: str, outcome: Outcome, heads: Heads) -> Session:
-        state, revision, now = outcome.bench.state, session.revision + 1, int(time.time())
-        change = {
-            "state": state.text,
-            "revision": revision,
-            "undo": heads.undo,
-            "redo": heads.redo,
-            "updated": now,
+    def advance(self, change: Change) -> None:
+        before, after = change.before, change.after
+        row = {
+            "own_id": before.id,
+            "was": before.revision,
+            "state": after.state.text,
+            "revision": after.revision,
+            "undo": after.heads.undo,
+            "redo": after.heads.redo,
+            "updated": after.updated,
         }
         step = {
-            "session": session.id,
-            "revision": revision,
-            "command": command,
-            "patch": patch_between(state, session.state),
-            "undo_before": session.heads.undo,
-            "redo_before": session.heads.redo,
-            "at": now,
+            "session": before.id,
+            "revision": after.revision,
+            "command": change.command,
+            "patch": patch_between(after.state, before.state),
+            "undo_before": before.heads.undo,
+            "redo_before": before.heads.redo,
+            "at": after.updated,
         }
         with self.database.write() as connection:
-            if not connection.execute(
-                _ADVANCE, change | {"own_id": session.id, "was": session.revision}
-            ).rowcount:
+            if not self.database.run(connection, _ADVANCE, row).rowcount:
                 raise Stale(STALE)
-            connection.execute(_ADD_STEP, step)
-            self.blobs.hold(connection, session.id, outcome.blobs)
-        if outcome.blobs:
-            remember(state.table, outcome.bench.table)
-        remember_state(state)
-        return replace(session, state=state, revision=revision, heads=heads, updated=now)
+            self.database.run(connection, _ADD_STEP, step)
+            self.blobs.hold(connection, before.id, change.outcome.blobs)
+        if change.outcome.blobs:
+            remember(after.state.table, change.outcome.bench.table)
+        remember_state(after.state)
 
     def note(self, session_id: str, **values: Any) -> None:
         """Changes what lies outside the state, and so outside undo."""
@@ -196,23 +181,31 @@ def _optional_state(text: str | None) -> State | None:
     return state_from(text) if text else None
 
 
-def _session(row: Row[Any]) -> Session:
-    found = row._asdict()
+def _session(row: Any) -> Session:
     room = None
-    if found["room_state"]:
-        room = Room(
-            found["room"],
-            found["room_code"],
-            found["room_code_expires"],
-            found["room_revision"],
-            room_state_from(found["room_state"]),
-        )
+    if row.room_state:
+        state = room_state_from(row.room_state)
+        room = Room(row.room, row.room_code, row.room_code_expires, row.room_revision, state)
     return Session(
-        **{name: found[name] for name in _AS_STORED},
-        state=state_from(found["state"]),
-        heads=Heads(found["undo"], found["redo"]),
+        row.id,
+        row.title,
+        state_from(row.state),
+        row.revision,
+        Heads(row.undo, row.redo),
+        shared=bool(row.shared),
+        epoch=row.epoch,
+        nudge=row.nudge,
+        updated=row.updated,
+        lesson=row.lesson,
+        lesson_step=row.lesson_step,
+        lesson_phase=row.lesson_phase,
+        owned=bool(row.owned),
+        taught=bool(row.taught),
         room=room,
-        seat=found["seat"] or 0,
-        handed_in=_optional_state(found["handed_in"]),
-        scored=_optional_state(found["scored"]),
+        name=row.name,
+        seat=row.seat or 0,
+        reason=row.reason,
+        handed_in=_optional_state(row.handed_in),
+        scored=_optional_state(row.scored),
+        sealed_score=row.sealed_score,
     )

@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from wakagi.settings import Settings
 from wakagi.web import errors
 from wakagi.web.compression import Compression
-from wakagi.web.guard import FRAMING_BYTES, Guard
+from wakagi.web.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
 from wakagi.web.rendering import ASSETS, static_path
 from wakagi.web.routes import (
     api_judging,
@@ -39,7 +39,7 @@ from wakagi.web.services import Services
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
-# Routes are tried in order, so the busiest come first.
+# Routes are tried in order, so the busiest come first. Uploads have limits of their own.
 ROUTE_MODULES = (
     grow,
     sheet,
@@ -53,7 +53,6 @@ ROUTE_MODULES = (
     api_sessions,
     api_judging,
     api_rooms,
-    uploads,
 )
 
 
@@ -69,12 +68,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services = Services(settings)
+    app.router.routes[:0] = grow.CLICKS
     # A limit on the whole application would stand outside the guard, and replace its message.
-    ordinary = (errors.ORDINARY_BODY_MB << 20) + FRAMING_BYTES
     for module in ROUTE_MODULES:
-        if module is not uploads:
-            is_api = module.router.prefix.startswith("/api")
-            app.include_router(module.router, include_in_schema=is_api, max_body_size=ordinary)
+        is_api = module.router.prefix.startswith("/api")
+        app.include_router(module.router, include_in_schema=is_api, max_body_size=ORDINARY_BODY_BYTES)
     most = settings.limits.upload_bytes + FRAMING_BYTES
     app.include_router(
         uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}

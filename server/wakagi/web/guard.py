@@ -6,12 +6,13 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wakagi import messages
-from wakagi.web.errors import answer, body_limit_mb, explain, too_large
+from wakagi.web.errors import ORDINARY_BODY_MB, answer, body_limit_mb, explain, too_large
 from wakagi.web.rendering import static_path
 from wakagi.web.services import services_of
 
 # A form's own framing, on top of the file that it carries.
 FRAMING_BYTES = 64 << 10
+ORDINARY_BODY_BYTES = (ORDINARY_BODY_MB << 20) + FRAMING_BYTES
 
 # Pictures are turned into PNGs by way of a blob.
 _POLICY = (

@@ -3,14 +3,18 @@
 Handing the interpreter lock between threads costs more than a whole click on a small table.
 """
 
+import asyncio
 from collections.abc import Callable
+from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
 from wakagi import cache
+from wakagi.session.commands import Command, SplitNode, Unsplit
 from wakagi.web.browser import wants_fragments
+from wakagi.web.screens import revision_of
 from wakagi.web.services import services_of
 from wakagi.web.visit import Visit
 
@@ -26,9 +30,31 @@ async def opened(request: Request, session_id: str) -> Visit:
 
 
 async def drawn(visit: Visit, draw: Callable[[], Response]) -> Response:
+    return draw() if _is_brief(visit) else await run_in_threadpool(draw)
+
+
+async def acted(visit: Visit, command: Command, draw: Callable[[bool], Response]) -> Response:
+    """Runs the command, and draws the reply, given whether anything changed."""
+    revision = revision_of(visit.request)
+    if not (isinstance(command, SplitNode | Unsplit) and _is_brief(visit)):
+        changed = await run_in_threadpool(visit.run, command, revision, log_idle=False)
+        return await drawn(visit, partial(draw, changed))
+    change = visit.decide(command, revision)
+    if not change.matters:
+        return draw(False)
+    # The reply is drawn while the disk is waited for. If the write fails, its error is sent instead.
+    stored = asyncio.get_running_loop().run_in_executor(None, visit.services.sessions.advance, change)
+    visit.adopt(change)
+    try:
+        return await drawn(visit, partial(draw, True))
+    finally:
+        await stored
+
+
+def _is_brief(visit: Visit) -> bool:
     state = visit.session.state
     table = cache.tables.find(state.table)
     is_small = table is not None and len(table.row_ids) * len(table.columns) <= _FEW_CELLS
     # A lesson or a whole page may write as it is drawn, which waits for the database.
-    is_brief = is_small and state.leaves <= _FEW_LEAVES and not (state.regions or visit.session.lesson)
-    return draw() if is_brief and wants_fragments(visit.request) else await run_in_threadpool(draw)
+    may_write = visit.session.lesson or not wants_fragments(visit.request)
+    return is_small and state.leaves <= _FEW_LEAVES and not (state.regions or may_write)

@@ -1,13 +1,13 @@
 """Templates and static files, with one Jinja environment for each language."""
 
-import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
+from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
@@ -17,7 +17,7 @@ from wakagi.session.problem import plain_number
 from wakagi.session.state import digest_of
 from wakagi.web.browser import cookie_of, keep_cookie, language_of
 from wakagi.web.compiler import Templates
-from wakagi.web.runtime import trusted
+from wakagi.web.runtime import fill, trusted
 from wakagi.web.views.glossary import TERMS
 
 _PACKAGE = Path(__file__).parents[1]
@@ -32,16 +32,13 @@ def static_path() -> str:
     return "/static/" + digest_of(b"".join(path.read_bytes() for path in files))[:10]
 
 
-_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
 def command_json(kind: str, /, **fields: Any) -> str:
-    return _as_json({"type": kind, **fields})
+    return to_json({"type": kind, **fields}).decode()
 
 
 def command_attributes(kind: str, /, **fields: Any) -> Markup:
     """Makes a button send this command through the screen's `act` form."""
-    return Markup(f'form="act" name="command" value="{escape(command_json(kind, **fields))}"')
+    return fill('form="act" name="command" value="%(json)s"', json=command_json(kind, **fields))
 
 
 class _ClassMarks(dict[int | None, Markup]):
@@ -82,7 +79,10 @@ def environment(language: Language) -> Environment:
         "tick": figures.tick,
         "fit": lambda label, room, size: text.shorten(Markup.escape(label).unescape(), room, size),
         "plain": plain_number,
-        "tenths": marks.tenths,
+        "nonzero": lambda counts: [*filter(None, counts)],
+        # Jinja's own take options that no template uses, at ten times the cost.
+        "min": min,
+        "max": max,
         "whole": "{:,}".format,
     }
     jinja.globals["class_marks"] = _ClassMarks(jinja)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import jinja2.runtime
+from jinja2.utils import missing
 from markupsafe import Markup, _escape_inner, escape  # type: ignore[attr-defined]
 
 # As `Markup(text)`, for text that is known to be a string.
@@ -23,13 +24,8 @@ def fill(sentence: str, /, **values: object) -> Markup:
 
 class Macro(jinja2.runtime.Macro):
     def __call__(self, *args: Any, **kwargs: Any) -> str:
-        """Most calls give every argument in order, and need none of Jinja's matching."""
-        if (
-            kwargs
-            or len(args) != self._argument_count
-            or self.caller
-            or self.catch_kwargs
-            or self.catch_varargs
-        ):
+        """Most calls give their arguments in order, and need none of Jinja's matching."""
+        unsaid = self._argument_count - len(args)
+        if kwargs or unsaid < 0 or self.caller or self.catch_kwargs or self.catch_varargs:
             return super().__call__(*args, **kwargs)
-        return trusted(self._func(*args))
+        return trusted(self._func(*args, *(missing,) * unsaid))

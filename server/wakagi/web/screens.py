@@ -8,16 +8,18 @@ from fastapi import Depends
 from markupsafe import Markup
 from starlette.datastructures import FormData
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 
 from wakagi.messages import Message, Refusal
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
 from wakagi.web.browser import shorten_stay, wants_fragments
 from wakagi.web.rendering import fragment, markup, page
+from wakagi.web.runtime import trusted
 from wakagi.web.tutor import lesson_panel
 from wakagi.web.visit import Visit
 
+_INTO_THE_STAGE = {"HX-Retarget": "#stage", "HX-Reswap": "innerMorph"}
 _NUMBERS = {
     "threshold",
     "max_depth",
@@ -31,11 +33,11 @@ _NUMBERS = {
 }
 
 
-async def _form_of(request: Request) -> FormData:
+async def form_of(request: Request) -> FormData:
     return await request.form(max_part_size=8 << 20)
 
 
-Posted = Annotated[FormData, Depends(_form_of)]
+Posted = Annotated[FormData, Depends(form_of)]
 
 
 def typed_number(text: str) -> float:
@@ -73,23 +75,32 @@ def revision_of(request: Request) -> int | None:
     return int(revision) if revision.isdecimal() and len(revision) < 10 else None
 
 
-def show(visit: Visit, tab: str, stage: Markup, query: str = "", **told: Any) -> Response:
-    """The page or, for htmx, its changing parts. `told` may hold a `note` to show or `news` to read out."""
-    request = visit.request
+def show(
+    visit: Visit,
+    tab: str,
+    stage: Markup | bytes,
+    query: str = "",
+    *,
+    note: str | None = None,
+    news: str | None = None,
+) -> Response:
+    """The page or, for htmx, its changing parts, with a `note` to show or `news` to read out.
+
+    A stage in bytes is sent as it is, as htmx's main swap, which neither end has to copy.
+    """
+    request, language = visit.request, visit.words.language
     if visit.allowed.paused:
-        stage, query = markup(visit.words.language, "fragments/room/paused.html"), "?" + request.url.query
+        stage, query = markup(language, "fragments/room/paused.html"), "?" + request.url.query
     lesson = lesson_panel(visit, tab, query)
-    context: dict[str, Any] = {
-        "lesson": lesson,
-        "visit": visit,
-        "tab": tab,
-        "stage": stage,
-        "note": None,
-        "news": None,
-    } | told
+    context: dict[str, Any] = {"lesson": lesson, "visit": visit, "tab": tab, "note": note, "news": news}
     if not wants_fragments(request):
+        context["stage"] = trusted(stage.decode()) if isinstance(stage, bytes) else stage
         return shorten_stay(request, visit.session, page(request, "pages/session.html", **context))
-    response = fragment(request, "fragments/session.html", **context)
+    if isinstance(stage, bytes):
+        parts = markup(language, "fragments/session.html", stage=None, **context)
+        response: Response = HTMLResponse(stage + parts.encode(), headers=_INTO_THE_STAGE)
+    else:
+        response = fragment(request, "fragments/session.html", stage=stage, **context)
     return at_address(request, response, query)
 
 

@@ -1,17 +1,15 @@
 """One request's hold on one session: what the caller may see and do."""
 
-from functools import cached_property
-
 from starlette.requests import Request
 
 from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
 from wakagi.session.apply import Outcome, apply, copy
 from wakagi.session.commands import Command, Grow, Revert
-from wakagi.session.history import CONTINUES, Step, heads_after, reverted
+from wakagi.session.history import CONTINUES, Step, reverted
 from wakagi.session.rooms import Allowance, one_line
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
-from wakagi.store.records import Session
+from wakagi.store.records import Change, Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
 from wakagi.web.admission import admit
@@ -27,6 +25,7 @@ class Visit:
         self.session = session
         self._bench: Workbench | None = None
         request.scope["sample"] = session.state.sample
+        self.words = Words(language_of(request), session.state.sample)
         self.owner = session.owned
         if session.room is None:
             self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
@@ -93,10 +92,6 @@ class Visit:
         self._bench = self._bench or self._bench_of(self.session.state)
         return self._bench
 
-    @cached_property
-    def words(self) -> Words:
-        return Words(language_of(self.request), self.session.state.sample)
-
     @property
     def title(self) -> str:
         return self.words.name_of(self.session) if self.owner else self.words.title(self.session.title)
@@ -124,26 +119,37 @@ class Visit:
 
     def run(self, command: Command, revision: int | None, *, log_idle: bool = True) -> bool:
         """Applies and stores a command, and says whether it changed anything."""
+        change = self.decide(command, revision)
+        if change.matters or log_idle:
+            self._commit(change)
+        return change.matters
+
+    def decide(self, command: Command, revision: int | None) -> Change:
         command = self.allowed.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
-            self._revert(command)
-            return True
-        outcome = apply(self.bench, command)
-        changed = outcome.bench.state.digest != self.session.state.digest
-        if changed or log_idle:
-            self.store(
-                CONTINUES if isinstance(command, Grow) and command.continues else command.type, outcome
-            )
-        return changed
+            return self._reversal(command)
+        logged = CONTINUES if isinstance(command, Grow) and command.continues else command.type
+        return self._change(logged, apply(self.bench, command))
 
-    def store(self, command: str, outcome: Outcome, undone: Step | None = None) -> None:
+    def store(self, command: str, outcome: Outcome) -> None:
+        self._commit(self._change(command, outcome))
+
+    def adopt(self, change: Change) -> None:
+        """Shows the session as it is after the change. No reply may be sent until that is stored."""
+        self.session, self._bench = change.after, change.outcome.bench
+        if change.after.state.sample != change.before.state.sample:
+            self.words = Words(self.words.language, change.after.state.sample)
+
+    def _commit(self, change: Change) -> None:
+        self.services.sessions.advance(change)
+        self.adopt(change)
+
+    def _change(self, command: str, outcome: Outcome, undone: Step | None = None) -> Change:
         self.allowed.check_budget(self.session.state, outcome.bench.state)
-        heads = heads_after(command, self.session.revision + 1, undone)
-        self.session = self.services.sessions.advance(self.session, command, outcome, heads)
-        self._bench = outcome.bench
+        return Change.of(self.session, command, outcome, undone)
 
-    def _revert(self, command: Revert) -> None:
+    def _reversal(self, command: Revert) -> Change:
         session = self.session
         state, step = reverted(
             session.state,
@@ -152,7 +158,7 @@ class Visit:
             lambda revision: self.services.sessions.steps(session.id, revision, revision)[0],
         )
         self.allowed.check_revert(session.state, state)
-        self.store(command.type, Outcome(self._bench_of(state)), step)
+        return self._change(command.type, Outcome(self._bench_of(state)), step)
 
     def hand_in(self, reason: str) -> None:
         session = self.session

@@ -8,11 +8,13 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
+from starlette.routing import Route
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
-from wakagi.web.pacing import drawn, opened
-from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.guard import ORDINARY_BODY_BYTES
+from wakagi.web.pacing import acted, drawn, opened
+from wakagi.web.screens import command_of, form_of, show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
 from wakagi.web.views.grow import arithmetic_check, candidate_list, grow_stage
@@ -20,11 +22,11 @@ from wakagi.web.views.scores import score_line
 from wakagi.web.visit import Visit
 
 router = APIRouter()
+_NO_QUERY = GrowQuery()
 
 
-@router.get("/s/{session_id}")
-async def look(request: Request, session_id: str) -> Response:
-    visit = await opened(request, session_id)
+async def look(request: Request) -> Response:
+    visit = await opened(request, request.path_params["session_id"])
     response = await drawn(visit, lambda: _look(visit))
     if visit.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
         # The teacher has just changed the setting, and the live stream has made this page ask again.
@@ -32,9 +34,15 @@ async def look(request: Request, session_id: str) -> Response:
     return response
 
 
+def _query_of(request: Request) -> GrowQuery:
+    return (
+        GrowQuery.model_validate(dict(request.query_params)) if request.scope["query_string"] else _NO_QUERY
+    )
+
+
 def _look(visit: Visit) -> Response:
     request = visit.request
-    query = GrowQuery.model_validate(dict(request.query_params))
+    query = _query_of(request)
     if query.candidates is not None and wants_fragments(request):
         return HTMLResponse(candidate_list(visit, query))
     if query.check and wants_fragments(request):
@@ -43,12 +51,18 @@ def _look(visit: Visit) -> Response:
     return show(visit, "grow", stage.markup, stage.query)
 
 
-@router.post("/s/{session_id}")
-async def act(request: Request, session_id: str, form: Posted) -> Response:
-    visit = (await opened(request, session_id)).as_owner()
-    command, query = command_of(form), GrowQuery.model_validate(dict(request.query_params))
-    changed = await run_in_threadpool(visit.run, command, revision_of(request), log_idle=False)
-    return await drawn(visit, lambda: _acted(visit, command, query, changed=changed))
+async def act(request: Request) -> Response:
+    form = await form_of(request)
+    visit = (await opened(request, request.path_params["session_id"])).as_owner()
+    command, query = command_of(form), _query_of(request)
+    return await acted(visit, command, lambda changed: _acted(visit, command, query, changed=changed))
+
+
+# Nearly every request is one of these two, and they need nothing that FastAPI's own routes would cost them.
+CLICKS = [
+    Route("/s/{session_id}", look),
+    Route("/s/{session_id}", act, methods=["POST"], max_body_size=ORDINARY_BODY_BYTES),
+]
 
 
 def _acted(visit: Visit, command: Command, query: GrowQuery, *, changed: bool) -> Response:
@@ -77,7 +91,7 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
         return query
     if isinstance(command, Grow):
         return GrowQuery(node=command.node if command.afresh else None, play=query.play)
-    return GrowQuery()
+    return _NO_QUERY
 
 
 async def _pulse(request: Request, session_id: str) -> str:

@@ -26,16 +26,16 @@ from wakagi.web.visit import Visit
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    markup: Markup
+    markup: bytes
     query: str
 
 
 def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
     """Its links are relative, so everyone who looks at the same tree in the same way shares the markup."""
     if visit.bench.obstacle:
-        return Stage(markup(visit.words.language, "fragments/obstacle.html", visit=visit), "")
+        return Stage(markup(visit.words.language, "fragments/obstacle.html", visit=visit).encode(), "")
     key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.allowed)
-    return derived.get(key, lambda: _draw(visit, query), lambda stage: 2 * len(stage.markup))
+    return derived.get(key, lambda: _draw(visit, query), lambda stage: len(stage.markup))
 
 
 def _draw(visit: Visit, query: GrowQuery) -> Stage:
@@ -86,7 +86,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         next_leaf=None if cards else bench.next_leaf(node),
         play=query.play if query.play is not None and _can_play(visit) else None,
     )
-    return Stage(stage, choice.link(rows=page.page or None))
+    return Stage(stage.encode(), choice.link(rows=page.page or None))
 
 
 def _can_play(visit: Visit) -> bool:

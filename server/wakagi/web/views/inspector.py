@@ -1,6 +1,7 @@
 """The charts of the selected node, one for each variable."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup
@@ -34,7 +35,7 @@ class Category:
     moved: str | None  # the address with this one on the other side
 
 
-@dataclass
+@dataclass(slots=True)
 class Card:
     offer: Offer
     index: int
@@ -43,11 +44,14 @@ class Card:
     wrong: int | None = None  # after its best split, for the beginner's view
     chart: CurveChart | None = None
     backdrop: Markup | None = None
+    tried: float = 0  # the threshold that the handle stands on
+    cutter: float = 0  # its x
+    peak: tuple[float, float] | None = None
     grid: str = ""  # its points, as a path
-    means: list[tuple[int, int, int]] = field(default_factory=list)  # from x, to x, at y
-    sides: list[list[Category]] = field(default_factory=list)
+    means: Sequence[tuple[int, int, int]] = ()  # from x, to x, at y
+    sides: Sequence[list[Category]] = ()
     unlisted: int = 0
-    groupings: list[tuple[Grouping, float, str]] = field(default_factory=list)
+    groupings: Sequence[tuple[Grouping, float, str]] = ()
     approximate: bool = False
 
 
@@ -57,6 +61,7 @@ class Cards:
     page: int
     total: int
     idle: list[str]  # the variables that offer no split here
+    has_curves: bool
 
     @property
     def pages(self) -> int:
@@ -97,6 +102,7 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
         page,
         len(ranked),
         [words.column(name) for name in offers.data.names if name not in offers.by_column],
+        bool(charts),
     )
 
 
@@ -140,16 +146,27 @@ def charts_of(
 def _mark_curve(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
     cut, chart = card.offer.split, card.chart
     assert isinstance(cut, Cut) and chart
+    own, x = choice.trial if card.chosen else None, chart.x
+    if bench.hides_gains:
+        card.tried = x.value_at(middle := (x.start + x.end) / 2)
+        card.cutter = middle
+    else:
+        card.tried, card.cutter = cut.threshold, marks.tenths(x(cut.threshold))
+        card.peak = card.cutter, marks.tenths(chart.gain(card.offer.gain))
+    if own and isinstance(own.split, Cut):
+        card.tried = own.split.threshold
+        card.cutter = marks.tenths(min(max(x(card.tried), x.start), x.end))
     if offers.rules.cuts == "grid" and not bench.hides_gains:
         points = offers.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
-    own = choice.trial if card.chosen else None
     if chart.strip.target and (own or not bench.hides_gains):
         trial = own or bench.trial(choice.node, cut)
         assert isinstance(trial.split, Cut)
         edges = [round(x) for x in (chart.x.start, chart.x(trial.split.threshold), chart.x.end)]
-        for side, child in enumerate(trial.node.children):
-            card.means.append((edges[side], edges[side + 1], round(chart.strip.target(child.prediction))))
+        card.means = [
+            (edges[side], edges[side + 1], round(chart.strip.target(child.prediction)))
+            for side, child in enumerate(trial.node.children)
+        ]
 
 
 def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:

@@ -23,6 +23,7 @@ class Verdict:
     kind: Literal["best", "tied", "short", "passed_over"]  # the last: gain ratio does not consider it
     shortfall: float
     best_for_column: bool
+    rivals: list[str]  # the other variables whose best is the best
     twin: float | None = None  # another threshold of the same variable that is just as good
 
 
@@ -31,14 +32,15 @@ def verdict_of(trial: Trial, offers: Offers) -> Verdict | None:
     if best is None or own is None:
         return None
     best_for_column = trial.node.gain >= own.gain - offers.tolerance
+    rivals = [name for name in offers.tied if name != trial.split.column]
     if trial.split == best.split:
-        return Verdict("best", 0, True, offers.twin(trial.split.column))
+        return Verdict("best", 0, True, rivals, offers.twin(trial.split.column))
     shortfall = best.gain - trial.node.gain
     if best.ratio is not None:
         shortfall = best.ratio - trial.ratio
         if shortfall <= offers.tolerance and not (own.competes and best_for_column):
-            return Verdict("passed_over", 0, best_for_column)
-    return Verdict("tied" if shortfall <= offers.tolerance else "short", shortfall, best_for_column)
+            return Verdict("passed_over", 0, best_for_column, rivals)
+    return Verdict("tied" if shortfall <= offers.tolerance else "short", shortfall, best_for_column, rivals)
 
 
 def under_each_criterion(node: Node) -> list[tuple[Criterion, float, float, float]]:
