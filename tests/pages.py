@@ -38,3 +38,17 @@ def holding(browser, key):
 
 def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def tables_of(response):
+    """The cells of each table that is folded away under a chart, its headings first."""
+    return [
+        [
+            [
+                html.unescape(cell).replace("\xa0", " ")
+                for cell in re.findall(r"<t[hd]\b[^>]*>(.*?)</t[hd]>", line)
+            ]
+            for line in re.findall(r"<tr\b.*?</tr>", table)
+        ]
+        for table in re.findall(r'<details class="numbers">.*?</details>', response.text, re.DOTALL)
+    ]

@@ -1,11 +1,13 @@
 """What a tree predicts across a plane of two variables, as exact rectangles."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from wakagi.charts.plot import padded
+from wakagi.charts.scales import round_step
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.fitted import Node, Tree
@@ -49,6 +51,15 @@ class Axis:
         shares = np.linspace(0, 1, count + 1)
         edges = self.range[0] * (1 - shares) + self.range[1] * shares
         return edges, edges[:-1] / 2 + edges[1:] / 2
+
+    def landmarks(self, most_count: int) -> Floats:
+        """Round values along it, which can be printed exactly; or every category."""
+        low, high = self.range
+        step = round_step((high / 2 - low / 2) / most_count * 2)
+        if self.codes or self.column is None or step <= 1e-13 * max(abs(low), abs(high)):
+            return self.probes(1)[1]
+        indexes = range(math.ceil(low / step), math.floor(high / step) + 1)
+        return np.array([float(f"{index * step:.15g}") for index in indexes])
 
 
 def typical_row(data: Dataset, rows: Ints) -> Floats:

@@ -52,10 +52,11 @@ class Verdicts:
     importance: Floats
     each: Array  # trees × the first rows of the table
     probed: Array  # the forest's prediction at each probe
+    majorities: Floats | None  # the share of the trees that voted for it; None for regression
 
     @property
     def nbytes(self) -> int:
-        return self.each.nbytes + self.probed.nbytes + 10_000
+        return self.each.nbytes + 2 * self.probed.nbytes + 10_000
 
 
 def judge_forest(
@@ -96,4 +97,5 @@ def judge_forest(
         worth / (worth.sum() or 1),
         np.concatenate(each),
         probed.result(),
+        probed.totals.max(axis=1) / plan.trees if data.class_count else None,
     )

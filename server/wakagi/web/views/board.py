@@ -11,18 +11,21 @@ from pydantic import Field
 
 from wakagi.cache import derived
 from wakagi.charts.curve import CurveChart
+from wakagi.charts.figures import figure
 from wakagi.charts.skeleton import skeleton
 from wakagi.lessons import lessons
 from wakagi.session.history import patched
+from wakagi.session.problem import plain_number
 from wakagi.session.state import State
 from wakagi.store.records import Session
-from wakagi.tree.offers import Offer
+from wakagi.tree.offers import Offer, Offers
 from wakagi.tree.splits import ROOT, Cut, Grouping, Split
 from wakagi.web.browser import public_base, reaches_only_this_computer
 from wakagi.web.classroom import Classroom
 from wakagi.web.rendering import markup
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, chart_of, top_gain
 from wakagi.web.views.links import public_link
+from wakagi.web.views.listings import Listing
 from wakagi.web.views.maps import shading
 from wakagi.web.views.results import results
 from wakagi.web.views.scores import scores_of, short_score
@@ -33,6 +36,8 @@ THUMBS_PER_PAGE = 60
 _CHART_RIGHT = 756  # the board has room for wider charts
 _SPOT = 14  # dots nearer than this are stacked
 _STACK = 5  # dots on one spot, before they turn into a number
+# For each variable's numbers: points along its curve, the most chosen cuts, and students named at each.
+_SAMPLED, _POPULAR, _NAMED = 10, 20, 5
 
 
 class BoardQuery(StudyQuery, frozen=True):
@@ -65,6 +70,9 @@ class Poll:
     backdrop: Markup = field(default_factory=Markup)
     dots: list[Dot] = field(default_factory=list)
     tallies: list[tuple[Grouping, int, Session]] = field(default_factory=list)
+    cuts: list[tuple[float, float, list[Session]]] = field(
+        default_factory=list
+    )  # threshold, gain, who chose it
 
 
 def label_of(classroom: Classroom, student: Session) -> str:
@@ -104,13 +112,15 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.state.splits != start.splits}
+    polls = [] if hidden or picked else _polls(classroom)
     return {
         "link": public_link(f"{base}/j/{classroom.room.code}"),
         "join_at": base.partition("://")[2] + "/j",
         "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},
-        "polls": [] if hidden or picked else _polls(classroom),
+        "polls": polls,
+        "cuts": _listing(classroom, polls),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
         "thumbs": [
@@ -194,6 +204,7 @@ def _polls(classroom: Classroom) -> list[Poll]:
         cuts = [(student, split.threshold) for student, split in poll.voters if isinstance(split, Cut)]
         thresholds = np.array([threshold for _, threshold in cuts]).clip(curve.values[0], curve.values[-1])
         gains = np.maximum(curve.gains[curve.values.searchsorted(thresholds) - 1], 0)
+        poll.cuts = _cuts(offers, name, cuts, np.where(gains > offers.tolerance, gains, 0).tolist())
         places = zip(chart.x.whole(thresholds).tolist(), chart.gain.whole(gains).tolist(), cuts, strict=True)
         spots: dict[tuple[int, int], list[tuple[int, int, tuple[Session, float]]]] = {}
         for place in places:
@@ -203,3 +214,40 @@ def _polls(classroom: Classroom) -> list[Poll]:
                 count = len(spot) if level == _STACK - 1 and len(spot) > _STACK else 0
                 poll.dots.append(Dot(x, y, level, student, threshold, count))
     return shown
+
+
+def _cuts(
+    offers: Offers, name: str, chosen: list[tuple[Session, float]], gains: list[float]
+) -> list[tuple[float, float, list[Session]]]:
+    """The best cut, a few along the curve and those that most students chose, in order."""
+    candidates, best = offers.candidates(name), offers.by_column[name]
+    assert isinstance(best.split, Cut)
+    every = max(1, -(-len(candidates.gains) // _SAMPLED))
+    found = dict(
+        zip(candidates.thresholds[::every].tolist(), candidates.gains[::every].tolist(), strict=True)
+    )
+    found[best.split.threshold] = best.gain
+    voters: dict[tuple[float, float], list[Session]] = {}
+    for (student, threshold), gain in zip(chosen, gains, strict=True):
+        voters.setdefault((threshold, found.get(threshold, gain)), []).append(student)
+    popular = sorted(voters, key=lambda cut: -len(voters[cut]))[:_POPULAR]
+    return [(*cut, voters.get(cut, [])) for cut in sorted({*found.items(), *popular})]
+
+
+def _listing(classroom: Classroom, polls: list[Poll]) -> Listing:
+    """The curves and their dots. Where the curves carry no figures, only the best cuts and the dots."""
+    words, numbered, lines = classroom.words, not classroom.bench().counts_only, []
+    for poll in polls:
+        best = poll.offer.split
+        for threshold, gain, voters in poll.cuts:
+            is_best = isinstance(best, Cut) and threshold == best.threshold
+            cut = words.phrase("< %(value)s", value=plain_number(threshold))
+            cut = words.phrase("%(name)s %(answer)s", name=words.column(best.column), answer=cut)
+            who = words.language.comma.join(label_of(classroom, student) for student in voters[:_NAMED])
+            who += f" +{len(voters) - _NAMED:,}" * (len(voters) > _NAMED)
+            if numbered or is_best or voters:
+                cut = words.phrase("%(cut)s (the top of its curve)", cut=cut) if is_best else cut
+                lines.append([cut, *[figure(gain)] * numbered, who])
+    return Listing(
+        [words.phrase("split"), *[words.phrase("gain")] * numbered, words.phrase("chosen by")], lines
+    )

@@ -16,6 +16,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.arrays import Floats
 from wakagi.tree.rules import DEEPEST
+from wakagi.web.views.listings import actual_by_prediction, fallen_branches
 from wakagi.web.views.maps import Plane, shading
 from wakagi.web.views.rows import row_page
 from wakagi.web.views.scores import scores_of
@@ -70,6 +71,7 @@ def _score(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
     plot = frame(both, both, 900, 720)
     return context | {
         "plot": plot,
+        "levels": actual_by_prediction(bench, visit.words, actual, shown.predictions),
         "specks": marks.specks(plot.x.whole(actual), plot.y.whole(shown.predictions), 8),
     }
 
@@ -131,6 +133,7 @@ def _prune(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
             leaves, np.concatenate(shown).tolist(), shares=bool(bench.problem.classes), height=640
         ),
         "skeleton": skeleton(tree, 520, 300, shading(bench), fallen),
+        "falling": fallen_branches(visit.words, fallen),
     }
 
 

@@ -19,6 +19,7 @@ from wakagi.tree.splits import preorder_key
 from wakagi.tree.voting import KEPT_ROWS, Ballot
 from wakagi.web.rendering import markup
 from wakagi.web.views.evaluate import ranked
+from wakagi.web.views.listings import tree_shapes, trees_by_prediction
 from wakagi.web.views.maps import Plane, shading
 from wakagi.web.views.study import Study, StudyQuery, View, result
 from wakagi.web.views.tree import TreeArtist
@@ -73,7 +74,7 @@ def _making(visit: Visit, query: ForestQuery) -> dict[str, Any]:
         counts = drawn[rows.searchsorted(shown)].tolist()
         return context | {
             "chips": [
-                (row + 1, count, shade(y))
+                (row + 1, count, shade(y), words.prediction(bench, y))
                 for row, count, y in zip(shown.tolist(), counts, data.target[shown].tolist(), strict=True)
             ],
             "draws": int(drawn.sum()),
@@ -115,6 +116,7 @@ def _gallery(visit: Visit, query: ForestQuery) -> dict[str, Any]:
         "plan": plan,
         "first": first,
         "size": GALLERY,
+        "shapes": tree_shapes(visit.words, trees),
         "top_only": depth if depth < plan.max_depth else None,
         "trees": [(number, tree, skeleton(tree, 240, 130, shade)) for number, tree in trees.items()],
     }
@@ -149,6 +151,7 @@ def _vote(visit: Visit, query: ForestQuery) -> dict[str, Any]:
     plot = frame(padded(float(min(ends)), float(max(ends))), (0, 1), height=420)
     return context | {
         "plot": plot,
+        "tally": trees_by_prediction(bench, visit.words, votes),
         "specks": plot.points(votes, 0.1 + 0.7 * (np.arange(len(votes)) * 0.618034 % 1)),
     }
 
@@ -163,7 +166,7 @@ def _regions(visit: Visit, query: ForestQuery) -> dict[str, Any]:
         "plan": plan,
         "plane": plane,
         "one": one,
-        "all": plane.of_probes(verdicts.probed),
+        "all": plane.of_forest(verdicts),
         "number": number,
     }
 

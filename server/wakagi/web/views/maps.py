@@ -12,16 +12,20 @@ from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
 from wakagi.charts.scales import Scale
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Array, Floats
+from wakagi.tree.arrays import Floats
 from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.scores import importance
 from wakagi.tree.trial import Trial
+from wakagi.tree.voting import Verdicts
+from wakagi.web.views.listings import Listing
+from wakagi.web.views.map_listings import Cell, MapLister
 from wakagi.web.views.words import Words
 
 SHADES = 7
 _MOST_CATEGORIES = 16
 _MOST_DOTS = 1200
 _PROBES = (72, 48)
+_LANDMARKS = 7
 
 
 def shading(bench: Workbench) -> Callable[[float], str]:
@@ -40,6 +44,7 @@ def target_scale(bench: Workbench, size: float) -> Scale:
 @dataclass(frozen=True, slots=True)
 class Regions:
     fills: list[tuple[str, str]]
+    listing: Listing
     steps: str = ""  # the prediction as a line, when the target is the upward axis
     outline: str = ""  # the selected node
     tried: str = ""  # the split being tried
@@ -84,6 +89,7 @@ class Plane:
         )
         self.held = typical_row(data, tree.rows_of(self.node))
         self.shade = shading(bench)
+        self._lister = MapLister(bench, words, self.axes)
 
     def _usual(self, *wanted: str | None) -> tuple[str | None, str | None]:
         """What was asked for, then the variables that the tree uses most, then those that it might."""
@@ -185,45 +191,53 @@ class Plane:
             for low, high in ups
         )
 
-    def _regions(self, cells: list[tuple[float, tuple[Spans, Spans]]]) -> Regions:
+    def _regions(self, cells: list[Cell], listing: Listing) -> Regions:
         if self.shows_target:
             steps = sorted((left, right, prediction) for prediction, area in cells for left, right in area[0])
             x, y = self.plot.x, self.plot.y
             points = "".join(
                 f" {x(left):.0f} {y(level):.0f} {x(right):.0f} {y(level):.0f}" for left, right, level in steps
             )
-            return Regions([], "M" + points)
+            return Regions([], listing, "M" + points)
         fills: dict[str, list[str]] = {}
         for prediction, area in cells:
             fills.setdefault(self.shade(prediction), []).append(self._rectangles(area))
-        return Regions([(colour, "".join(paths)) for colour, paths in fills.items()])
+        return Regions([(colour, "".join(paths)) for colour, paths in fills.items()], listing)
 
     def of_tree(self, tree: Tree, trial: Trial | None = None) -> Regions:
         found = areas(tree, self.axes, self.held)
-        regions = self._regions(
-            [(node.prediction, area) for node, area in found.items() if not node.children]
-        )
+        cells = [(node.prediction, area) for node, area in found.items() if not node.children]
+        regions = self._regions(cells, self._lister.regions(cells))
         if self.node not in found:
             return regions
         tried = divide(tree.data, trial.node, self.axes, self.held, found[self.node]) if trial else []
         outline = self._rectangles(found[self.node]) if self.node.parent else ""
         return replace(regions, outline=outline, tried="".join(self._rectangles(area) for _, area in tried))
 
-    def probes(self) -> Floats:
-        """Made-up rows that tile the plane, across first."""
-        across, up = (axis.probes(count)[1] for axis, count in zip(self.axes, _PROBES, strict=True))
+    def _grid(self, across: Floats, up: Floats) -> Floats:
+        """Made-up rows at every pair of these values, across first."""
         values = self.held[:, None].repeat(len(across) * len(up), axis=1)
         for axis, along in zip(self.axes, (np.tile(across, len(up)), up.repeat(len(across))), strict=True):
             if axis.column is not None:
                 values[axis.column] = along
         return values
 
-    def of_probes(self, predictions: Array) -> Regions:
+    @cached_property
+    def _landmarks(self) -> Floats:
+        return self._grid(*(axis.landmarks(_LANDMARKS) for axis in self.axes))
+
+    def probes(self) -> Floats:
+        """Where to ask a forest: a few rows to list, then many that tile the plane."""
+        tiles = self._grid(*(axis.probes(count)[1] for axis, count in zip(self.axes, _PROBES, strict=True)))
+        return np.concatenate([self._landmarks, tiles], axis=1)
+
+    def of_forest(self, verdicts: Verdicts) -> Regions:
+        predictions = verdicts.probed[self._landmarks.shape[1] :]
         across, up = (axis.probes(count)[0].tolist() for axis, count in zip(self.axes, _PROBES, strict=True))
-        cells: list[tuple[float, tuple[Spans, Spans]]] = []
+        cells: list[Cell] = []
         for line, row in enumerate(predictions.reshape(len(up) - 1, -1).tolist()):
             looks = row if self.shows_target else list(map(self.shade, row))
             starts = [at for at, look in enumerate(looks) if not at or look != looks[at - 1]]
             for start, stop in zip(starts, [*starts[1:], len(row)], strict=True):
                 cells.append((row[start], ([(across[start], across[stop])], [(up[line], up[line + 1])])))
-        return self._regions(cells)
+        return self._regions(cells, self._lister.grid(self._landmarks, verdicts.probed, verdicts.majorities))
