@@ -155,13 +155,18 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     enter(student, "#grow-for-me > summary", "Shift+Tab").keys("Tab", "Tab", "Tab", "Enter")
     student.shows("210 of 210 correct", "#score")
     expect(leave_by(student, '.tabs [href$="evaluate"]', "Shift+Tab")("main")).to_be_focused()
-    reach(enter(student, "#view-prune"), "#alpha").keys("End", "ArrowLeft", "ArrowLeft")
-    # The attribute is the server's word, and comes a moment after the keys.
-    expect(student("#alpha")).to_have_attribute("value", str(int(student("#alpha").get_attribute("max")) - 2))
-    student.settle()
-    before, leaves, error = re.findall(r"[\d.]+", student("#pruned").inner_text())
-    assert 2 < int(leaves) < int(before)
-    expect(enter(student, "#prune")("#alpha")).to_be_focused()
+    reach(enter(student, "#view-prune"), "#alpha").keys("End").shows("→ 1 leaf", "#pruned")
+    best = re.findall(r"[\d.]+\b", student("#best-size").inner_text())
+    enter(student, "#best-step").shows(f"→ {best[0]} leaves", "#pruned")
+    before, leaves, error, validated = re.findall(r"[\d.]+", student("#pruned").inner_text())
+    assert [leaves, validated] == best
+    expect(student("#alpha")).to_have_value(student("#alpha").get_attribute("value"))
+    if leaves == before:
+        # Rows are sealed at random, and about one draw in a hundred favours the whole tree.
+        reach(student, "#alpha", "Shift+Tab").keys("ArrowRight")
+        expect(student("#prune")).to_be_enabled()
+        _, leaves, error, _ = re.findall(r"[\d.]+", reach(student, "#best-step")("#pruned").inner_text())
+    expect(enter(student, "#prune", "Shift+Tab")("#alpha")).to_be_focused()
     enter(enter(student, "#hand-in", "Shift+Tab"), "#hand-in-now").shows("until the test set is opened")
 
     enter(teacher, "#open-sealed").shows("With only 90 sealed rows")

@@ -4,6 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.tree import DecisionTreeRegressor
 
 from tests.tree import reference
 from tests.tree.problems import CRITERIA, dataset, grown, random_problem
@@ -17,6 +19,7 @@ from wakagi.tree.growth import steps_of
 from wakagi.tree.pruning import pruning_of
 from wakagi.tree.rules import Rules
 from wakagi.tree.scores import losses, node_losses, score
+from wakagi.tree.validated_pruning import fold_paths
 from wakagi.tree.validation import depth_curve
 from wakagi.tree.voting import judge_forest
 
@@ -85,6 +88,63 @@ def test_the_depth_curve_equals_growing_each_depth_separately(criterion):
             assert [curve.train[depth - 1], curve.validated[depth - 1]] == pytest.approx(
                 expected, rel=1e-5, abs=1e-20
             )
+
+
+def test_cross_validated_pruning_equals_scikit_learns_on_the_same_folds():
+    """Only for regression do the two prune by the same error."""
+    draw = np.random.default_rng(1)
+    xs, rows = draw.normal(size=(3, 240)), np.arange(240)
+    ys = np.sin(2 * xs[0]) + xs[1] + draw.normal(size=240) / 2
+    data = dataset({f"x{i}": x for i, x in enumerate(xs)}, ys, "variance")
+    # In smaller leaves, two variables often tie, and scikit-learn then picks at random.
+    rules, peer = Rules("variance", max_depth=64, min_rows_leaf=8), DecisionTreeRegressor(min_samples_leaf=8)
+    paths = fold_paths(data, rules, rows, 5, 0, quietly)
+    found = paths.validate(pruning_of(fitted(data, rules, rows)))
+    alphas, expected = peer.cost_complexity_pruning_path(xs.T, ys).ccp_alphas, []
+    for alpha in [*np.sqrt(alphas[:-1] * alphas[1:]), 1e9]:
+        said = cross_val_predict(peer.set_params(ccp_alpha=alpha), xs.T, ys, cv=PredefinedSplit(paths.folds))
+        expected.append(np.mean((said - ys) ** 2))
+    assert found.errors == pytest.approx(expected, rel=1e-9)
+    assert (len(expected) > 15, expected[found.best], found.is_algorithms) == (True, min(expected), True)
+
+
+def loss_when_pruned(tree, alpha, others):
+    """The loss on other rows of the smallest cheapest subtree, found by trying every one."""
+    options = [
+        (sum(leaf.loss for leaf in leaves) / tree.root.rows + alpha * len(leaves), leaves)
+        for leaves in subtrees(tree.root)
+    ]
+    limit = min(cost for cost, _ in options) + 1e-9 * tree.root.loss / tree.root.rows
+    leaves = min((leaves for cost, leaves in options if cost <= limit), key=len)
+    ends = tree.leaves_for(tree.data.values, others)
+    said = [next(leaf.prediction for leaf in leaves if leaf.index <= end < leaf.end) for end in ends]
+    return losses(tree.data, others, np.array(said)).sum()
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_cross_validated_pruning_equals_a_search_over_every_folds_subtrees(criterion):
+    for seed in range(25):
+        columns, ys, rules = random_problem(seed, criterion)
+        data, rows, rules = (
+            dataset(columns, ys, criterion),
+            np.arange(1, len(ys)),
+            replace(rules, max_depth=3),
+        )
+        if len(rows) < 3:
+            continue
+        paths, pruning = (
+            fold_paths(data, rules, rows, 3, seed, quietly),
+            pruning_of(fitted(data, rules, rows)),
+        )
+        alphas = pruning.alphas()
+        trees = [fitted(data, rules, rows[paths.folds != fold]) for fold in range(3)]
+        expected = [
+            sum(loss_when_pruned(tree, alpha, rows[paths.folds == at]) for at, tree in enumerate(trees))
+            for alpha in [*np.sqrt(alphas[:-1] * alphas[1:]), 1e6]
+        ]
+        found = paths.validate(pruning)
+        assert found.errors * len(rows) == pytest.approx(expected, rel=1e-5, abs=1e-24), seed
+        assert found.is_algorithms, seed
 
 
 @pytest.mark.parametrize("criterion", ["gini", "variance"])

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.pages import HTMX, text_of
+from tests.api import Room
+from tests.pages import HTMX, holding, tables_of, text_of
 from wakagi.charts.regions import Axis, areas, typical_row
 from wakagi.session.apply import apply, start
 from wakagi.session.commands import Grow
@@ -53,6 +54,7 @@ def test_changing_a_test_row_changes_nothing_in_the_tree(api):
         penguins.nodes,
         penguins.candidates(curves=True),
         penguins.get("/depth-curve"),
+        penguins.get("/pruning-path", folds=5),
         penguins.get("/forest", trees=5)["oob"],
     )
     for row, (column, value) in zip(
@@ -66,6 +68,7 @@ def test_changing_a_test_row_changes_nothing_in_the_tree(api):
         penguins.nodes,
         penguins.candidates(curves=True),
         penguins.get("/depth-curve"),
+        penguins.get("/pruning-path", folds=5),
         penguins.get("/forest", trees=5)["oob"],
     ) == before
 
@@ -78,6 +81,53 @@ def test_pruning_at_each_steps_alpha_gives_that_steps_tree(api):
         moons.do("prune", alpha=step["alpha"])
         assert (len(moons.leaves), 1 - moons.correct / 300) == (step["leaves"], pytest.approx(step["error"]))
         moons.do("undo")
+
+
+def pruning_page(browser, session, query=""):
+    return holding(browser, session.key).get(f"/s/{session.id}/evaluate?view=prune{query}", headers=HTMX)
+
+
+def test_the_page_marks_the_best_step_and_pruning_to_it_changes_no_cross_validated_error(api, new_browser):
+    moons = api.open(sample="moons_noise030").configure(max_depth=64).do("grow")
+    path = moons.get("/pruning-path", folds=5)
+    errors, best = [step["cv_error"] for step in path["steps"]], path["best_step"]
+    assert path["folds"] == moons.get("/depth-curve")["folds"]
+    assert (0 < best < len(errors) - 1, errors[best], errors[-1]) == (True, min(errors), 0.5)
+    page = pruning_page(new_browser(), moons)
+    ((_, *lines),) = tables_of(page)
+    assert [float(line[2][:-1]) for line in lines] == [round(100 * error, 1) for error in errors]
+    assert [at for at, line in enumerate(lines) if "best" in line[0]] == [best]
+
+    after = moons.do("prune", alpha=path["steps"][best]["alpha"]).get("/pruning-path", folds=5)
+    assert ([step["cv_error"] for step in after["steps"]], after["best_step"]) == (errors[best:], 0)
+    assert 'id="by-hand"' not in page.text + pruning_page(new_browser(), moons).text
+
+
+def test_a_tree_made_by_hand_is_told_what_the_line_estimates(api, new_browser):
+    iris = api.open(sample="iris").do("split", node="r", split={"column": "sepal_width_cm", "threshold": 3})
+    assert "does not score your own splits" in text_of(pruning_page(new_browser(), iris))
+    # Beside two leaves of the student's, the algorithm's trees are cut back to two as well.
+    assert iris.get("/pruning-path", folds=5)["steps"][0]["cv_error"] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("rule", [{"hide_gains": True}, {"may_grow": False}])
+def test_a_room_that_hides_the_algorithm_leaves_pruning_without_its_trees(api, new_browser, rule):
+    student = Room(api.open(sample="iris").do("grow"), **rule).join("1")
+    assert student.request("GET", "/pruning-path?folds=5").status_code == 403
+    assert set(student.get("/pruning-path")["steps"][0]) == {"alpha", "leaves", "error"}
+    page = pruning_page(new_browser(), student, "&work=1")
+    assert tables_of(page)[-1][0] == ["leaves", "training error", "α"]
+    assert "no best size is suggested" in page.text
+
+
+def test_pruning_works_while_a_job_cross_validates_it_or_when_none_can(api, new_browser, monkeypatch):
+    titanic = api.open(sample="titanic").configure(max_depth=64, seed=4242).do("grow")
+    waiting, done = (pruning_page(new_browser(), titanic, query).text for query in ("", "&work=1"))
+    assert [mark in waiting for mark in ('id="alpha"', 'id="job"', 'id="best-size"')] == [True, True, False]
+    assert ("<progress" in done, 'id="best-size"' in done) == (True, True)
+    monkeypatch.setattr("wakagi.session.judging.CURVE_BUDGET", 1000)
+    refused = pruning_page(new_browser(), titanic).text
+    assert ('id="alpha"' in refused, "too large to suggest" in refused) == (True, True)
 
 
 def test_a_forest_depends_on_its_seed_and_not_on_where_it_grows(api, monkeypatch):
@@ -94,6 +144,7 @@ def test_work_that_cannot_be_done_says_why(api, monkeypatch):
     xor = api.open(sample="xor")
     for response, status, words in (
         (xor.request("GET", "/depth-curve"), 422, "5 folds need"),
+        (xor.request("GET", "/pruning-path?folds=5"), 422, "5 folds need"),
         (xor.attempt("configure", settings={"test_share": 0.1}), 422, "too few rows"),
         (xor.request("GET", "/forest?columns=3"), 422, "more variables"),
         (xor.request("GET", "/forest?trees=501"), 422, "at most 500"),

@@ -14,12 +14,15 @@ from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.fitted import Node
 from wakagi.tree.pruning import Pruning, pruning_of
 from wakagi.tree.rules import DEEPEST
+from wakagi.tree.validated_pruning import FoldPaths, fold_paths
 from wakagi.tree.validation import DepthCurve, depth_curve
 
 FOLDS, CURVE_DEPTH = 5, 20  # as the page and the lessons use them
 # Rows × variables × folds × depth.
 CURVE_BUDGET = 1_500_000_000
 _QUICK_CURVE = 1_000_000
+# Folds × the leaves that each tree may have. Pruning makes an object of every node.
+_QUICK_LEAVES = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +99,11 @@ def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | 
     return None
 
 
-def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
+def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
+    """Refuses what cannot be cross-validated."""
     if bench.obstacle:
         raise bench.obstacle
-    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
+    data, rows = bench.tree.data, bench.tree.rows
     if len(rows) < folds:
         raise Refusal(
             Message(
@@ -117,5 +121,24 @@ def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
                 cost=cost,
             )
         )
+    return cost
+
+
+def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
+    cost = _cost_of_folds(bench, folds, depth)
+    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
     key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed)
     return Task(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)
+
+
+def fold_paths_task(bench: Workbench, folds: int) -> Task[FoldPaths]:
+    rules = bench.rules
+    # Few rows go deeper than the depth curve does, whatever the limit.
+    cost = _cost_of_folds(bench, folds, min(rules.max_depth, CURVE_DEPTH))
+    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
+    leaves = len(rows) if rules.categories == "multiway" else min(len(rows), 2**rules.max_depth)
+    return Task(
+        ("fold paths", bench.key_of(bench.tree.root), folds, seed),
+        partial(fold_paths, data, rules, rows, folds, seed),
+        cost <= _QUICK_CURVE and folds * leaves <= _QUICK_LEAVES,
+    )

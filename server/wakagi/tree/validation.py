@@ -1,6 +1,6 @@
-"""The depth curve. One tree for each fold is grown once, and scored at every level."""
+"""Cross-validation, and the depth curve. One tree for each fold is grown once, and scored at every level."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from wakagi.tree.arrays import BLOCK, Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.growth import grow_levels, walk
+from wakagi.tree.growth import Level, grow_levels, walk
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.scores import losses, value_of
 
@@ -36,6 +36,16 @@ def deal_folds(data: Dataset, rows: Ints, count: int, seed: int) -> Ints:
     return folds
 
 
+def grow_folds(
+    data: Dataset, rules: Rules, rows: Ints, folds: Ints, fold_count: int
+) -> Iterator[tuple[range, list[Level]]]:
+    """Trees, several at a time, that each leave out the fold of their number. One more leaves out nothing."""
+    together = max(1, BLOCK // 8 // len(rows))
+    for first in range(0, fold_count + 1, together):
+        trees = range(first, min(first + together, fold_count + 1))
+        yield trees, list(grow_levels(data, rules, Frontier.of([rows[folds != tree] for tree in trees])))
+
+
 def depth_curve(
     data: Dataset,
     rules: Rules,
@@ -48,11 +58,8 @@ def depth_curve(
     folds, rules = deal_folds(data, rows, fold_count, seed), replace(rules, max_depth=depth)
     # Trees × depths. The last tree trains on every row, and is scored on them.
     loss = np.zeros((fold_count + 1, depth + 1))
-    together, deepest = max(1, BLOCK // 8 // len(rows)), 1
-    for first in range(0, fold_count + 1, together):
-        trees = range(first, min(first + together, fold_count + 1))
-        training = [rows[folds != tree] for tree in trees]
-        levels = list(grow_levels(data, rules, Frontier.of(training)))
+    deepest = 1
+    for trees, levels in grow_folds(data, rules, rows, folds, fold_count):
         scored = Frontier.of([rows[folds == tree] if tree < fold_count else rows for tree in trees])
         now: Floats = np.zeros(len(scored.rows))
         for reached, (level, walkers, nodes) in enumerate(

@@ -12,6 +12,7 @@ from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.rules import DEEPEST
+from wakagi.tree.validated_pruning import FoldPaths
 from wakagi.web.documents import json_response
 from wakagi.web.jobs import result_of
 from wakagi.web.services import services_of
@@ -74,15 +75,33 @@ async def get_depth_curve(
 
 
 @router.get("/pruning-path")
-def get_pruning_path(request: Request, session_id: str) -> Response:
-    pruning = judging.pruning(Visit.open(request, session_id).bench)
+async def get_pruning_path(
+    request: Request, session_id: str, folds: Annotated[int | None, Query(ge=2, le=1000)] = None
+) -> Response:
+    if folds is None:
+        return await run_in_threadpool(lambda: _pruning_path(Visit.open(request, session_id).bench, None))
+    paths, bench = await _compute(request, session_id, lambda bench: judging.fold_paths_task(bench, folds))
+    return await run_in_threadpool(_pruning_path, bench, paths)
+
+
+def _pruning_path(bench: Workbench, paths: FoldPaths | None) -> Response:
+    pruning = judging.pruning(bench)
     alphas = pruning.alphas()
-    steps = zip(
-        alphas.tolist(), pruning.leaves(alphas).tolist(), pruning.errors(alphas).tolist(), strict=True
-    )
-    return json_response(
-        {"steps": [{"alpha": alpha, "leaves": leaves, "error": error} for alpha, leaves, error in steps]}
-    )
+    columns = {
+        "alpha": alphas.tolist(),
+        "leaves": pruning.leaves(alphas).tolist(),
+        "error": pruning.errors(alphas).tolist(),
+    }
+    others: dict[str, Any] = {}
+    if paths:
+        validated = paths.validate(pruning)
+        columns |= {
+            "cv_alpha": [*validated.alphas[:-1].tolist(), None],
+            "cv_error": validated.errors.tolist(),
+        }
+        others = {"folds": paths.folds.tolist(), "best_step": validated.best}
+    steps = [dict(zip(columns, step, strict=True)) for step in zip(*columns.values(), strict=True)]
+    return json_response({"steps": steps} | others)
 
 
 @router.get("/forest")

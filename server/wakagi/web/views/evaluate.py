@@ -2,12 +2,10 @@
 
 from typing import Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from wakagi.charts import marks
 from wakagi.charts.plot import frame, padded, score_plot
-from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
 from wakagi.session import judging
 from wakagi.session.judging import CURVE_DEPTH, FOLDS
@@ -16,8 +14,9 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.arrays import Floats
 from wakagi.tree.rules import DEEPEST
-from wakagi.web.views.listings import actual_by_prediction, fallen_branches
-from wakagi.web.views.maps import Plane, shading
+from wakagi.web.views.listings import actual_by_prediction
+from wakagi.web.views.maps import Plane
+from wakagi.web.views.prune import prune
 from wakagi.web.views.rows import row_page
 from wakagi.web.views.scores import scores_of
 from wakagi.web.views.study import Study, StudyQuery, View, result
@@ -113,30 +112,6 @@ def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
     }
 
 
-def _prune(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    bench, tree = visit.bench, visit.bench.tree
-    pruning = judging.pruning(bench)
-    alphas = pruning.alphas()
-    step = min(query.step or 0, len(alphas) - 1)
-    leaves, errors = pruning.leaves(alphas).tolist(), [np.maximum(pruning.errors(alphas), 0)]
-    if tested := judging.tested(bench):
-        errors.append(np.maximum(pruning.along(alphas, tested[1]), 0) / len(bench.test_rows))
-    shown: list[Floats] = errors if bench.problem.classes else [np.sqrt(error) for error in errors]
-    # The cached pruning may hold an older copy of this tree.
-    fallen = {tree.by_path[node.path] for node in pruning.fallen(float(alphas[step]))}
-    return {
-        "alphas": alphas.tolist(),
-        "step": step,
-        "leaves": leaves,
-        "errors": [error.tolist() for error in shown],
-        "plot": score_plot(
-            leaves, np.concatenate(shown).tolist(), shares=bool(bench.problem.classes), height=640
-        ),
-        "skeleton": skeleton(tree, 520, 300, shading(bench), fallen),
-        "falling": fallen_branches(visit.words, fallen),
-    }
-
-
 def _versus(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
     mine, words = visit.bench, visit.words
     theirs = judging.rival_of(mine)
@@ -173,7 +148,11 @@ EVALUATE = Study(
         "depth": View(
             Message("Depth"), Message("How deep should a tree grow?"), _depth, Allowance.require_growth
         ),
-        "prune": View(Message("Pruning"), Message("Which branches are worth keeping?"), _prune),
+        "prune": View(
+            Message("Pruning"),
+            Message("Which branches are worth keeping?"),
+            lambda visit, query: prune(visit, query.step or 0),
+        ),
         "versus": View(
             Message("Me and the algorithm"),
             Message("What would the algorithm have done?"),

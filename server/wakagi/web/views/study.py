@@ -48,6 +48,7 @@ def result(task: Task[T]) -> T:
 class View(Generic[Q]):
     label: Message
     question: Message
+    # It raises `Pending` if there is nothing to draw yet, or gives the task as "pending" if there is some.
     context: Callable[[Visit, Q], dict[str, Any]]
     # Refuses a student to whom the room does not show this.
     check: Callable[[Allowance], None] = lambda allowed: None
@@ -72,12 +73,14 @@ class Study(Generic[Q]):
             "words": words,
             "query": query,
             "classes": words.classes(bench),
+            "beginner": bench.state.detail == "beginner",
         }
         body, pending, problem = Markup(), None, None
         try:
             self.views[name].check(visit.allowed)
             context = self.views[name].context(visit, query)
             body = markup(words.language, f"fragments/{self.name}/{name}.html", **shared | context)
+            pending = context.get("pending")
         except Pending as waiting:
             pending = waiting.task
         except Refusal as refusal:
@@ -94,7 +97,8 @@ class Study(Generic[Q]):
             question=words.say(self.views[name].question),
             controls=self.controls(visit, query),
             body=body,
-            job=pending and abs(hash(pending.key)),
+            # Any other request ends the job, so its reply must bring a new button to start it again.
+            job=pending and abs(hash((pending.key, query, bench.state.digest))),
             problem=problem,
         )
         return stage, pending
