@@ -30,7 +30,7 @@ MOST_STUDENTS = 2000
 PAUSED = Message("Your teacher has paused the class. Your work is kept.")
 LOCKED = Message("Your teacher has locked the settings.")
 FIXED = Message("The table cannot be changed in this room.")
-HIDDEN = Message("Your teacher is keeping the gains hidden for now. Choose your own cut.")
+HIDDEN = Message("Your teacher is keeping the best splits hidden for now. Choose your own cut.")
 
 
 def one_line(text: str) -> str:

@@ -94,6 +94,7 @@ def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
         bench=bench,
         words=classroom.words,
         classes=classroom.words.classes(bench),
+        beginner=bench.state.detail == "beginner",
         query=query,
         label_of=lambda student: label_of(classroom, student),
         days_left=-(-(room.code_expires - int(time.time())) // 86400),

@@ -55,6 +55,7 @@ def _controls(visit: Visit, query: ForestQuery) -> Markup:
         visit.words.language,
         "fragments/forest/controls.html",
         query=query,
+        beginner=bench.state.detail == "beginner",
         columns=query.columns or usual_columns(bench.tree.data),
         most_columns=len(bench.tree.data.names),
         most_trees=MOST_TREES,
