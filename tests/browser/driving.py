@@ -3,12 +3,10 @@
 import os
 import shutil
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 # Any name but localhost makes the page an insecure context, as it is on a classroom's LAN.
 HOST = "school.test"
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 
 expect.set_options(timeout=10_000)
 
@@ -106,10 +104,3 @@ class Tab:
     def shows(self, text, within="body"):
         expect(self(within)).to_contain_text(text)
         return self
-
-    def accessibility_faults(self):
-        """What axe finds, and whether the page scrolls sideways."""
-        violations = Axe().run(self.page, options=WCAG).response["violations"]
-        faults = [(fault["id"], [node["html"][:150] for node in fault["nodes"][:3]]) for fault in violations]
-        too_wide = self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
-        return faults + [("scrolls sideways", self.page.url)] * too_wide

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.browser.auditing import faults_of
+
 
 def workbench_screens(tab):
     """Yields a name at each screen."""
@@ -55,8 +57,30 @@ def learning_screens(tab):
     yield tab.follow("#export-worksheet") and "worksheet"
 
 
-@pytest.mark.parametrize(("locale", "width"), [("en", 1366), ("ja", 360)])
+@pytest.mark.parametrize(("locale", "width", "other"), [("en", 1366, 360), ("ja", 360, 1366)])
 @pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens, learning_screens])
-def test_every_screen_passes_axe(new_tab, screens, locale, width):
+def test_every_screen_passes_axe_at_both_widths(new_tab, screens, locale, width, other):
     tab = new_tab(locale=locale, width=width)
-    assert {name: faults for name in screens(tab) if (faults := tab.accessibility_faults())} == {}
+    assert {name: faults for name in screens(tab) if (faults := faults_of(tab.page, other))} == {}
+
+
+def test_the_audit_notices_faults_that_only_the_other_width_has(tab):
+    tab.go("/learn?view=playground")(".numbers .scroll").first.evaluate(
+        "box => { box.removeAttribute('tabindex'); box.style.width = '500px'; }"
+    )
+    assert [fault[:2] for fault in faults_of(tab.page, 360)] == [
+        [360, "scrollable-region-focusable"],
+        [360, "scrolls sideways"],
+    ]
+
+
+def test_the_sticky_apply_bar_never_covers_the_link_that_has_the_focus(new_tab):
+    tab = new_tab(locale="ja", width=360).sample("penguins")
+    overlaps = tab("a.category").evaluate_all(
+        """links => links.map(link => {
+          link.focus();
+          const bar = document.querySelector(".cut-bar");
+          return link.getBoundingClientRect().bottom - bar.getBoundingClientRect().top;
+        })"""
+    )
+    assert (len(overlaps) >= 3, max(overlaps) <= 0) == (True, True), overlaps
