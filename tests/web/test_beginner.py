@@ -76,6 +76,14 @@ def test_no_screen_of_a_room_has_jargon(api, browser_of, sample):
         assert walk(board, f"/r/{room.id}", ["", "?a=1", "?view=results"]) == {}
 
 
+@pytest.mark.parametrize(("sample", "words"), [("xor", "at least 5 training rows"), ("iris", "too large")])
+def test_a_table_too_small_or_large_to_test_is_told_so_plainly(api, new_browser, monkeypatch, sample, words):
+    monkeypatch.setattr("wakagi.session.judging.CURVE_BUDGET", 1000)
+    session = api.open(sample=sample).do("set_detail", detail="beginner")
+    page = new_browser().get(f"/s/{session.id}/evaluate?view=depth")
+    assert (jargon_in(page), words in page.text) == (set(), True)
+
+
 def test_a_node_where_nothing_helps_says_so_plainly(api, new_browser):
     xor = api.open(sample="xor").do("set_detail", detail="beginner")
     assert "No question helps enough here." in text_of(new_browser().get(f"/s/{xor.id}"))

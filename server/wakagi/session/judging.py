@@ -104,6 +104,9 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     if bench.obstacle:
         raise bench.obstacle
     data, rows = bench.tree.data, bench.tree.rows
+    plainly = bench.state.detail == "beginner"
+    if len(rows) < folds and plainly:
+        raise Refusal(Message("This needs at least %(count)s training rows.", count=folds))
     if len(rows) < folds:
         raise Refusal(
             Message(
@@ -113,6 +116,8 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
             )
         )
     cost = len(rows) * len(data.names) * folds * depth
+    if cost > CURVE_BUDGET and plainly:
+        raise TooLarge(Message("The table is too large for this. Use fewer rows or variables."))
     if cost > CURVE_BUDGET:
         raise TooLarge(
             Message(

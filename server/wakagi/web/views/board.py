@@ -11,21 +11,19 @@ from pydantic import Field
 
 from wakagi.cache import derived
 from wakagi.charts.curve import CurveChart
-from wakagi.charts.figures import figure
 from wakagi.charts.skeleton import skeleton
 from wakagi.lessons import lessons
 from wakagi.session.history import patched
-from wakagi.session.problem import plain_number
 from wakagi.session.state import State
 from wakagi.store.records import Session
-from wakagi.tree.offers import Offer, Offers
+from wakagi.tree.offers import Offer
 from wakagi.tree.splits import ROOT, Cut, Grouping, Split
 from wakagi.web.browser import public_base, reaches_only_this_computer
 from wakagi.web.classroom import Classroom
 from wakagi.web.rendering import markup
+from wakagi.web.views.cut_listing import Vote, cut_listing
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, chart_of, top_gain
 from wakagi.web.views.links import public_link
-from wakagi.web.views.listings import Listing
 from wakagi.web.views.maps import shading
 from wakagi.web.views.results import results
 from wakagi.web.views.scores import scores_of, short_score
@@ -36,8 +34,6 @@ THUMBS_PER_PAGE = 60
 _CHART_RIGHT = 756  # the board has room for wider charts
 _SPOT = 14  # dots nearer than this are stacked
 _STACK = 5  # dots on one spot, before they turn into a number
-# For each variable's numbers: points along its curve, the most chosen cuts, and students named at each.
-_SAMPLED, _POPULAR, _NAMED = 10, 20, 5
 
 
 class BoardQuery(StudyQuery, frozen=True):
@@ -70,9 +66,7 @@ class Poll:
     backdrop: Markup = field(default_factory=Markup)
     dots: list[Dot] = field(default_factory=list)
     tallies: list[tuple[Grouping, int, Session]] = field(default_factory=list)
-    cuts: list[tuple[float, float, list[Session]]] = field(
-        default_factory=list
-    )  # threshold, gain, who chose it
+    votes: list[Vote] = field(default_factory=list)
 
 
 def label_of(classroom: Classroom, student: Session) -> str:
@@ -113,7 +107,8 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.state.splits != start.splits}
-    polls = [] if hidden or picked else _polls(classroom)
+    polls, bench = [] if hidden or picked else _polls(classroom), classroom.bench()
+    votes = {poll.offer.split.column: poll.votes for poll in polls if poll.chart}
     return {
         "link": public_link(f"{base}/j/{classroom.room.code}"),
         "join_at": base.partition("://")[2] + "/j",
@@ -121,7 +116,10 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},
         "polls": polls,
-        "cuts": _listing(classroom, polls),
+        "cuts": votes
+        and cut_listing(
+            classroom.words, bench.offers(bench.tree.root), votes, numbered=not bench.counts_only
+        ),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
         "thumbs": [
@@ -205,7 +203,10 @@ def _polls(classroom: Classroom) -> list[Poll]:
         cuts = [(student, split.threshold) for student, split in poll.voters if isinstance(split, Cut)]
         thresholds = np.array([threshold for _, threshold in cuts]).clip(curve.values[0], curve.values[-1])
         gains = np.maximum(curve.gains[curve.values.searchsorted(thresholds) - 1], 0)
-        poll.cuts = _cuts(offers, name, cuts, np.where(gains > offers.tolerance, gains, 0).tolist())
+        poll.votes = [
+            (label_of(classroom, student), threshold, gain)
+            for (student, threshold), gain in zip(cuts, gains.tolist(), strict=True)
+        ]
         places = zip(chart.x.whole(thresholds).tolist(), chart.gain.whole(gains).tolist(), cuts, strict=True)
         spots: dict[tuple[int, int], list[tuple[int, int, tuple[Session, float]]]] = {}
         for place in places:
@@ -215,40 +216,3 @@ def _polls(classroom: Classroom) -> list[Poll]:
                 count = len(spot) if level == _STACK - 1 and len(spot) > _STACK else 0
                 poll.dots.append(Dot(x, y, level, student, threshold, count))
     return shown
-
-
-def _cuts(
-    offers: Offers, name: str, chosen: list[tuple[Session, float]], gains: list[float]
-) -> list[tuple[float, float, list[Session]]]:
-    """The best cut, a few along the curve and those that most students chose, in order."""
-    candidates, best = offers.candidates(name), offers.by_column[name]
-    assert isinstance(best.split, Cut)
-    every = max(1, -(-len(candidates.gains) // _SAMPLED))
-    found = dict(
-        zip(candidates.thresholds[::every].tolist(), candidates.gains[::every].tolist(), strict=True)
-    )
-    found[best.split.threshold] = best.gain
-    voters: dict[tuple[float, float], list[Session]] = {}
-    for (student, threshold), gain in zip(chosen, gains, strict=True):
-        voters.setdefault((threshold, found.get(threshold, gain)), []).append(student)
-    popular = sorted(voters, key=lambda cut: -len(voters[cut]))[:_POPULAR]
-    return [(*cut, voters.get(cut, [])) for cut in sorted({*found.items(), *popular})]
-
-
-def _listing(classroom: Classroom, polls: list[Poll]) -> Listing:
-    """The curves and their dots. Where the curves carry no figures, only the best cuts and the dots."""
-    words, numbered, lines = classroom.words, not classroom.bench().counts_only, []
-    for poll in polls:
-        best = poll.offer.split
-        for threshold, gain, voters in poll.cuts:
-            is_best = isinstance(best, Cut) and threshold == best.threshold
-            cut = words.phrase("< %(value)s", value=plain_number(threshold))
-            cut = words.phrase("%(name)s %(answer)s", name=words.column(best.column), answer=cut)
-            who = words.language.comma.join(label_of(classroom, student) for student in voters[:_NAMED])
-            who += f" +{len(voters) - _NAMED:,}" * (len(voters) > _NAMED)
-            if numbered or is_best or voters:
-                cut = words.phrase("%(cut)s (the top of its curve)", cut=cut) if is_best else cut
-                lines.append([cut, *[figure(gain)] * numbered, who])
-    return Listing(
-        [words.phrase("split"), *[words.phrase("gain")] * numbered, words.phrase("chosen by")], lines
-    )

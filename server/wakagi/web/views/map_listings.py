@@ -10,7 +10,7 @@ from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats
 from wakagi.web.views.listings import MOST_LINES, Listing, largest_only
-from wakagi.web.views.words import Words
+from wakagi.web.views.words import NBSP, Words
 
 Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made
 
@@ -40,7 +40,7 @@ class MapLister:
         # The picture's own edges are no limits.
         limits = [words.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
         limits += [words.phrase("< %(value)s", value=plain_number(high))] if high < axis.range[1] else []
-        return words.language.comma.join(limits)
+        return words.language.comma.join(limit.replace(" ", NBSP) for limit in limits)
 
     def regions(self, cells: list[Cell]) -> Listing:
         def size(cell: Cell) -> float:
