@@ -107,7 +107,7 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.state.splits != start.splits}
-    polls, bench = [] if hidden or picked else _polls(classroom), classroom.bench()
+    polls = [] if hidden or picked else _polls(classroom)
     votes = {poll.offer.split.column: poll.votes for poll in polls if poll.chart}
     return {
         "link": public_link(f"{base}/j/{classroom.room.code}"),
@@ -116,10 +116,7 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},
         "polls": polls,
-        "cuts": votes
-        and cut_listing(
-            classroom.words, bench.offers(bench.tree.root), votes, numbered=not bench.counts_only
-        ),
+        "cuts": cut_listing(classroom.bench(), classroom.words, votes),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
         "thumbs": [

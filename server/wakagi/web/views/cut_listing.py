@@ -1,10 +1,11 @@
 """The board's curves, and the dots on them, as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from wakagi.cache import derived
 from wakagi.charts.figures import figure
 from wakagi.session.problem import plain_number
-from wakagi.tree.offers import Offers
+from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Cut
 from wakagi.web.views.listings import Listing
 from wakagi.web.views.words import Words
@@ -15,15 +16,21 @@ _SAMPLED, _POPULAR, _NAMED = 10, 20, 5
 Vote = tuple[str, float, float]  # a student's label, their threshold and its gain
 
 
-def _lines(
-    words: Words, offers: Offers, name: str, votes: Iterable[Vote], numbered: bool
-) -> Iterator[list[str]]:
-    best, gains = offers.by_column[name], dict[float, float]()
-    assert isinstance(best.split, Cut)
-    if numbered:
-        curve = offers.candidates(name)
+def _samples(bench: Workbench, name: str) -> list[tuple[float, float]]:
+    """Thresholds and gains. They are kept, as the board is drawn again at every student's move."""
+
+    def pick() -> list[tuple[float, float]]:
+        curve = bench.offers(bench.tree.root).candidates(name)
         every = max(1, -(-len(curve.gains) // _SAMPLED))
-        gains.update(zip(curve.thresholds[::every].tolist(), curve.gains[::every].tolist(), strict=True))
+        return list(zip(curve.thresholds[::every].tolist(), curve.gains[::every].tolist(), strict=True))
+
+    return derived.get(("curve samples", bench.key_of(bench.tree.root), name), pick, lambda _: 1200)
+
+
+def _lines(bench: Workbench, words: Words, name: str, votes: list[Vote]) -> Iterator[list[str]]:
+    offers, numbered = bench.offers(bench.tree.root), not bench.counts_only
+    best, gains = offers.by_column[name], dict(_samples(bench, name) if numbered else [])
+    assert isinstance(best.split, Cut)
     gains[best.split.threshold] = best.gain
     along, voters = set(gains), dict[float, list[str]]()
     for label, threshold, gain in votes:
@@ -42,9 +49,10 @@ def _lines(
         yield [cut, *[figure(gains[threshold])] * numbered, who]
 
 
-def cut_listing(words: Words, offers: Offers, votes: dict[str, list[Vote]], *, numbered: bool) -> Listing:
+def cut_listing(bench: Workbench, words: Words, votes: dict[str, list[Vote]]) -> Listing:
     """`votes` is by variable. Where the curves carry no figures, only their tops and the dots are listed."""
-    lines = [line for name, own in votes.items() for line in _lines(words, offers, name, own, numbered)]
+    lines = [line for name, own in votes.items() for line in _lines(bench, words, name, own)]
+    numbered = not bench.counts_only
     return Listing(
         [words.phrase("split"), *[words.phrase("gain")] * numbered, words.phrase("chosen by")], lines
     )
