@@ -21,6 +21,7 @@ from wakagi.tree.splits import ROOT, Cut, Grouping, Split
 from wakagi.web.browser import public_base, reaches_only_this_computer
 from wakagi.web.classroom import Classroom
 from wakagi.web.rendering import markup
+from wakagi.web.views.cut_listing import Vote, cut_listing
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, charts_of
 from wakagi.web.views.links import public_link
 from wakagi.web.views.maps import shading
@@ -65,6 +66,7 @@ class Poll:
     backdrop: Markup = field(default_factory=Markup)
     dots: list[Dot] = field(default_factory=list)
     tallies: list[tuple[Grouping, int, Session]] = field(default_factory=list)
+    votes: list[Vote] = field(default_factory=list)
 
 
 def label_of(classroom: Classroom, student: Session) -> str:
@@ -86,6 +88,7 @@ def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
         bench=bench,
         words=classroom.words,
         classes=classroom.words.classes(bench),
+        beginner=bench.state.detail == "beginner",
         query=query,
         label_of=lambda student: label_of(classroom, student),
         days_left=-(-(room.code_expires - int(time.time())) // 86400),
@@ -104,13 +107,16 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.state.splits != start.splits}
+    polls = [] if hidden or picked else _polls(classroom)
+    votes = {poll.offer.split.column: poll.votes for poll in polls if poll.chart}
     return {
         "link": public_link(f"{base}/j/{classroom.room.code}"),
         "join_at": base.partition("://")[2] + "/j",
         "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},
-        "polls": [] if hidden or picked else _polls(classroom),
+        "polls": polls,
+        "cuts": cut_listing(classroom.bench(), classroom.words, votes),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
         "thumbs": [
@@ -194,6 +200,10 @@ def _polls(classroom: Classroom) -> list[Poll]:
         cuts = [(student, split.threshold) for student, split in poll.voters if isinstance(split, Cut)]
         thresholds = np.array([threshold for _, threshold in cuts]).clip(curve.values[0], curve.values[-1])
         gains = np.maximum(curve.gains[curve.values.searchsorted(thresholds) - 1], 0)
+        poll.votes = [
+            (label_of(classroom, student), threshold, gain)
+            for (student, threshold), gain in zip(cuts, gains.tolist(), strict=True)
+        ]
         places = zip(chart.x.whole(thresholds).tolist(), chart.gain.whole(gains).tolist(), cuts, strict=True)
         spots: dict[tuple[int, int], list[tuple[int, int, tuple[Session, float]]]] = {}
         for place in places:
