@@ -1,42 +1,54 @@
-// Most of a page is drawings and figures, with no focus or state to keep. Patching those by position
-// takes a third of the time of htmx's morph, which is left the rest.
-const STATEFUL = "[id], [hx-get], [hx-post], input, select, textarea, details, button, a";
+// Makes a tree of elements like another with few changes. An id is looked for only among siblings.
+
+const isOurs = (name) => htmx.config.morphIgnore.some((start) => name.startsWith(start));
 
 function patchAttributes(old, fresh) {
   const names = fresh.getAttributeNames();
   for (const name of names) {
     const value = fresh.getAttribute(name);
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.getAttribute(name) === value) continue;
+    old.setAttribute(name, value);
+    if (name === "value" && old !== document.activeElement) old.value = value;
   }
-  for (const name of old.getAttributeNames()) if (!names.includes(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames()) if (!names.includes(name) && !isOurs(name)) old.removeAttribute(name);
+}
+
+/** The node, at `next` or after it, that is to become `fresh`. */
+function matchFor(fresh, next) {
+  if (fresh.id) while (next && next.id !== fresh.id) next = next.nextSibling;
+  if (next?.nodeName !== fresh.nodeName || next.id !== fresh.id) return null;
+  // A control that htmx has wired would go on sending requests after it had become a plain one.
+  return next._htmx && !fresh.matches("[hx-get], [hx-post], :disabled") ? null : next;
+}
+
+/** Removes the siblings from `node` up to `stop`. */
+function removeUpTo(node, stop) {
+  while (node !== stop) {
+    const next = node.nextSibling;
+    node.remove();
+    node = next;
+  }
 }
 
 function patch(old, fresh) {
-  if (old.nodeName !== fresh.nodeName) return old.replaceWith(fresh.cloneNode(true));
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.data = fresh.data);
   patchAttributes(old, fresh);
   patchChildren(old, fresh);
 }
 
-function patchChildren(parent, freshParent) {
-  let old = parent.firstChild;
-  for (let fresh = freshParent.firstChild; fresh; fresh = fresh.nextSibling) {
-    const next = old?.nextSibling;
-    if (old) patch(old, fresh);
-    else parent.append(fresh.cloneNode(true));
-    old = next;
+/** A first child that is the comment `kept` stands for all that is there. */
+export function patchChildren(old, fresh) {
+  let [next, child] = [old.firstChild, fresh.firstChild];
+  if (child?.nodeType === Node.COMMENT_NODE && child.data === "kept") return;
+  while (child) {
+    const [match, following] = [matchFor(child, next), child.nextSibling];
+    if (match) {
+      removeUpTo(next, match);
+      patch(match, child);
+      next = match.nextSibling;
+    } else old.insertBefore(child, next);
+    child = following;
   }
-  while (old) {
-    const next = old.nextSibling;
-    old.remove();
-    old = next;
-  }
+  removeUpTo(next, null);
 }
-
-htmx.registerExtension("patch", {
-  htmx_before_morph_node(old, { newNode: fresh }) {
-    if (old.isEqualNode(fresh)) return false;
-    if (!old.querySelector(STATEFUL) && !fresh.querySelector(STATEFUL) && !old.matches("select, textarea")) patchChildren(old, fresh);
-  },
-});

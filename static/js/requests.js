@@ -4,6 +4,9 @@ import { byId, on, whenDrawn } from "./dom.js";
 const running = new Set();
 const jobs = new Map();
 let waiting = [];
+// Showing a shorter wait would only lengthen it.
+const NOTICEABLE_MS = 120;
+let slowness;
 
 export const isIdle = () => running.size === 0;
 
@@ -28,22 +31,32 @@ document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   if (source.id === "live") return;
   running.add(ctx);
   document.body.dataset.jsWaiting = "";
+  slowness ??= setTimeout(() => (document.body.dataset.jsSlow = ""), NOTICEABLE_MS);
   // Read when the request leaves the queue, so that quick edits in one tab do not look stale.
   const pulse = byId("pulse")?.dataset.pulse;
   if (pulse) ctx.request.headers["Wakagi-Revision"] = pulse.split(".")[1];
   if (source.matches("[data-push]")) ctx.request.headers["Wakagi-Push"] = "true";
   // A view that is left needs its job no longer.
   if (!source.dataset.job && !ctx.unasked) jobs.get("job")?.request.abort();
-  if (source.dataset.job) jobs.set(source.dataset.job, ctx);
+  if (source.dataset.job) {
+    jobs.set(source.dataset.job, ctx);
+    // A style for htmx's own class would cost every click a frame.
+    source.dataset.jsRunning = "";
+  }
   if (!ctx.unasked) byId("messages").replaceChildren();
 });
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  delete ctx.sourceElement.dataset.jsRunning;
   // A moment later, the next request in the queue has started.
-  setTimeout(() => {
+  setTimeout(async () => {
+    await ctx.drawn;
     running.delete(ctx);
     while (isIdle() && waiting.length) waiting.shift()();
-    if (isIdle()) delete document.body.dataset.jsWaiting;
+    if (!isIdle()) return;
+    slowness = clearTimeout(slowness);
+    delete document.body.dataset.jsWaiting;
+    delete document.body.dataset.jsSlow;
   });
 });
 

@@ -19,8 +19,7 @@ def test_a_full_page_for_a_browser_and_fragments_for_htmx(new_browser):
     browser = new_browser()
     path = open_sample(browser)
     page, parts = browser.get(path), browser.get(path + "?node=r", headers=HTMX)
-    assert (page.text.startswith("<!doctype"), parts.text.startswith('<div id="grow"')) == (True, True)
-    assert parts.headers["hx-retarget"] == "#stage"
+    assert (page.text.startswith("<!doctype"), parts.text.startswith("<hx-partial")) == (True, True)
     assert re.findall(r'data-node="([^"]+)"', parts.text) == ["r"]
     assert re.findall(r'data-curve="(\w+)_cm"', parts.text) == [
         "sepal_length",

@@ -33,7 +33,7 @@ class _Generator(CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         # Last, so as to replace Jinja's own names.
-        self.writeline(f"from {runtime.__name__} import WRITERS, Macro, fill, trusted as Markup")
+        self.writeline(f"from {runtime.__name__} import WRITERS, Macro, Names, fill, trusted as Markup")
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
         """One piece for a whole run of text and expressions."""
@@ -53,6 +53,16 @@ class _Generator(CodeGenerator):
                 self.write(")](value)")
         self.write("))" if len(node.nodes) > 1 else "")
         return self.end_write(frame)
+
+    def write_commons(self) -> None:
+        super().write_commons()
+        self.writeline("resolve = Names(context.get_all()).__getitem__")
+
+    def visit_Name(self, node: nodes.Name, frame: Frame) -> None:
+        """`Names` has put an undefined value in place of each missing one, so no use need check."""
+        if node.ctx == "load":
+            return self.write(frame.symbols.ref(node.name))
+        return super().visit_Name(node, frame)
 
     def visit_CondExpr(self, node: nodes.CondExpr, frame: Frame) -> None:
         """With no `else`, empty text serves as well as Jinja's undefined value."""

@@ -22,6 +22,13 @@ def fill(sentence: str, /, **values: object) -> Markup:
     return trusted(sentence % {name: WRITERS[type(value)](value) for name, value in values.items()})
 
 
+class Names(dict[str, Any]):
+    """What a template was given."""
+
+    def __missing__(self, name: str) -> jinja2.StrictUndefined:
+        return jinja2.StrictUndefined(name=name)
+
+
 class Macro(jinja2.runtime.Macro):
     def __call__(self, *args: Any, **kwargs: Any) -> str:
         """Most calls give their arguments in order, and need none of Jinja's matching."""

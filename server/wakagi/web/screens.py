@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from typing import Annotated, Any
+from urllib.parse import parse_qsl
 
 from fastapi import Depends
 from markupsafe import Markup
@@ -14,12 +15,14 @@ from wakagi.messages import Message, Refusal
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
 from wakagi.web.browser import shorten_stay, wants_fragments
-from wakagi.web.rendering import fragment, markup, page
+from wakagi.web.rendering import markup, page
 from wakagi.web.runtime import trusted
 from wakagi.web.tutor import lesson_panel
 from wakagi.web.visit import Visit
 
-_INTO_THE_STAGE = {"HX-Retarget": "#stage", "HX-Reswap": "innerMorph"}
+_UNREADABLE = Message("The request could not be read. Try again.")
+_MOST_FIELDS = 1000
+_GAP = Markup("<stage>")
 _NUMBERS = {
     "threshold",
     "max_depth",
@@ -34,7 +37,14 @@ _NUMBERS = {
 
 
 async def form_of(request: Request) -> FormData:
-    return await request.form(max_part_size=8 << 20)
+    """Pages send no files here. Starlette's own reader would take twice as long."""
+    try:
+        pairs = parse_qsl(
+            (await request.body()).decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS
+        )
+    except ValueError:
+        raise Refusal(_UNREADABLE) from None
+    return FormData([*pairs])
 
 
 Posted = Annotated[FormData, Depends(form_of)]
@@ -65,7 +75,7 @@ def fields_of(form: FormData) -> dict[str, Any]:
                 read = _READERS.get(key, str)
                 (fields.setdefault(group, {}) if group else fields)[key] = read(str(value))
     except (ValueError, TypeError, AttributeError):
-        raise Refusal(Message("The request could not be read. Try again.")) from None
+        raise Refusal(_UNREADABLE) from None
     return fields
 
 
@@ -86,7 +96,7 @@ def show(
 ) -> Response:
     """The page or, for htmx, its changing parts, with a `note` to show or `news` to read out.
 
-    A stage in bytes is sent as it is, as htmx's main swap, which neither end has to copy.
+    A stage in bytes, as the cache keeps them, is spliced in without being decoded.
     """
     request, language = visit.request, visit.words.language
     if visit.allowed.paused:
@@ -96,11 +106,10 @@ def show(
     if not wants_fragments(request):
         context["stage"] = trusted(stage.decode()) if isinstance(stage, bytes) else stage
         return shorten_stay(request, visit.session, page(request, "pages/session.html", **context))
-    if isinstance(stage, bytes):
-        parts = markup(language, "fragments/session.html", stage=None, **context)
-        response: Response = HTMLResponse(stage + parts.encode(), headers=_INTO_THE_STAGE)
-    else:
-        response = fragment(request, "fragments/session.html", stage=stage, **context)
+    before, _, after = (
+        markup(language, "fragments/session.html", stage=_GAP, **context).encode().partition(_GAP.encode())
+    )
+    response = HTMLResponse(b"".join([before, stage if isinstance(stage, bytes) else stage.encode(), after]))
     return at_address(request, response, query)
 
 

@@ -131,7 +131,7 @@ def charts_of(
         top = None if bench.hides_gains else _top_gain(offers)
         charts = curve_charts([offers.curve(name) for name in columns], offers.data.target, top, right)
         gain = charts[0].gain
-        levels = () if bench.counts_only else (0, gain.most / 2, gain.most)
+        levels = () if bench.counts_only else (0, gain.most)
         ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
         backdrop = macro(words.language, "charts/curve.svg", "backdrop")
         return {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}

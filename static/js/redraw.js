@@ -1,0 +1,49 @@
+// A click on the Grow screen. Its reply is an ordinary one for htmx, but patching it in takes half the time.
+import { byId } from "./dom.js";
+import { patchChildren } from "./patch.js";
+
+// Users' text cannot imitate these marks, as its angle brackets are escaped.
+const PARTIAL = /<hx-partial hx-target="#(stage|bar)" hx-swap="innerMorph">(.*?)<\/hx-partial>/gs;
+// The tree and the inspector are painted first, and these parts in the next frame.
+const LATER = /<!--later ([\w-]+)-->(.*?)<!--end-->/gs;
+
+const shown = new WeakMap(); // each later part's markup, as it was last drawn
+const parser = document.createElement("template");
+
+function draw(element, markup) {
+  const focused = document.activeElement;
+  parser.innerHTML = markup;
+  patchChildren(element, parser.content);
+  // A category that changes sides is made anew there.
+  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
+}
+
+function drawPart(element, markup) {
+  if (shown.get(element) !== markup) draw(element, markup);
+  shown.set(element, markup);
+}
+
+const painted = () => new Promise((resolve) => (document.hidden ? resolve() : requestAnimationFrame(() => setTimeout(resolve, 1))));
+
+function redraw(ctx) {
+  const later = [];
+  for (const [id, markup] of ctx.partials) {
+    const now = markup.replace(LATER, (whole, id, part) => {
+      if (!byId(id)) return whole;
+      // What the user is working in does not wait.
+      if (byId(id).contains(document.activeElement)) drawPart(byId(id), part);
+      else later.push([byId(id), part]);
+      return "<!--kept-->";
+    });
+    draw(byId(id), now);
+  }
+  ctx.drawn = painted().then(() => later.forEach((part) => drawPart(...part)));
+}
+
+addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (!byId("grow") || !ctx.text.includes('<div id="grow"')) return;
+  ctx.partials = [];
+  ctx.text = ctx.text.replace(PARTIAL, (_, id, markup) => (ctx.partials.push([id, markup]), ""));
+});
+// On the window, so as to come after the listeners that note what was there before.
+addEventListener("htmx:before:swap", ({ detail: { ctx } }) => ctx.partials && redraw(ctx));
