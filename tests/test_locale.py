@@ -47,12 +47,11 @@ def test_no_sentence_is_translated_twice():
 def test_a_samples_headings_are_all_japanese_and_name_real_columns_and_values(name):
     table, text = read_sample(name), language("ja").samples[name]
     names = {column.name for column in table.columns}
-    values = {
-        value for column in table.columns if column.kind == "category" for value in column.cells.categories
-    }
     assert names - set(text.columns) <= {"x1", "x2", "a", "b"}
     assert set(text.columns) <= names | {"day"}
-    assert set(text.values) <= values
+    assert all(
+        set(labels) <= set(table.column(name).cells.categories) for name, labels in text.values.items()
+    )
     assert (
         set(tomllib.loads((FOLDER / "en/samples.toml").read_text("utf-8"))[name].get("columns", {})) <= names
     )

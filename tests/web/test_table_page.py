@@ -103,3 +103,16 @@ def test_a_copy_of_a_forests_tree_does_not_name_the_student(api, new_browser):
     browser = holding(new_browser(), student.key)
     path = browser.post(f"/s/{student.id}/forest/copies").headers["location"]
     assert browser.get(path.replace("/s/", "/api/sessions/")).json()["title"] == "Iris, tree 1"
+
+
+def test_a_samples_words_for_its_values_stay_in_their_own_column(new_browser):
+    browser = new_browser()
+    path = open_sample(browser, "titanic")
+    pasted = 'survived\tswims\n"survived"\tyes\ndied\tno\ndied\tdied'
+    assert (
+        act(browser, path + "/table", "set_cells", row=-1, column="survived", text=pasted).status_code == 200
+    )
+    stored = browser.get("/api" + path.replace("/s/", "/sessions/") + "/export/csv").text.splitlines()[1:4]
+    assert [line.split(",")[3:5] for line in stored] == [["yes", "yes"], ["no", "no"], ["no", "died"]]
+    shown = browser.get(path + "/export/csv").text.splitlines()[1:4]
+    assert [line.split(",")[3:5] for line in shown] == [["survived", "yes"], ["died", "no"], ["died", "died"]]

@@ -45,16 +45,21 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def predicted_rows(
-    bench: Workbench, columns: Sequence[Column], shown: Callable[[str], str]
+    bench: Workbench, columns: Sequence[Column], shown: Callable[[str, str], str]
 ) -> Iterator[Sequence[Cell]]:
-    """Each row of these columns, then its leaf and its prediction. `shown` spells a category."""
+    """Each row of these columns, then its leaf and its prediction. `shown` spells a column's category."""
     tree, classes, rows = bench.tree, bench.problem.classes, np.arange(bench.table.rows)
     leaves = [tree.nodes[index] for index in tree.leaves_for(tree.data.values, rows).tolist()]
     # A class is written as the target's own cells are.
-    spell = float if bench.table.column(str(bench.state.target)).kind == "number" else shown
-    labels = [spell(label) for label in classes or ()]
+    target = bench.table.column(str(bench.state.target))
+    labels = [
+        float(label) if target.kind == "number" else shown(target.name, label) for label in classes or ()
+    ]
     cells = [
-        [shown(value) if isinstance(value, str) else value for value in column.cells.values(rows)]
+        [
+            shown(column.name, value) if isinstance(value, str) else value
+            for value in column.cells.values(rows)
+        ]
         for column in columns
     ]
     predictions = [labels[int(leaf.prediction)] if classes else leaf.prediction for leaf in leaves]

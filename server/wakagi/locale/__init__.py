@@ -18,17 +18,19 @@ class SampleText:
     title: str = ""
     about: str = ""
     columns: dict[str, str] = field(default_factory=dict)
-    values: dict[str, str] = field(default_factory=dict)
+    # By column, as “yes” means “survived” in one column only.
+    values: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def column(self, name: str) -> str:
         return self.columns.get(name, name)
 
-    def value(self, text: str) -> str:
-        return self.values.get(text, text)
+    def value(self, column: str, text: str) -> str:
+        return self.values[column].get(text, text) if column in self.values else text
 
-    def original(self, shown: str) -> str:
+    def original(self, column: str, shown: str) -> str:
         """The value that is shown as this text."""
-        return next((value for value, label in self.values.items() if label == shown.strip()), shown)
+        labels = self.values.get(column, {})
+        return next((value for value, label in labels.items() if label == shown.strip()), shown)
 
 
 OWN_TABLE = SampleText()

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.locale import SampleText
 from wakagi.messages import Message, Refusal
 from wakagi.session.apply import reread
 from wakagi.session.commands import Command
@@ -22,7 +21,8 @@ from wakagi.web.views.sheet import SheetQuery, sheet_stage
 from wakagi.web.visit import Visit
 
 router = APIRouter()
-_CELL = re.compile('[^\t\r\n"]+')
+# In a pasted block: a separator, a quoted cell or a plain one.
+_PIECE = re.compile(r'[\t\r\n]|"(?:[^"]|"")*+"|[^\t\r\n]+')
 
 
 def _show(visit: Visit, **changes: Any) -> Response:
@@ -30,15 +30,26 @@ def _show(visit: Visit, **changes: Any) -> Response:
     return show(visit, "table", *sheet_stage(visit, query))
 
 
-def _untranslated(command: Command, sample: SampleText) -> Command:
+def _untranslated(command: Command, visit: Visit) -> Command:
     """A sample's values are typed as they are shown, but stored in their original spelling."""
+    sample = visit.words.sample
     if isinstance(command, SetCell) and isinstance(command.value, str):
-        return command.model_copy(update={"value": sample.original(command.value)})
-    if isinstance(command, SetCells) and sample.values:
-        headings = re.split("[\r\n]", command.text, maxsplit=1)[0] if command.row == -1 else ""
-        cells = _CELL.sub(lambda cell: sample.original(cell[0]), command.text[len(headings) :])
-        return command.model_copy(update={"text": headings + cells})
-    return command
+        return command.model_copy(update={"value": sample.original(command.column, command.value)})
+    if not (isinstance(command, SetCells) and sample.values):
+        return command
+    table = visit.bench.table
+    names = [column.name for column in table.columns[table.position(command.column) :]]
+    pieces, place, is_heading = [], 0, command.row == -1
+    for piece in _PIECE.findall(command.text):
+        if piece == "\t":
+            place += 1
+        elif piece in "\r\n":
+            place, is_heading = 0, False
+        elif place < len(names) and not is_heading:
+            shown = piece.strip('"')
+            piece = piece.replace(shown, sample.original(names[place], shown))
+        pieces.append(piece)
+    return command.model_copy(update={"text": "".join(pieces)})
 
 
 @router.get("/s/{session_id}/table")
@@ -49,7 +60,7 @@ def look(request: Request, session_id: str) -> Response:
 @router.post("/s/{session_id}/table")
 def act(request: Request, session_id: str, form: Posted) -> Response:
     visit = Visit.own(request, session_id)
-    command = _untranslated(command_of(form), visit.words.sample)
+    command = _untranslated(command_of(form), visit)
     visit.run(command, revision_of(request), log_idle=False)
     if isinstance(command, AddColumn) and command.at is None:
         return _show(visit, column=len(visit.columns))

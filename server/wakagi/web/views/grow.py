@@ -128,7 +128,7 @@ def _menus(visit: Visit, node: Node) -> Markup:
 def _branch_names(words: Words, split: Split) -> list[str]:
     if isinstance(split, Cut) or len(split.groups) == 2:
         return ["←", "→"]
-    return [words.group(group) for group in split.groups]
+    return [words.group(split.column, group) for group in split.groups]
 
 
 def _blanks(bench: Workbench, node: Node, split: Split | None) -> int:

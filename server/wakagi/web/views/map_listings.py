@@ -35,7 +35,11 @@ class MapLister:
         if spans == axis.spans():
             return words.phrase("any")
         if categories := self.bench.tree.data.variables[column].categories:
-            return words.group(tuple(categories[axis.codes[int(low)]] for low, _ in spans), whole=True)
+            return words.group(
+                self.bench.tree.data.names[column],
+                tuple(categories[axis.codes[int(low)]] for low, _ in spans),
+                whole=True,
+            )
         ((low, high),) = spans
         # The picture's own edges are no limits.
         limits = [words.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
@@ -58,8 +62,13 @@ class MapLister:
         return Listing(self._headings(), lines, largest_only(self.words, len(cells)))
 
     def _value(self, column: int, value: float) -> str:
-        categories = self.bench.tree.data.variables[column].categories
-        return self.words.value(categories[int(value)]) if categories else plain_number(value)
+        data = self.bench.tree.data
+        categories = data.variables[column].categories
+        return (
+            self.words.value(data.names[column], categories[int(value)])
+            if categories
+            else plain_number(value)
+        )
 
     def grid(self, probes: Floats, predictions: Array, shares: Floats | None) -> Listing:
         """`shares` are those of the votes that each prediction won; a mean has none."""

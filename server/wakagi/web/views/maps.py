@@ -116,9 +116,10 @@ class Plane:
     def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float) -> Ticks:
         if axis.column is None or not axis.codes:
             return [] if axis.column is None else numbered
-        names = self.bench.tree.data.variables[axis.column].categories or ()
+        data = self.bench.tree.data
+        column, names = data.names[axis.column], data.variables[axis.column].categories or ()
         return [
-            (round(scale(slot + 0.5)), text.shorten(self.words.value(names[code]), room, 22))
+            (round(scale(slot + 0.5)), text.shorten(self.words.value(column, names[code]), room, 22))
             for slot, code in enumerate(axis.codes)
         ]
 
@@ -173,7 +174,7 @@ class Plane:
             if name in asked and name not in self.names:
                 categories = variable.categories
                 shown = (
-                    self.words.value(categories[int(value)])
+                    self.words.value(name, categories[int(value)])
                     if categories
                     else "–"
                     if np.isnan(value)

@@ -56,7 +56,7 @@ def _first_split(words: Words, split: Split | None) -> str | None:
     question = words.question(split).replace(NBSP, " ")
     if isinstance(split, Cut):
         return question
-    return question + " " + " | ".join(words.group(group, whole=True) for group in split.groups)
+    return question + " " + " | ".join(words.group(split.column, group, whole=True) for group in split.groups)
 
 
 def class_csv(classroom: Classroom) -> Response:

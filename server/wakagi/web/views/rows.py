@@ -44,7 +44,10 @@ def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> 
     """A number is shown with the decimals that it was typed with, in ordinary digits."""
     cells = column.cells
     if column.kind == "category":
-        return [blank if value is None else words.value(str(value))[:200] for value in cells.values(rows)]
+        return [
+            blank if value is None else words.value(column.name, str(value))[:200]
+            for value in cells.values(rows)
+        ]
     texts = cells.texts.at(rows)
     if not "".join(texts).isascii():
         texts = [unicodedata.normalize("NFKC", text) for text in texts]

@@ -54,7 +54,10 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
         spare = min(max(_SPARE_ROWS, 12 - len(rows)), ROWS - len(rows))
     cells = [
         [
-            Cell(words.sample.value(text := column.cells.text(row)), value is None and bool(text.strip()))
+            Cell(
+                words.sample.value(column.name, text := column.cells.text(row)),
+                value is None and bool(text.strip()),
+            )
             for row, value in zip(rows.tolist(), column.cells.values(rows), strict=True)
         ]
         + [Cell("", False)] * spare

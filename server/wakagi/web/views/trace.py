@@ -37,7 +37,10 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
     }
     values, problem = data.values[:, row], None
     if is_new:
-        typed: NewRow = {data.names[column]: words.sample.original(text) for column, text in texts.items()}
+        typed: NewRow = {
+            data.names[column]: words.sample.original(data.names[column], text)
+            for column, text in texts.items()
+        }
         try:
             values = values_of(bench, [typed])
         except Refusal as refusal:
@@ -46,7 +49,7 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
     turns = [
         Turn(
             words.column(node.split.column),
-            texts[data.index[node.split.column]].strip() or words.value(None),
+            texts[data.index[node.split.column]].strip() or words.value(node.split.column, None),
             words.branch(bench, node.split, node.children.index(child)),
             node in found.unseen,
         )
@@ -64,7 +67,10 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
                 column,
                 words.column(data.names[column]),
                 text,
-                [words.value(name) for name in (data.variables[column].categories or ())[:-1][:200]],
+                [
+                    words.value(data.names[column], name)
+                    for name in (data.variables[column].categories or ())[:-1][:200]
+                ],
                 # A tablet's decimal keypad may have no minus key.
                 not data.variables[column].categories and not (data.values[column] < 0).any(),
             )

@@ -13,7 +13,7 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.trial import Trial
 from wakagi.web.views.boxes import BoxFiller, NodeBox, stub
 from wakagi.web.views.scores import score_text
-from wakagi.web.views.words import STOPS, Words
+from wakagi.web.views.words import Words
 
 THICKEST_BRANCH = 22
 WHOLE_UP_TO = 31  # nodes
@@ -97,7 +97,7 @@ class TreeArtist:
             )
             more.append(words.phrase("test: %(score)s", score=score))
         asking, rows = trying.node if trying and node.split else node, partial(bench.tree.rows_of, node)
-        box = self._filler.fill(node, asking, rows, answer, words.say(STOPS[stop]) if stop else "", more)
+        box = self._filler.fill(node, asking, rows, answer, words.stop(bench, stop) if stop else "", more)
         box.link, box.kinds = node.path, "split" if node.split else "leaf"
         if node is self.selected:
             box.kinds += " selected"
@@ -116,7 +116,7 @@ class TreeArtist:
 
         answer, tag = (
             words.branch(bench, trying.split, branch),
-            "" if child.rows else words.say(STOPS["empty"]),
+            "" if child.rows else words.stop(bench, "empty"),
         )
         box = self._filler.fill(child, child, rows, answer, tag, [])
         box.kinds = "preview"

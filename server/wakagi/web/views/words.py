@@ -4,7 +4,7 @@ from wakagi.charts.figures import measure
 from wakagi.locale import Language
 from wakagi.messages import Message, Value
 from wakagi.session.problem import plain_number
-from wakagi.session.workbench import Stop, Workbench
+from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.store.records import Session
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import Criterion
@@ -81,8 +81,8 @@ class Words:
         """What its owner knows a session by."""
         return " · ".join(filter(None, (self.title(session.title), session.name)))
 
-    def value(self, text: str | None) -> str:
-        return self.phrase("(blank)") if text is None else self.sample.value(text)
+    def value(self, column: str, text: str | None) -> str:
+        return self.phrase("(blank)") if text is None else self.sample.value(column, text)
 
     def impurity(self, criterion: Criterion) -> str:
         return self.say(IMPURITIES[criterion])
@@ -94,15 +94,19 @@ class Words:
         shorter = {"gini": Message("Gini"), "error": Message("Error rate")} if short else {}
         return self.say(shorter.get(criterion, CRITERIA[criterion]))
 
+    def stop(self, bench: Workbench, stop: Stop) -> str:
+        is_jargon = stop in ADVISORY and bench.state.detail == "beginner"
+        return self.phrase("little help") if is_jargon else self.say(STOPS[stop])
+
     def gain(self, criterion: Criterion) -> str:
         return self.say(GAINS[criterion])
 
     def classes(self, bench: Workbench) -> list[str]:
-        return [self.sample.value(label) for label in bench.problem.classes or ()]
+        return [self.sample.value(str(bench.state.target), label) for label in bench.problem.classes or ()]
 
     def prediction(self, bench: Workbench, prediction: float) -> str:
         if classes := bench.problem.classes:
-            return self.sample.value(classes[int(prediction)])
+            return self.sample.value(str(bench.state.target), classes[int(prediction)])
         return measure(prediction, bench.tree.root.impurity**0.5 / 10)
 
     def question(self, split: Split) -> str:
@@ -110,15 +114,15 @@ class Words:
         question = f"{name} <{NBSP}{plain_number(split.threshold)}" if isinstance(split, Cut) else name
         return self.phrase("%(question)s?", question=question)
 
-    def group(self, group: tuple[str | None, ...], *, whole: bool = False) -> str:
+    def group(self, column: str, group: tuple[str | None, ...], *, whole: bool = False) -> str:
         most = len(group) if whole else _LISTED
-        listed = self.language.comma.join(map(self.value, group[:most]))
+        listed = self.language.comma.join(self.value(column, text) for text in group[:most])
         return listed if len(group) <= most else f"{listed} +{len(group) - most:,}"
 
     def branch(self, bench: Workbench, split: Split, branch: int) -> str:
         """Blanks are mentioned only where the column has any."""
         if not isinstance(split, Cut):
-            return self.group(split.groups[branch])
+            return self.group(split.column, split.groups[branch])
         value = plain_number(split.threshold)
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
@@ -136,7 +140,9 @@ class Words:
 
     def one_of(self, column: str, values: tuple[str | None, ...]) -> str:
         quoted = (
-            self.phrase("blank") if value is None else self.phrase("“%(value)s”", value=self.value(value))
+            self.phrase("blank")
+            if value is None
+            else self.phrase("“%(value)s”", value=self.value(column, value))
             for value in values
         )
         answer = self.phrase(" or ").join(quoted)
