@@ -5,7 +5,7 @@ import { patchChildren } from "./patch.js";
 // Users' text cannot imitate these marks, as its angle brackets are escaped.
 const PARTIAL = /<hx-partial hx-target="#(stage|bar)" hx-swap="innerMorph">(.*?)<\/hx-partial>/gs;
 // The tree and the inspector are painted first, and these parts in the next frame.
-const LATER = /<!--later ([\w-]+)-->(.*?)<!--end-->/gs;
+const LATER = /<!--later ([\w-]+)-->.*?<!--end-->/gs;
 
 const shown = new WeakMap(); // each later part's markup, as it was last drawn
 const parser = document.createElement("template");
@@ -28,8 +28,8 @@ const painted = () => new Promise((resolve) => (document.hidden ? resolve() : re
 function redraw(ctx) {
   const later = [];
   for (const [id, markup] of ctx.partials) {
-    const now = markup.replace(LATER, (whole, id, part) => {
-      if (!byId(id)) return whole;
+    const now = markup.replace(LATER, (part, id) => {
+      if (!byId(id)) return part;
       // What the user is working in does not wait.
       if (byId(id).contains(document.activeElement)) drawPart(byId(id), part);
       else later.push([byId(id), part]);

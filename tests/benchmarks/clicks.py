@@ -7,15 +7,17 @@ import itertools
 import json
 import logging
 import re
+import socket
 import tempfile
 import warnings
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import dtreeviz
 import graphviz
+import numpy as np
 import pandas
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
 
@@ -23,6 +25,8 @@ from tests.api import SAMPLES
 from tests.benchmarks.measure import SIZES, as_csv, made_up, race
 from tests.pages import HTMX
 from tests.server import Server
+
+FORM = "application/x-www-form-urlencoded"
 
 
 @contextmanager
@@ -62,9 +66,7 @@ class Student:
         return gzip.decompress(content) if response.getheader("content-encoding") else content
 
     def post(self, path, **form):
-        return self.send(
-            "POST", path, urlencode(form), HTMX | {"Content-Type": "application/x-www-form-urlencoded"}
-        )
+        return self.send("POST", path, urlencode(form), HTMX | {"Content-Type": FORM})
 
     def upload(self, content):
         body = (
@@ -81,6 +83,25 @@ class Student:
 
     def act(self, type, screen="", **fields):
         return self.post(self.path + screen, command=json.dumps({"type": type, **fields}))
+
+
+class Stopwatch:
+    """Sends a student's command and takes the reply's last byte. `http.client` would add a tenth."""
+
+    def __init__(self, student):
+        self.socket = socket.create_connection(("127.0.0.1", student.port))
+        self.replies = self.socket.makefile("rb")
+        headers = student.headers | HTMX | {"Host": "127.0.0.1", "Content-Type": FORM}
+        self.head = f"POST {student.path} HTTP/1.1\r\n" + "".join(f"{k}: {v}\r\n" for k, v in headers.items())
+        self.reply = b""
+
+    def act(self, type, **fields):
+        body = "command=" + quote(json.dumps({"type": type, **fields}))
+        self.socket.sendall(f"{self.head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        status = self.replies.readline()
+        assert status.startswith(b"HTTP/1.1 200"), status
+        head = b"".join(iter(self.replies.readline, b"\r\n"))
+        self.reply = self.replies.read(int(re.search(rb"content-length: (\d+)", head)[1]))
 
 
 def draw_with_graphviz(xs, ys):
@@ -100,21 +121,26 @@ def clicks(report):
     with serving() as server:
         for rows, columns in SIZES:
             xs, ys = made_up(rows, columns)
-            student, thresholds = Student(server).upload(as_csv(xs, ys)), itertools.count(0.1, 1e-5)
+            student = Student(server).upload(as_csv(xs, ys))
             student.look()
+            stopwatch, thresholds = (
+                Stopwatch(student),
+                iter(np.random.default_rng(0).uniform(-0.5, 0.5, 10**5).round(7).tolist()),
+            )
 
-            def apply(student=student, thresholds=thresholds):
-                student.act("split", node="r", split={"column": "x0", "threshold": next(thresholds)})
+            def apply(stopwatch=stopwatch, thresholds=thresholds):
+                stopwatch.act("split", node="r", split={"column": "x0", "threshold": next(thresholds)})
 
             job = f"Apply a split, {rows:,}×{columns}"
             ours, theirs = race(apply, partial(draw_with_graphviz, xs, ys), seconds=3)
+            assert b'id="apply-button"' in gzip.decompress(stopwatch.reply)
             report.ratio(job, ours, "graphviz", theirs, {150: 5, 10_000: 2}.get(rows))
             if rows == 150:
                 report.ratio(
                     job, ours, "dtreeviz", race(partial(draw_with_dtreeviz, xs, ys), seconds=3)[0], 100
                 )
             report.figure(
-                f"  its size on the wire, {rows:,}×{columns}", student.wire_bytes / 1000, "KB", under=60
+                f"  its size on the wire, {rows:,}×{columns}", len(stopwatch.reply) / 1000, "KB", under=60
             )
             (drag,) = race(lambda s=student, t=thresholds: s.look(f"?node=r-1&column=x1&cut={next(t)}"))
             report.figure(f"Try another cut, {rows:,}×{columns}", drag)

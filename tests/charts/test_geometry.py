@@ -53,6 +53,23 @@ def test_thinning_a_long_curve_keeps_its_highest_point():
     assert len(chart.line) < 8000
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_charts_drawn_together_put_each_gain_and_each_row_where_it_belongs(seed):
+    draw = np.random.default_rng(seed)
+    target, curves = draw.integers(0, 4, 60), []
+    for size in 60, 2, 41:
+        gains = np.append(draw.uniform(0, 0.5, size - 1), -1)
+        values = np.sort(draw.choice(100, size, replace=False)) + draw.uniform(0, 0.5, size)
+        curves.append(Curve(draw.permutation(60)[:size], values, gains))
+    for curve, chart in zip(curves, curve_charts(curves, target, 0.5), strict=True):
+        least, most = curve.values[[0, -1]]
+        xs = [round(72 + 504 * (value - least) / (most - least)) for value in curve.values]
+        ys = [round(112 - 200 * max(gain, 0)) for gain in curve.gains]
+        assert chart.line == "M72 112" + "".join(f"H{x}V{y}" for x, y in zip(xs, ys, strict=True))
+        dots = [(colour, int(x)) for colour, path in chart.strip.classes for x in re.findall(r"M(\d+)", path)]
+        assert sorted(dots) == sorted((f"c{target[row]}", x) for row, x in zip(curve.rows, xs, strict=True))
+
+
 def test_fifty_classes_all_look_different():
     assert len({(marks.colour(label), marks.shape(label)) for label in range(50)}) == 50
 

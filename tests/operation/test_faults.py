@@ -2,8 +2,10 @@ import asyncio
 import re
 import resource
 import socket
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx2
 import psutil
@@ -11,7 +13,7 @@ import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
 from tests.api import Api
-from tests.pages import HTMX, text_of
+from tests.pages import HTMX, act, open_sample, text_of
 from tests.server import eventually
 from wakagi.web import live
 from wakagi.web.live import Live
@@ -53,6 +55,51 @@ def test_a_full_disk_gets_a_clear_message_loses_nothing_and_recovers(own_server)
         assert session.get()["nodes"] == session.document["nodes"]
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
         assert session.do("grow").correct == 146
+
+
+def test_a_page_never_shows_a_split_that_the_disk_refused(own_server):
+    server = own_server()
+    with server.client() as client:
+        path = open_sample(client)
+        assert "2 leaves" in act(client, path, "split", node="r").text
+        usual = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        refused = act(client, path, "split", node="r-1")
+        assert (refused.status_code, "leaves" in refused.text) == (503, False)
+        assert "2 leaves" in client.get(path, headers=HTMX).text
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+        assert "3 leaves" in act(client, path, "split", node="r-1").text
+        server.kill()
+        server.start()
+        assert "3 leaves" in client.get(path).text
+
+
+def test_a_split_waits_for_another_program_that_is_writing_and_holds_no_one_up(own_server):
+    server = own_server()
+    with server.client() as client, ThreadPoolExecutor(1) as pool:
+        path = open_sample(client)
+        with closing(sqlite3.connect(make_url(server.database).database, isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            waiting = pool.submit(act, client, path, "split", node="r")
+            assert all("1 leaf" in client.get(path, headers=HTMX).text for _ in range(30))
+            assert not waiting.done()
+        assert "2 leaves" in waiting.result().text
+
+
+def test_of_racing_pages_one_wins_and_the_others_are_told(own_server, database):
+    with own_server("--workers", "2", database=database).client() as client, ThreadPoolExecutor(8) as pool:
+        path, thresholds = open_sample(client), [2 + at / 4 for at in range(8)]
+
+        def race(threshold, revision):
+            split = {"column": "petal_length_cm", "threshold": threshold + revision / 100}
+            return act(
+                client, path, "split", {"Wakagi-Revision": str(revision)}, node="r", split=split
+            ).status_code
+
+        for revision in range(5):
+            statuses = list(pool.map(race, thresholds, [revision] * 8))
+            assert sorted(statuses) == [200] + [409] * 7
+            stored = client.get(path.replace("/s/", "/api/sessions/")).json()["nodes"][0]["split"]
+            assert stored["threshold"] == thresholds[statuses.index(200)] + revision / 100
 
 
 def test_a_database_that_goes_away_gets_a_clear_message_and_streams_outlive_it(

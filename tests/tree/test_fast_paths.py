@@ -1,7 +1,6 @@
 """The shortcuts that only some tables take must give what the plain ways give."""
 
 import random
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -144,7 +143,7 @@ def test_a_tree_is_the_same_described_level_by_level(criterion, monkeypatch):
     for seed in range(30):
         columns, ys, rules = random_problem(seed, criterion)
         data, rows = dataset(columns, ys, criterion), np.arange(0, len(ys), 3).repeat(2)
-        splits = {path: step.split for path, step in grown(data, replace(rules, max_depth=64)).items()}
+        splits = {path: step.split for path, step in grown(data, rules._replace(max_depth=64)).items()}
         at_once = Tree(data, rows, criterion, splits)
         with monkeypatch.context() as patch:
             patch.setattr(fitted, "_DESCRIBED_TOGETHER", 0)

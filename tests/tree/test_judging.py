@@ -1,5 +1,4 @@
 import itertools
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -47,7 +46,7 @@ def test_pruning_equals_a_search_over_every_subtree(criterion):
     for seed in range(40):
         columns, ys, rules = random_problem(seed, criterion)
         tree = fitted(
-            dataset(columns, ys, criterion), replace(rules, max_depth=3, min_gain=0), np.arange(len(ys))
+            dataset(columns, ys, criterion), rules._replace(max_depth=3, min_gain=0), np.arange(len(ys))
         )
         options = [
             (sum(leaf.loss for leaf in leaves) / len(ys), len(leaves)) for leaves in subtrees(tree.root)
@@ -75,7 +74,7 @@ def test_the_depth_curve_equals_growing_each_depth_separately(criterion):
         curve = depth_curve(data, rules, rows, 3, 4, seed, quietly)
         assert np.ptp(np.bincount(curve.folds)) <= 1
         for depth in range(1, 5):
-            deep, predictions = replace(rules, max_depth=depth), np.empty(len(rows))
+            deep, predictions = rules._replace(max_depth=depth), np.empty(len(rows))
             for fold in range(3):
                 tree = fitted(data, deep, rows[curve.folds != fold])
                 predictions[curve.folds == fold] = tree.predictions(
@@ -128,7 +127,7 @@ def test_cross_validated_pruning_equals_a_search_over_every_folds_subtrees(crite
         data, rows, rules = (
             dataset(columns, ys, criterion),
             np.arange(1, len(ys)),
-            replace(rules, max_depth=3),
+            rules._replace(max_depth=3),
         )
         if len(rows) < 3:
             continue

@@ -1,5 +1,4 @@
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -116,7 +115,7 @@ def test_many_categories_with_many_classes_are_called_approximate_and_tie_by_fir
 def test_growth_to_a_number_of_leaves_takes_the_most_worthwhile_leaf_next(criterion):
     for seed in range(30):
         columns, ys, rules = random_problem(seed, criterion)
-        rules = replace(rules, max_depth=64)
+        rules = rules._replace(max_depth=64)
         whole, room = reference.grow(columns, ys, rules), 4
         taken, leaves = [], ["r"]
         while fitting := [p for p in leaves if p in whole and branch_count(whole[p][0]) - 1 <= room]:

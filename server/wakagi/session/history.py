@@ -31,11 +31,12 @@ class Step:
 
 def patch_between(after: State, before: State) -> str:
     """What turns `after` back into `before`: only the fields, and the splits, that differ."""
-    changed = {name for name in State.model_fields if getattr(after, name) != getattr(before, name)}
+    now, then = vars(after), vars(before)
+    changed = {name for name in State.model_fields if now[name] is not then[name] and now[name] != then[name]}
     differing: dict[str, Any] = {}
     added: dict[str, dict[str, None]] = {}
     for name in changed.intersection(_BY_PATH):
-        new, old = getattr(after, name), getattr(before, name)
+        new, old = now[name], then[name]
         differing[name] = {path: split for path, split in old.items() if new.get(path) != split}
         added[name] = dict.fromkeys(new.keys() - old.keys())
     patch = before.but(**differing).model_dump(mode="json", include=changed)

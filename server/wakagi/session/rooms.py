@@ -2,8 +2,7 @@
 
 import secrets
 import unicodedata
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field, TypeAdapter, field_validator
 
@@ -149,8 +148,7 @@ def tidy_name(typed: str) -> tuple[str, str]:
     return name, str(int(name)) if name.isdecimal() else name.casefold()
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
+class Allowance(NamedTuple):
     """What the caller may see and do in one session."""
 
     writes: bool = True

@@ -1,7 +1,5 @@
 """Commands that change the tree's splits."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from wakagi.messages import Message, Refusal, TooLarge
@@ -51,11 +49,11 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
     assert best is not None
     split = resolve(bench, node, command.split) if command.split else best
     if split == node.split:
-        return bench.state
-    state = without_splits(bench.state, node.path)
+        return bench.state.but(target_floats=False)
+    state = without_splits(bench.state, node.path) if node.split else bench.state
     check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
     passed_over = state.passed_over | ({node.path: best} if split != best else {})
-    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over)
+    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over, target_floats=False)
 
 
 def unsplit(bench: Workbench, path: str) -> State:
@@ -96,7 +94,7 @@ def grow(bench: Workbench, command: Grow) -> State:
     paths, depths = [leaf.path for leaf in leaves], np.array([leaf.depth for leaf in leaves])
     # Each step adds a leaf, so none can lie more than `room` levels down.
     reach = 1 if command.one_step else room
-    rules = replace(bench.rules, max_depth=min(bench.rules.max_depth, int(depths.max()) + reach))
+    rules = bench.rules._replace(max_depth=min(bench.rules.max_depth, int(depths.max()) + reach))
     levels: list[Level] = []
     size = len(tree.nodes)
     for level in grow_levels(tree.data, rules, Frontier.of(tree.rows_of_leaves(leaves)), depths):

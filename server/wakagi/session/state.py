@@ -1,7 +1,6 @@
 """Everything that a session stores. Counts, gains and curves are derived from it."""
 
 import hashlib
-from dataclasses import fields
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
@@ -45,7 +44,7 @@ class Settings(Record):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(**{field.name: getattr(self, field.name) for field in fields(Rules)})
+        return Rules._make(getattr(self, name) for name in Rules._fields)
 
 
 class State(Record):

@@ -35,6 +35,10 @@ class Workbench:
         self.rules = state.settings.rules
         self._stops: dict[Node, Stop | None] = {}
         self._problem_key = (state.table, state.target, state.task, limits.classes)
+        self._root_key = (self._problem_key, state.test_rows, self.rules)
+        self._keys: dict[Node, Hashable] = {}
+        # No impurity and no gain is shown.
+        self.counts_only = hides_gains or state.detail == "beginner"
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
@@ -44,11 +48,6 @@ class Workbench:
         other = self.but(self.state.but(detail="beginner" if self.state.detail == "beginner" else "standard"))
         other.__dict__["tree"] = tree
         return other
-
-    @property
-    def counts_only(self) -> bool:
-        """No impurity and no gain is shown."""
-        return self.hides_gains or self.state.detail == "beginner"
 
     @cached_property
     def problem(self) -> Problem:
@@ -117,8 +116,11 @@ class Workbench:
 
     def key_of(self, node: Node) -> Hashable:
         """Equal wherever the same rows meet the same rules."""
-        questions = tuple(ancestor.split for ancestor in node.lineage()[:-1])
-        return (self._problem_key, self.state.test_rows, self.rules, node.path, questions)
+        if node not in self._keys:
+            above = (self.key_of(node.parent), node.parent.split) if node.parent else self._root_key
+            # Unlike a tuple, a frozen set works out its hash only once.
+            self._keys[node] = frozenset([(above, node.path)])
+        return self._keys[node]
 
     def offers(self, node: Node) -> Offers:
         return derived.get(
@@ -162,8 +164,9 @@ class Workbench:
 
     def stops(self, nodes: Sequence[Node]) -> list[Stop | None]:
         known = self._stops
-        known |= {node: stop for node in nodes if (stop := self.plain_stop(node))}
-        unsure = [node for node in nodes if node not in known]
+        known |= {node: stop for node in nodes if node not in known and (stop := self.plain_stop(node))}
+        if not (unsure := [node for node in nodes if node not in known]):
+            return [known[node] for node in nodes]
         gains = (
             [self.offers(unsure[0]).best_gain]
             if len(unsure) == 1

@@ -2,8 +2,9 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -62,7 +63,10 @@ class Database:
         )
         self._idle: list[Connection] = []
         # SQLite's own waiting sleeps and retries; a lock hands over at once.
-        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._turn = threading.Lock()
+        self._writer: AbstractContextManager[Any] = self._turn if self.is_sqlite else nullcontext()
+        self._impatient: Connection | None = None
+        self._committer = ThreadPoolExecutor(1)
         if self.is_sqlite:
             Path(address.database or "").parent.mkdir(parents=True, exist_ok=True)
             event.listen(self.engine, "connect", _configure_sqlite)
@@ -86,8 +90,9 @@ class Database:
         """For the statements of every click, on which SQLAlchemy would spend five times what SQLite does."""
         if not self.is_sqlite:
             return connection.execute(statement.clause, values)
+        driver: Any = connection.connection.dbapi_connection
         try:
-            result: Result = _driver(connection).execute(statement.for_sqlite, values)
+            result: Result = driver.execute(statement.for_sqlite, values)
         except sqlite3.Error as error:
             raise DBAPIError(None, None, error) from None
         return result
@@ -95,16 +100,39 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, committed on leaving."""
-        with self._writer, self.read() as connection:
-            if not connection.in_transaction():
-                connection.begin()
-            self.run(connection, _BEGIN_WRITING if self.is_sqlite else _BEGIN, {})
+        with self._writer, self.read() as connection, self._transaction(connection):
+            yield connection
+
+    def write_at_once(self, statements: Callable[[Connection], None]) -> Future[None] | None:
+        """As `write`, but waits for nothing: a thread commits. Gives None if another writer is at work."""
+        if not (self.is_sqlite and self._turn.acquire(blocking=False)):
+            return None
+        with ExitStack() as stack:
+            stack.callback(self._turn.release)
             try:
-                yield connection
-                connection.commit()
-            except BaseException:
-                connection.rollback()
-                raise
+                self._impatient = self._impatient or self._connect_impatiently()
+                stack.enter_context(self._transaction(self._impatient))
+            except DBAPIError:
+                return None
+            statements(self._impatient)
+            return self._committer.submit(stack.pop_all().close)
+
+    def _connect_impatiently(self) -> Connection:
+        connection = self.engine.connect()
+        connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+        return connection
+
+    @contextmanager
+    def _transaction(self, connection: Connection) -> Iterator[None]:
+        if not connection.in_transaction():
+            connection.begin()
+        self.run(connection, _BEGIN_WRITING if self.is_sqlite else _BEGIN, {})
+        try:
+            yield
+            connection.commit()
+        except BaseException:
+            connection.rollback()
+            raise
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -139,13 +167,12 @@ class Database:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
+        with self._writer:
+            self._idle += [self._impatient] if self._impatient else []
+            self._impatient = None
         while self._idle:
             self._idle.pop().close()
         self.engine.dispose()
-
-
-def _driver(connection: Connection) -> Any:
-    return connection.connection.dbapi_connection
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

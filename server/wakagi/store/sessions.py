@@ -4,6 +4,8 @@ import secrets
 import time
 from collections import namedtuple
 from collections.abc import Collection, Sequence
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, insert, select, update
@@ -116,6 +118,16 @@ class Sessions:
         ]
 
     def advance(self, change: Change) -> None:
+        with self.database.write() as connection:
+            self._record(change, connection)
+        if change.outcome.blobs:
+            remember(change.after.state.table, change.outcome.bench.table)
+
+    def advance_at_once(self, change: Change) -> Future[None] | None:
+        """Begins to store the change, if that needs no waiting."""
+        return self.database.write_at_once(partial(self._record, change))
+
+    def _record(self, change: Change, connection: Connection) -> None:
         before, after = change.before, change.after
         row = {
             "own_id": before.id,
@@ -135,13 +147,10 @@ class Sessions:
             "redo_before": before.heads.redo,
             "at": after.updated,
         }
-        with self.database.write() as connection:
-            if not self.database.run(connection, _ADVANCE, row).rowcount:
-                raise Stale(STALE)
-            self.database.run(connection, _ADD_STEP, step)
-            self.blobs.hold(connection, before.id, change.outcome.blobs)
-        if change.outcome.blobs:
-            remember(after.state.table, change.outcome.bench.table)
+        if not self.database.run(connection, _ADVANCE, row).rowcount:
+            raise Stale(STALE)
+        self.database.run(connection, _ADD_STEP, step)
+        self.blobs.hold(connection, before.id, change.outcome.blobs)
         remember_state(after.state)
 
     def note(self, session_id: str, **values: Any) -> None:

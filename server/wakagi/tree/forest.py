@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -94,7 +94,7 @@ class Batch:
 
 
 def grow_batch(data: Dataset, rules: Rules, rows: Ints, plan: Plan, trees: range) -> Batch:
-    seeds, rules = plan.seeds(trees), replace(rules, max_depth=plan.max_depth)
+    seeds, rules = plan.seeds(trees), rules._replace(max_depth=plan.max_depth)
     drawn = bootstrap(seeds, len(rows), plan.draws(len(rows)))
     # A row drawn several times takes one position, and weighs that much.
     cells = (drawn > 0).ravel().nonzero()[0]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +21,7 @@ from wakagi.tree.splits import Cut, Grouping, Split
 from wakagi.tree.thresholds import midpoints, shorten
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(NamedTuple):
     """A variable's best split."""
 
     split: Split
@@ -30,8 +30,7 @@ class Offer:
     competes: bool  # false when gain ratio rules it out for its low gain
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(NamedTuple):
     """A number variable's filled rows in order of value, and the gain of a cut after each."""
 
     rows: Ints
@@ -153,8 +152,7 @@ class Offers:
         return sum(map(len, split.groups)) > EXHAUSTIVE and bool(classes > 2 or self.rules.min_rows_leaf > 1)
 
 
-@dataclass(frozen=True, slots=True)
-class Best:
+class Best(NamedTuple):
     split: Split | None = None
     gain: float | None = None
 

@@ -1,7 +1,6 @@
 """The settings that decide which splits are possible and which is best."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Criterion: TypeAlias = Literal["gini", "entropy", "gain_ratio", "error", "variance"]
 Cuts: TypeAlias = Literal["midpoints", "grid"]
@@ -12,8 +11,9 @@ DEEPEST = 64
 TIE = 1e-9
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(NamedTuple):
+    """A tuple, as it is hashed in most cache keys."""
+
     criterion: Criterion = "gini"
     cuts: Cuts = "midpoints"
     categories: Categories = "subsets"

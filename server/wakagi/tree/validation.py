@@ -1,7 +1,7 @@
 """Cross-validation, and the depth curve. One tree for each fold is grown once, and scored at every level."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def depth_curve(
     seed: int,
     progress: Callable[[float], None],
 ) -> DepthCurve:
-    folds, rules = deal_folds(data, rows, fold_count, seed), replace(rules, max_depth=depth)
+    folds, rules = deal_folds(data, rows, fold_count, seed), rules._replace(max_depth=depth)
     # Trees × depths. The last tree trains on every row, and is scored on them.
     loss = np.zeros((fold_count + 1, depth + 1))
     deepest = 1

@@ -5,6 +5,7 @@ Handing the interpreter lock between threads costs more than a whole click on a 
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
 from starlette.concurrency import run_in_threadpool
@@ -42,13 +43,21 @@ async def acted(visit: Visit, command: Command, draw: Callable[[bool], Response]
     change = visit.decide(command, revision)
     if not change.matters:
         return draw(False)
-    # The reply is drawn while the disk is waited for. If the write fails, its error is sent instead.
-    stored = asyncio.get_running_loop().run_in_executor(None, visit.services.sessions.advance, change)
+    sessions = visit.services.sessions
+    if (commit := sessions.advance_at_once(change)) is None:
+        await run_in_threadpool(sessions.advance, change)
     visit.adopt(change)
     try:
         return await drawn(visit, partial(draw, True))
     finally:
-        await stored
+        # The reply was drawn while the disk was waited for. If the write failed, its error is sent instead.
+        if commit:
+            await _finished(commit)
+
+
+async def _finished(work: Future[None]) -> None:
+    # Shielded, as a commit that was called off would keep the database's lock.
+    return work.result() if work.done() else await asyncio.shield(asyncio.wrap_future(work))
 
 
 def _is_brief(visit: Visit) -> bool:

@@ -14,7 +14,7 @@ trusted: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 # By a value's exact type, what turns it into markup. `_escape_inner` is `escape` without its wrapping.
 WRITERS: dict[type, Callable[[Any], str]] = defaultdict(
-    lambda: escape, {str: _escape_inner, Markup: str, int: str, float: str}
+    lambda: escape, {str: _escape_inner, Markup: str.__str__, int: repr, float: repr}
 )
 
 

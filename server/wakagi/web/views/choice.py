@@ -2,8 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 from pydantic import BaseModel, Field
@@ -55,8 +54,7 @@ def _address(parts: dict[str, Any]) -> str:
     return "?" + "&".join(pairs)
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
+class Choice(NamedTuple):
     node: Node
     offers: Offers | None  # None where the node cannot be split
     trial: Trial | None

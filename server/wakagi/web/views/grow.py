@@ -1,6 +1,6 @@
 """The Grow screen."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -24,8 +24,7 @@ from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(NamedTuple):
     markup: bytes
     query: str
 

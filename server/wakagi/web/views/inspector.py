@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -55,8 +56,7 @@ class Card:
     approximate: bool = False
 
 
-@dataclass(frozen=True)
-class Cards:
+class Cards(NamedTuple):
     cards: list[Card]
     page: int
     total: int

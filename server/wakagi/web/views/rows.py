@@ -2,8 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +18,7 @@ _MOST_COLUMNS = 14
 _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
 
-@dataclass(frozen=True, slots=True)
-class RowPage:
+class RowPage(NamedTuple):
     columns: list[Column]
     unlisted: int  # columns left out
     rows: list[tuple[Any, ...]]  # number, branch, class, target, and then each cell

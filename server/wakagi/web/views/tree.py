@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from wakagi.charts.folding import MOST_SIBLINGS, unfold
 from wakagi.charts.layout import lay_out, strands
@@ -19,8 +20,7 @@ THICKEST_BRANCH = 22
 WHOLE_UP_TO = 31  # nodes
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(NamedTuple):
     nodes: list[NodeBox]
     width: int
     height: int

@@ -1,7 +1,6 @@
 """How the split being tried compares with the best, and with itself under other criteria."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -18,8 +17,7 @@ CANDIDATES_PER_PAGE = 50
 _MOST_GROUPINGS = 2047
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     kind: Literal["best", "tied", "short", "passed_over"]  # the last: gain ratio does not consider it
     shortfall: float
     best_for_column: bool

@@ -1,0 +1,60 @@
+"""A page that has been patched click after click must equal the same page loaded afresh."""
+
+import random
+
+import pytest
+
+# Less what the scripts themselves put on the page.
+OUTLINE = """() => {
+  const ours = /^(data-js|data-htmx|style$|open$|tabindex$)/;
+  const outline = (node) => node.nodeType !== Node.ELEMENT_NODE ? node.data : [
+    node.nodeName,
+    node.getAttributeNames().filter((name) => !ours.test(name) && node.getAttribute(name)).sort()
+      .map((name) => `${name}=${node.getAttribute(name)}`),
+    node.matches("input") && node.value,
+    [...node.childNodes].map(outline),
+  ];
+  return ["#bar", "#grow"].map((part) => [...document.querySelector(part).children].map(outline));
+}"""
+CONTROLS = (
+    ".tree a",
+    ".card-head",
+    "#apply-button",
+    "#apply-button",
+    "a.category, .groupings a, .verdict a",
+    "#undo:enabled, #redo:enabled, #remove, #lift",
+    ".rows th a, .pager :enabled",
+    ".choices button",
+)
+PRESS = """([selector, share]) => {
+  const found = document.querySelectorAll(selector);
+  const event = new MouseEvent("click", { bubbles: true, cancelable: true });
+  found[Math.floor(share * found.length)]?.dispatchEvent(event);
+}"""
+
+
+@pytest.mark.parametrize("sample", ["penguins", "cars"])
+def test_random_clicks_leave_the_page_as_a_reload_would(tab, sample):
+    draw = random.Random(sample)
+    tab.sample(sample)
+    for _ in range(3):
+        for _ in range(12):
+            tab.page.evaluate(PRESS, [draw.choice(CONTROLS), draw.random()])
+            tab.settle()
+        patched = tab.page.evaluate(OUTLINE)
+        tab.page.reload()
+        assert tab.settle().page.evaluate(OUTLINE) == patched
+    assert int(tab("#pulse").get_attribute("data-pulse").split(".")[1]) > 5
+
+
+def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(tab):
+    tab.sample("titanic").click("#best-0")("#category-0-0").focus()
+    before = tab("#card-0 .side").first.inner_text()
+    tab.keys("Enter")
+    assert (tab("#card-0 .side").first.inner_text() != before, tab("#category-0-0:focus").count()) == (
+        True,
+        1,
+    )
+    tab("#rows-next").focus()
+    tab.keys("Enter").shows("13–24")("#rows-previous").focus()
+    assert tab.keys("Enter").shows("1–12")("#rows-next:focus").count() == 1
