@@ -3,7 +3,7 @@ import { byId } from "./dom.js";
 import { patchChildren } from "./patch.js";
 
 // Users' text cannot imitate these marks, as its angle brackets are escaped.
-const PARTIAL = /<hx-partial hx-target="#(stage|bar)" hx-swap="innerMorph">(.*?)<\/hx-partial>/gs;
+const PARTIAL = /<hx-partial hx-target="#(stage|bar|news)"[^>]*>(.*?)<\/hx-partial>/gs;
 // The tree and the inspector are painted first, and these parts in the next frame.
 const LATER = /<!--later ([\w-]+)-->.*?<!--end-->/gs;
 
@@ -37,13 +37,20 @@ function redraw(ctx) {
     });
     draw(byId(id), now);
   }
-  ctx.drawn = painted().then(() => later.forEach((part) => drawPart(...part)));
+  ctx.drawn = painted().then(() => {
+    for (const part of later) drawPart(...part);
+    if (ctx.news) byId("news").innerHTML = ctx.news;
+  });
 }
 
 addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   if (!byId("grow") || !ctx.text.includes('<div id="grow"')) return;
   ctx.partials = [];
-  ctx.text = ctx.text.replace(PARTIAL, (_, id, markup) => (ctx.partials.push([id, markup]), ""));
+  ctx.text = ctx.text.replace(PARTIAL, (_, id, markup) => {
+    if (id === "news") ctx.news = markup;
+    else ctx.partials.push([id, markup]);
+    return "";
+  });
 });
 // On the window, so as to come after the listeners that note what was there before.
 addEventListener("htmx:before:swap", ({ detail: { ctx } }) => ctx.partials && redraw(ctx));

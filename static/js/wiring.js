@@ -17,5 +17,5 @@ document.addEventListener("htmx:before:process", (event) => {
 
 // A listener that is added while the event is on its way down still hears it.
 for (const type of ["click", "submit", "change", "input"]) {
-  addEventListener(type, (event) => event.composedPath().filter((step) => step.matches?.(USED)).forEach(wire), { capture: true });
+  addEventListener(type, (event) => event.composedPath().filter((step) => step.matches?.(USED) && !step._htmx?.initialized).forEach(wire), { capture: true });
 }
