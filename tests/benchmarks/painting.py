@@ -7,15 +7,21 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.clicks import serving
 from tests.browser.driving import Tab, launch
 
-# A task queued from an animation frame runs once that frame is painted.
+# Gives the time to the frame with the new tree and inspector, and to the one that adds the node's rows.
 TIMED_CLICK = """selector => new Promise(done => {
+  // A task queued from an animation frame runs once that frame is painted.
+  const painted = () =>
+    new Promise(go => requestAnimationFrame(() => setTimeout(() => go(performance.now() - began))));
   const address = () => document.querySelector("#grow").dataset.address;
   const pulse = () => document.querySelector("#pulse").dataset.pulse;
   const [before, began] = [address() + pulse(), performance.now()];
-  const watcher = new MutationObserver(() => {
+  const watcher = new MutationObserver(async () => {
     if (address() + pulse() === before) return;
     watcher.disconnect();
-    requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
+    const first = await painted();
+    let last = first;
+    while ("jsWaiting" in document.body.dataset) last = await painted();
+    done([first, last]);
   });
   watcher.observe(document.body, { subtree: true, attributes: true });
   const target = document.querySelector(selector);
@@ -35,10 +41,12 @@ def painting(report):
         tab = Tab(page, server.port).sample("iris").apply()
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         times = {name: [] for name in CLICKS}
-        for _ in range(9):
+        for _ in range(15):
             for name, selector in CLICKS.items():
                 page.wait_for_timeout(600)
                 times[name].append(page.evaluate(TIMED_CLICK, selector))
                 tab.settle()
         for name, taken in times.items():
-            report.figure(f"Click to paint on iris: {name}", statistics.median(taken), under=100)
+            first, last = map(statistics.median, zip(*taken, strict=True))
+            report.figure(f"Click to paint on iris: {name}", first, under=100)
+            report.figure("  with the rows too", last)

@@ -33,7 +33,8 @@ def curve_charts(
     """Each curve must have a cut. `target` is by row of the table. With no `top_gain`, no line is drawn."""
     scales = [x_scale(curve.values, right) for curve in curves]
     sizes = [len(curve.rows) for curve in curves]
-    xs = np.concatenate([scale.whole(curve.values) for scale, curve in zip(scales, curves, strict=True)])
+    places = [scale(curve.values) for scale, curve in zip(scales, curves, strict=True)]
+    xs = np.rint(np.concatenate(places)).astype(np.int64)
     rows = np.concatenate([curve.rows for curve in curves])
     if top_gain is None:
         gain, lines, top = Scale(0, 1, 18, 12), [""] * len(curves), 36

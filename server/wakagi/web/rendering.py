@@ -89,8 +89,12 @@ def environment(language: Language) -> Environment:
     return jinja
 
 
+def rendered(language: Language, template: str, /, **context: Any) -> str:
+    return environment(language).get_template(template).render(context)
+
+
 def markup(language: Language, template: str, /, **context: Any) -> Markup:
-    return trusted(environment(language).get_template(template).render(context))
+    return trusted(rendered(language, template, **context))
 
 
 def macro(language: Language, template: str, name: str) -> Callable[..., Markup]:

@@ -15,7 +15,7 @@ from wakagi.messages import Message, Refusal
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.numbers import parse_number
 from wakagi.web.browser import shorten_stay, wants_fragments
-from wakagi.web.rendering import markup, page
+from wakagi.web.rendering import markup, page, rendered
 from wakagi.web.runtime import trusted
 from wakagi.web.tutor import lesson_panel
 from wakagi.web.visit import Visit
@@ -107,7 +107,7 @@ def show(
         context["stage"] = trusted(stage.decode()) if isinstance(stage, bytes) else stage
         return shorten_stay(request, visit.session, page(request, "pages/session.html", **context))
     before, _, after = (
-        markup(language, "fragments/session.html", stage=_GAP, **context).encode().partition(_GAP.encode())
+        rendered(language, "fragments/session.html", stage=_GAP, **context).encode().partition(_GAP.encode())
     )
     response = HTMLResponse(b"".join([before, stage if isinstance(stage, bytes) else stage.encode(), after]))
     return at_address(request, response, query)

@@ -13,7 +13,7 @@ from wakagi.session.workbench import Stop, Workbench
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import Cut, Split
-from wakagi.web.rendering import markup
+from wakagi.web.rendering import markup, rendered
 from wakagi.web.views import rows, working
 from wakagi.web.views.choice import GrowQuery, choose
 from wakagi.web.views.inspector import CHARTS_PER_PAGE, cards_of
@@ -55,7 +55,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         descending=query.order == "down",
         favoured=[card.offer.split.column for card in cards.cards] if cards else None,
     )
-    stage = markup(
+    stage = rendered(
         words.language,
         "fragments/grow.html",
         bench=bench,
@@ -103,7 +103,8 @@ def _menus(visit: Visit, node: Node) -> Markup:
         (
             "menus",
             words.language.code,
-            bench.state.settings,
+            bench.rules,
+            bench.state.settings.test_share > 0,
             bench.state.detail,
             bench.state.regions is None,
             kinds,
@@ -127,7 +128,7 @@ def _menus(visit: Visit, node: Node) -> Markup:
 def _branch_names(words: Words, split: Split) -> list[str]:
     if isinstance(split, Cut) or len(split.groups) == 2:
         return ["←", "→"]
-    return [words.group(split.column, group) for group in split.groups]
+    return rows.fitted(words, [words.group(split.column, group) for group in split.groups])
 
 
 def _blanks(bench: Workbench, node: Node, split: Split | None) -> int:

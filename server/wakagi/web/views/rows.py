@@ -2,26 +2,29 @@
 
 import re
 import unicodedata
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
+from wakagi.web.rendering import macro
 from wakagi.web.views.words import Words
 
 ROWS_PER_PAGE = 12
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
+_ALWAYS_FITS = 12  # characters
 _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
 
 class RowPage(NamedTuple):
     columns: list[Column]
     unlisted: int  # columns left out
-    rows: list[tuple[Any, ...]]  # number, branch, class, target, and then each cell
+    # Number, branch, class, target, and the cells with their places.
+    rows: list[tuple[int, int | None, int | None, str, list[tuple[int, str]]]]
     page: int
     total: int
 
@@ -63,6 +66,14 @@ def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
     return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 
 
+def fitted(words: Words, texts: list[str]) -> list[str]:
+    """The long ones in a box that clips them."""
+    if max(map(len, texts), default=0) <= _ALWAYS_FITS:
+        return texts
+    clipped = macro(words.language, "fragments/row_table.html", "clipped")
+    return [clipped(text) if len(text) > _ALWAYS_FITS else text for text in texts]
+
+
 def row_page(
     bench: Workbench,
     words: Words,
@@ -87,9 +98,10 @@ def row_page(
     shown = rows.take(places)
     kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
     columns = [column for column in table.columns if column.name in kept]
-    cells = [_brief_texts(words, column, shown) for column in columns]
+    cells = [fitted(words, _brief_texts(words, column, shown)) for column in columns]
     labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     targets = cell_texts(words, table.column(target), shown)
-    lines = list(zip((shown + 1).tolist(), taken, labels, targets, *cells, strict=True))
+    across = [list(enumerate(line)) for line in zip(*cells, strict=True)] or [[]] * len(shown)
+    lines = list(zip((shown + 1).tolist(), taken, labels, fitted(words, targets), across, strict=True))
     return RowPage(columns, len(data.names) - len(columns), lines, page, len(rows))
