@@ -41,9 +41,11 @@ function draw(canvas) {
 }
 
 function reveal(canvas) {
-  const boxes = [...canvas.querySelectorAll(".node:is(.selected, .preview)")].map((node) => node.getBoundingClientRect());
-  const place = boxes.length && `${canvas.querySelector(".node.selected")?.id} ${boxes.length} ${canvas.scrollHeight}`;
-  if (!place || canvas.dataset.jsPlace === place) return;
+  const chosen = canvas.querySelector(".node.selected") ?? canvas.querySelector(".node");
+  const boxes = [chosen, ...canvas.querySelectorAll(".node.preview")].map((node) => node.getBoundingClientRect());
+  // While nothing that matters has moved, the user's own scrolling stands.
+  const place = [chosen.id, boxes.length, canvas.scrollHeight, canvas.offsetWidth].join();
+  if (canvas.dataset.jsPlace === place) return;
   canvas.dataset.jsPlace = place;
   const frame = canvas.getBoundingClientRect();
   const shift = (start, end) => {

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from playwright.sync_api import expect
 
 # Less what the scripts themselves put on the page.
 OUTLINE = """() => {
@@ -58,3 +59,9 @@ def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(ta
     tab("#rows-next").focus()
     tab.keys("Enter").shows("13–24")("#rows-previous").focus()
     assert tab.keys("Enter").shows("1–12")("#rows-next:focus").count() == 1
+
+
+def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(tab):
+    tab.sample("moons_noise030").menu("grow-for-me", "The whole tree").click('[data-node="r-1-1"]')
+    tab.menu("settings", "Show the regions")
+    expect(tab.node("r-1-1")).to_be_in_viewport(ratio=0.99)
