@@ -29,3 +29,10 @@ whenDrawn((ctx) => {
   const slider = byId("alpha");
   if (slider && ctx?.sourceElement !== slider) slider.value = slider.defaultValue;
 });
+
+// A setting shows the value in force, not one that was refused or that another tab has changed.
+const showValuesInForce = (menu) => menu.querySelectorAll("input[type=number]").forEach((field) => (field.value = field.defaultValue));
+on("toggle", "#settings", (_, menu) => menu.open || showValuesInForce(menu), { capture: true });
+whenDrawn((ctx) => {
+  if (byId("settings") && ctx?.response?.status >= 400) showValuesInForce(byId("settings"));
+});

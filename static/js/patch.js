@@ -7,8 +7,9 @@ function patchAttributes(old, fresh) {
   for (const name of names) {
     const value = fresh.getAttribute(name);
     if (old.getAttribute(name) === value) continue;
+    const isBeingTyped = name === "value" && old === document.activeElement && old.value !== old.defaultValue;
     old.setAttribute(name, value);
-    if (name === "value" && old !== document.activeElement) old.value = value;
+    if (name === "value" && !isBeingTyped) old.value = value;
   }
   for (const name of old.getAttributeNames()) if (!names.includes(name) && !isOurs(name)) old.removeAttribute(name);
 }

@@ -6,8 +6,10 @@ import { patchChildren } from "./patch.js";
 const PARTIAL = /<hx-partial hx-target="#(stage|bar|news)"[^>]*>(.*?)<\/hx-partial>/gs;
 // The tree and the inspector are painted first, and these parts in the next frame.
 const LATER = /<!--later ([\w-]+)-->.*?<!--end-->/gs;
+const LONGEST_FRAME_MS = 250;
 
 const shown = new WeakMap(); // each later part's markup, as it was last drawn
+const due = new Map(); // the newest markup of each that is still to be drawn
 const parser = document.createElement("template");
 
 function draw(element, markup) {
@@ -19,26 +21,32 @@ function draw(element, markup) {
 }
 
 function drawPart(element, markup) {
+  due.delete(element);
   if (shown.get(element) !== markup) draw(element, markup);
   shown.set(element, markup);
 }
 
-const painted = () => new Promise((resolve) => (document.hidden ? resolve() : requestAnimationFrame(() => setTimeout(resolve, 1))));
+/** A hidden tab paints no frames, and must not wait for one. */
+function painted() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve, 1));
+    setTimeout(resolve, document.hidden ? 0 : LONGEST_FRAME_MS);
+  });
+}
 
 function redraw(ctx) {
-  const later = [];
   for (const [id, markup] of ctx.partials) {
     const now = markup.replace(LATER, (part, id) => {
       if (!byId(id)) return part;
       // What the user is working in does not wait.
       if (byId(id).contains(document.activeElement)) drawPart(byId(id), part);
-      else later.push([byId(id), part]);
+      else due.set(byId(id), part);
       return "<!--kept-->";
     });
     draw(byId(id), now);
   }
   ctx.drawn = painted().then(() => {
-    for (const part of later) drawPart(...part);
+    for (const part of due) drawPart(...part);
     if (ctx.news) byId("news").innerHTML = ctx.news;
   });
 }

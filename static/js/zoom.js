@@ -21,7 +21,7 @@ function measure(canvas) {
   const largest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
   // A canvas with a maximum height takes its height from the tree.
   const height = parseFloat(getComputedStyle(canvas).maxHeight) || canvas.offsetHeight;
-  rooms.set(canvas, { largest, width: canvas.offsetWidth - 2, height: height - 2 });
+  rooms.set(canvas, { largest, width: canvas.offsetWidth - 2, height: height - 2, beside: canvas.nextElementSibling });
 }
 
 function fittingScale(canvas) {
@@ -69,7 +69,9 @@ function remeasure(canvas) {
 }
 
 const canvases = () => document.querySelectorAll("[data-zoomable]");
-whenDrawn(() => canvases().forEach((canvas) => (rooms.has(canvas) ? redraw : remeasure)(canvas)));
+// The watcher would notice the regions come or go too, but a frame late.
+const isMeasured = (canvas) => rooms.get(canvas)?.beside === canvas.nextElementSibling;
+whenDrawn(() => canvases().forEach((canvas) => (isMeasured(canvas) ? redraw : remeasure)(canvas)));
 addEventListener("resize", () => canvases().forEach(remeasure));
 
 /** Keeps the point at (x, y) on the screen where it is. */

@@ -65,3 +65,14 @@ def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(
     tab.sample("moons_noise030").menu("grow-for-me", "The whole tree").click('[data-node="r-1-1"]')
     tab.menu("settings", "Show the regions")
     expect(tab.node("r-1-1")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_setting_shows_the_value_in_force(tab, new_tab):
+    tab.sample("iris").click("#settings > summary")("#min_rows_leaf").fill("99999999999999")
+    tab.keys("Enter").shows("must be at most", "#messages")
+    expect(tab("#min_rows_leaf")).to_have_value("1")
+    tab("#max_depth").fill("5")
+    other = new_tab(beside=tab.keys("Enter")).go(tab.page.url).click("#settings > summary")
+    other("#max_depth").fill("2")
+    other.keys("Enter")
+    expect(tab("#max_depth")).to_have_value("2")

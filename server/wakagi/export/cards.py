@@ -24,7 +24,7 @@ def _simplified(bench: Workbench) -> Workbench:
         criterion="entropy" if settings.criterion == "gain_ratio" else settings.criterion,
         categories=settings.categories if widest <= _MOST_BRANCHES else "subsets",
     )
-    detail = "beginner" if state.detail == "beginner" else "standard"
+    detail = "beginner" if state.is_beginner else "standard"
     return bench.but(state.but(settings=simple, detail=detail, splits={}, passed_over={}, shifted=False))
 
 

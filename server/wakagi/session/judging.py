@@ -104,7 +104,7 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     if bench.obstacle:
         raise bench.obstacle
     data, rows = bench.tree.data, bench.tree.rows
-    plainly = bench.state.detail == "beginner"
+    plainly = bench.state.is_beginner
     if len(rows) < folds and plainly:
         raise Refusal(Message("This needs at least %(count)s training rows.", count=folds))
     if len(rows) < folds:

@@ -18,7 +18,7 @@ MOST_NODES = 100_000
 
 def why_stopped(bench: Workbench, stop: Stop) -> Message:
     rules = bench.rules
-    if stop in ADVISORY and bench.state.detail == "beginner":
+    if stop in ADVISORY and bench.state.is_beginner:
         return Message("No question helps enough here. “Grow for me” stops, but you may still split.")
     reasons = {
         "empty": Message("No training row reaches this node, so it predicts what its parent does."),

@@ -68,6 +68,10 @@ class State(Record):
     shifted: bool = False
     lost_columns: tuple[str, ...] = ()  # whose splits the last command removed
 
+    @property
+    def is_beginner(self) -> bool:
+        return self.detail == "beginner"
+
     @cached_property
     def leaves(self) -> int:
         return 1 + sum(branch_count(split) - 1 for split in self.splits.values())

@@ -38,14 +38,14 @@ class Workbench:
         self._root_key = (self._problem_key, state.test_rows, self.rules)
         self._keys: dict[Node, Hashable] = {}
         # No impurity and no gain is shown.
-        self.counts_only = hides_gains or state.detail == "beginner"
+        self.counts_only = hides_gains or state.is_beginner
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
 
     def showing(self, tree: Tree) -> "Workbench":
         """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
-        other = self.but(self.state.but(detail="beginner" if self.state.detail == "beginner" else "standard"))
+        other = self.but(self.state.but(detail="beginner" if self.state.is_beginner else "standard"))
         other.__dict__["tree"] = tree
         return other
 

@@ -90,9 +90,8 @@ class Database:
         """For the statements of every click, on which SQLAlchemy would spend five times what SQLite does."""
         if not self.is_sqlite:
             return connection.execute(statement.clause, values)
-        driver: Any = connection.connection.dbapi_connection
         try:
-            result: Result = driver.execute(statement.for_sqlite, values)
+            result: Result = _driver(connection).execute(statement.for_sqlite, values)
         except sqlite3.Error as error:
             raise DBAPIError(None, None, error) from None
         return result
@@ -132,6 +131,9 @@ class Database:
             connection.commit()
         except BaseException:
             connection.rollback()
+            if self.is_sqlite:
+                # After a failed commit, SQLAlchemy leaves this to the pool, which we bypass.
+                _driver(connection).rollback()
             raise
 
     @contextmanager
@@ -173,6 +175,10 @@ class Database:
         while self._idle:
             self._idle.pop().close()
         self.engine.dispose()
+
+
+def _driver(connection: Connection) -> Any:
+    return connection.connection.dbapi_connection
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

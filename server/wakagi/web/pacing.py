@@ -15,7 +15,7 @@ from starlette.responses import Response
 from wakagi import cache
 from wakagi.session.commands import Command, SplitNode, Unsplit
 from wakagi.web.browser import wants_fragments
-from wakagi.web.screens import revision_of
+from wakagi.web.forms import revision_of
 from wakagi.web.services import services_of
 from wakagi.web.visit import Visit
 

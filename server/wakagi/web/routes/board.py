@@ -13,8 +13,9 @@ from wakagi.store.rights import Secrets, new_secret
 from wakagi.store.rooms import BOARD
 from wakagi.web.browser import identify, keep_cookie, redirect, secrets_of, wants_fragments
 from wakagi.web.classroom import Classroom, open_room
+from wakagi.web.forms import Posted, fields_of
 from wakagi.web.rendering import fragment, page
-from wakagi.web.screens import Posted, at_address, fields_of
+from wakagi.web.screens import at_address
 from wakagi.web.services import services_of
 from wakagi.web.views.board import BoardQuery, board_stage
 from wakagi.web.views.links import key_link, resume_link

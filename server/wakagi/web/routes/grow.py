@@ -12,9 +12,10 @@ from starlette.routing import Route
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
+from wakagi.web.forms import command_of, form_of
 from wakagi.web.guard import ORDINARY_BODY_BYTES
 from wakagi.web.pacing import acted, drawn, opened
-from wakagi.web.screens import command_of, form_of, show
+from wakagi.web.screens import show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
 from wakagi.web.views.grow import arithmetic_check, candidate_list, grow_stage

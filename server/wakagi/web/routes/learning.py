@@ -13,8 +13,9 @@ from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
 from wakagi.web.browser import identify, keep_cookie, language_of, redirect, wants_fragments
 from wakagi.web.classroom import open_room
+from wakagi.web.forms import Posted, command_of, revision_of
 from wakagi.web.rendering import fragment, markup, page
-from wakagi.web.screens import Posted, at_address, command_of, revision_of, show
+from wakagi.web.screens import at_address, show
 from wakagi.web.services import services_of
 from wakagi.web.tutor import ANSWERED, Tutor
 from wakagi.web.views.playground import Counters, playground

@@ -13,9 +13,10 @@ from wakagi.session.commands import Command
 from wakagi.session.uploads import Read
 from wakagi.table.edits import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
+from wakagi.web.forms import Posted, command_of, revision_of
 from wakagi.web.intake import QUICK_BYTES, Intake
 from wakagi.web.jobs import result_of
-from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.sheet import SheetQuery, sheet_stage
 from wakagi.web.visit import Visit

@@ -8,7 +8,8 @@ from starlette.datastructures import QueryParams
 from wakagi.session.commands import Prune
 from wakagi.session.forests import copy_member
 from wakagi.web.browser import keep_cookie, redirect
-from wakagi.web.screens import Posted, command_of, revision_of, show
+from wakagi.web.forms import Posted, command_of, revision_of
+from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.evaluate import EVALUATE
 from wakagi.web.views.forest import FOREST, ForestQuery, plan_for

@@ -88,7 +88,7 @@ def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
         bench=bench,
         words=classroom.words,
         classes=classroom.words.classes(bench),
-        beginner=bench.state.detail == "beginner",
+        beginner=bench.state.is_beginner,
         query=query,
         label_of=lambda student: label_of(classroom, student),
         days_left=-(-(room.code_expires - int(time.time())) // 86400),

@@ -52,6 +52,8 @@ def _lines(bench: Workbench, words: Words, name: str, votes: list[Vote]) -> Iter
 def cut_listing(bench: Workbench, words: Words, votes: dict[str, list[Vote]]) -> Listing:
     """`votes` is by variable. Where the curves carry no figures, only their tops and the dots are listed."""
     lines = [line for name, own in votes.items() for line in _lines(bench, words, name, own)]
+    # The cuts that someone chose come first.
+    lines.sort(key=lambda line: not line[-1])
     numbered = not bench.counts_only
     return Listing(
         [words.phrase("split"), *[words.phrase("gain")] * numbered, words.phrase("chosen by")], lines

@@ -55,7 +55,7 @@ def _controls(visit: Visit, query: ForestQuery) -> Markup:
         visit.words.language,
         "fragments/forest/controls.html",
         query=query,
-        beginner=bench.state.detail == "beginner",
+        beginner=bench.state.is_beginner,
         columns=query.columns or usual_columns(bench.tree.data),
         most_columns=len(bench.tree.data.names),
         most_trees=MOST_TREES,

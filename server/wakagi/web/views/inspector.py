@@ -89,7 +89,7 @@ def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -
             name == choice.column,
             name in offers.tied and not bench.hides_gains,
         )
-        if bench.state.detail == "beginner" and offers.data.class_count and not bench.hides_gains:
+        if bench.state.is_beginner and offers.data.class_count and not bench.hides_gains:
             card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
         if name in charts:
             card.chart, card.backdrop = charts[name]

@@ -9,7 +9,7 @@ from wakagi.web.views.words import Words
 def score_text(bench: Workbench, words: Words, loss: float, rows: int) -> str:
     if bench.problem.classes:
         return words.phrase("%(right)s of %(rows)s correct", right=rows - round(loss), rows=rows)
-    if bench.state.detail == "beginner":
+    if bench.state.is_beginner:
         return words.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
     return "RMSE " + measure((loss / rows) ** 0.5)
 

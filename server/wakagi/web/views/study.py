@@ -73,7 +73,7 @@ class Study(Generic[Q]):
             "words": words,
             "query": query,
             "classes": words.classes(bench),
-            "beginner": bench.state.detail == "beginner",
+            "beginner": bench.state.is_beginner,
         }
         body, pending, problem = Markup(), None, None
         try:

@@ -95,7 +95,7 @@ class Words:
         return self.say(shorter.get(criterion, CRITERIA[criterion]))
 
     def stop(self, bench: Workbench, stop: Stop) -> str:
-        is_jargon = stop in ADVISORY and bench.state.detail == "beginner"
+        is_jargon = stop in ADVISORY and bench.state.is_beginner
         return self.phrase("little help") if is_jargon else self.say(STOPS[stop])
 
     def gain(self, criterion: Criterion) -> str:
