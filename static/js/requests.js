@@ -5,7 +5,7 @@ const running = new Set();
 const jobs = new Map();
 let waiting = [];
 // Showing a shorter wait would only lengthen it.
-const NOTICEABLE_MS = 120;
+const NOTICEABLE_MS = 100;
 let slowness;
 
 export const isIdle = () => running.size === 0;
