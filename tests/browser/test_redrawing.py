@@ -57,8 +57,8 @@ def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(ta
         1,
     )
     tab("#rows-next").focus()
-    tab.keys("Enter").shows("13–24")("#rows-previous").focus()
-    assert tab.keys("Enter").shows("1–12")("#rows-next:focus").count() == 1
+    tab.keys("Enter").shows("11–20")("#rows-previous").focus()
+    assert tab.keys("Enter").shows("1–10")("#rows-next:focus").count() == 1
 
 
 def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(tab):

@@ -25,8 +25,6 @@ _SQLITE_SETTINGS = (
 _MIGRATION_LOCK = int.from_bytes(b"wakagi")
 # A server that has vanished from the network must not hold a request for minutes.
 _POSTGRES_SETTINGS = {"connect_timeout": 5, "tcp_user_timeout": 10_000}
-
-
 _KEPT_CONNECTIONS = 4
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -58,9 +59,13 @@ class Tree:
         levels, resting = self._fit(criterion, splits)
         self.nodes = link(self.root)
         self.by_path = {node.path: node for node in self.nodes}
-        self._indexes = [np.array([node.index for node in nodes]) for nodes in levels]
+        self._levels = levels
         # By training row, the index of its leaf.
-        self.leaf_of: Ints = np.concatenate(self._indexes).take(resting)
+        self.leaf_of: Ints = np.array([node.index for nodes in levels for node in nodes]).take(resting)
+
+    @cached_property
+    def _indexes(self) -> list[Ints]:
+        return [np.array([node.index for node in nodes]) for nodes in self._levels]
 
     def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[list[Node]], Ints]:
         """Gives the nodes of each level, and where each training row ends, counted through all of them."""
@@ -70,17 +75,17 @@ class Tree:
         levels, resting, placed = [nodes], at.copy(), 1
         # Small levels wait to be described together, which costs no more than one.
         waiting, waiting_rows = [self.root], [rows]
-        while any(node.split for node in nodes):
+        while any(asked := [node.split for node in nodes]):
             if sum(map(len, waiting_rows)) > _DESCRIBED_TOGETHER:
                 describe(data, criterion, waiting, waiting_rows)
                 waiting, waiting_rows = [], []
-            questions = Questions.of(data, [node.split for node in nodes])
+            questions = Questions.of(data, asked)
             children = Children(questions.width)
             self._questions.append((questions, children))
-            if not all(node.split for node in nodes):
+            if not all(asked):
                 going = questions.width.take(at).nonzero()[0]
                 walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
-            if any(isinstance(node.split, Grouping) for node in nodes):
+            if Grouping in map(type, asked):
                 _settle_groups(data, nodes, questions, at, rows)
             at = children.of(at, questions.branches(data.values, at, rows))
             order = (at.astype(np.uint16) if len(children.parents) < 1 << 16 else at).argsort(kind="stable")
@@ -129,7 +134,7 @@ class Tree:
         return (
             24 * len(self.rows)
             + len(self.nodes) * (500 + 8 * len(self.root.counts))
-            + 2000 * len(self._indexes)
+            + 2000 * len(self._levels)
         )
 
 
@@ -155,24 +160,19 @@ def describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[
 
 def link(root: Node) -> list[Node]:
     """Lists described nodes in pre-order, and gives each the figures that depend on the others."""
-    nodes = list(_preorder(root))
-    for index, node in enumerate(nodes):
-        node.index = index
-    for node in reversed(nodes):
-        node.end = node.children[-1].end if node.children else node.index + 1
-        if children := node.children:
-            node.leaves = sum(child.leaves for child in children)
-            sizes, impurities = [child.rows for child in children], [child.impurity for child in children]
-            node.gain = gain_of(node.impurity, sizes, impurities)
-    return nodes
-
-
-def _preorder(root: Node) -> Iterator[Node]:
+    nodes: list[Node] = []
     waiting = [root]
     while waiting:
         node = waiting.pop()
-        yield node
-        waiting += reversed(node.children)
+        node.index, node.end = len(nodes), len(nodes) + 1
+        nodes.append(node)
+        waiting += node.children[::-1]
+    for node in reversed(nodes):
+        if children := node.children:
+            node.end, node.leaves = children[-1].end, sum([child.leaves for child in children])
+            sizes, impurities = [child.rows for child in children], [child.impurity for child in children]
+            node.gain = gain_of(node.impurity, sizes, impurities)
+    return nodes
 
 
 def _settle_groups(data: Dataset, nodes: list[Node], questions: Questions, at: Ints, rows: Ints) -> None:

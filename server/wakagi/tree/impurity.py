@@ -1,6 +1,7 @@
 """What is known of a node before it is split: its size, impurity and prediction."""
 
 from dataclasses import dataclass
+from operator import mul
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def class_impurity(counts: Array, criterion: Criterion, rows: Ints | None = None
 
 def gain_of(impurity: float, child_rows: list[int], child_impurities: list[float]) -> float:
     """The parent's impurity less its children's, weighted by their rows; rounding noise gives 0."""
-    left_over = sum(rows * child for rows, child in zip(child_rows, child_impurities, strict=True))
+    left_over = sum(map(mul, child_rows, child_impurities))
     gain = impurity - left_over / max(sum(child_rows), 1)
     return gain if gain > TIE * impurity else 0.0
 

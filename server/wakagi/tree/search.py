@@ -40,7 +40,7 @@ class Search:
             self.gain[cells.lanes, cells.nodes], branches = best_groupings(scan, cells)
             self.groupings = cells, branches
         self.offered: Bools = self.gain > CLOSED
-        np.putmask(self.gain, self.offered & (self.gain <= scan.tolerance), 0.0)
+        self.gain[self.offered & (self.gain <= scan.tolerance)] = 0.0
 
     def leaders(self) -> Bools:
         """The offers that equal their node's best."""

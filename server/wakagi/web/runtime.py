@@ -19,7 +19,9 @@ WRITERS: dict[type, Callable[[Any], str]] = defaultdict(
 
 
 def fill(sentence: str, /, **values: object) -> Markup:
-    return trusted(sentence % {name: WRITERS[type(value)](value) for name, value in values.items()})
+    for name, value in values.items():
+        values[name] = WRITERS[type(value)](value)
+    return trusted(sentence % values)
 
 
 class Names(dict[str, Any]):

@@ -19,7 +19,6 @@ from wakagi.web.screens import show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
 from wakagi.web.views.grow import arithmetic_check, candidate_list, grow_stage
-from wakagi.web.views.scores import score_line
 from wakagi.web.visit import Visit
 
 router = APIRouter()
@@ -74,8 +73,8 @@ def _acted(visit: Visit, command: Command, query: GrowQuery, *, changed: bool) -
         note = words.phrase("Nothing more to grow: select a leaf to see what stops it.")
     elif isinstance(command, SplitNode) and (split := bench.node(command.node).split):
         news = words.phrase("Split applied: %(question)s", question=words.question(split))
-    if not bench.obstacle:
-        news = f"{news or ''} {score_line(bench, words)}"
+    if stage.score:
+        news = f"{news or ''} {stage.score}"
     return show(visit, "grow", stage.markup, stage.query, note=note, news=news)
 
 

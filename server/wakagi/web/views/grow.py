@@ -27,6 +27,7 @@ from wakagi.web.visit import Visit
 class Stage(NamedTuple):
     markup: bytes
     query: str
+    score: str = ""
 
 
 def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
@@ -55,6 +56,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         descending=query.order == "down",
         favoured=[card.offer.split.column for card in cards.cards] if cards else None,
     )
+    scores = scores_of(bench, words)
     stage = rendered(
         words.language,
         "fragments/grow.html",
@@ -65,7 +67,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         choice=choice,
         typed=query.cut,
         drawing=artist.draw(),
-        scores=scores_of(bench, words),
+        scores=scores,
         classes=words.classes(bench),
         plane=plane,
         regions=plane and plane.of_tree(bench.tree, trial if choice.is_new else None),
@@ -85,7 +87,7 @@ def _draw(visit: Visit, query: GrowQuery) -> Stage:
         next_leaf=None if cards else bench.next_leaf(node),
         play=query.play if query.play is not None and _can_play(visit) else None,
     )
-    return Stage(stage.encode(), choice.link(rows=page.page or None))
+    return Stage(stage.encode(), choice.link(rows=page.page or None), " · ".join(scores))
 
 
 def _can_play(visit: Visit) -> bool:

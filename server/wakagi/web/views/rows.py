@@ -12,7 +12,7 @@ from wakagi.tree.arrays import Array, Ints
 from wakagi.web.rendering import macro
 from wakagi.web.views.words import Words
 
-ROWS_PER_PAGE = 12
+ROWS_PER_PAGE = 10
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
