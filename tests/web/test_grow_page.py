@@ -62,8 +62,9 @@ def test_the_rows_sort_page_and_say_which_way_each_goes(new_browser):
     browser = new_browser()
     path = open_sample(browser) + "?node=r&sort=petal_length_cm"
     assert "119 → virginica 7.7 2.6 6.9 2.3" in text_of(browser.get(path + "&order=down"))
-    assert "49–60 of 150" in (page := text_of(browser.get(path + "&rows=4")))
-    assert "45 ← setosa 5.1 3.8 1.9 0.4 99 → versicolor" in page
+    assert "41–50 of 150" in (page := text_of(browser.get(path + "&rows=4")))
+    assert "45 ← setosa 5.1 3.8 1.9 0.4" in page
+    assert "99 → versicolor" in text_of(browser.get(path + "&rows=5"))
 
 
 def test_with_many_variables_the_best_come_first_and_the_rest_are_paged(new_browser):
