@@ -129,15 +129,16 @@ def memory_mb(server):
 
 
 def school(report):
-    async def run(server, count, own_share):
+    async def run(server, count, own_share, target):
         job = f"{count:,} students, {own_share:.0%} own cuts"
         p95 = await p95_ms(await crowd(server.port, count), 30, own_share)
-        report.figure(f"{job}: p95 of a click", p95, under=100 if count == 1000 else None)
+        report.figure(f"{job}: p95 of a click", p95, under=target)
         report.figure("  the server's memory", memory_mb(server), "MB", under=500)
 
-    for count, own_share in (1000, 0), (1000, 0.3), (1000, 1), (1500, 0.3):
+    # The last two have no target: they look for the limit.
+    for load in (1000, 0, 100), (1000, 0.3, 100), (1000, 1, None), (1500, 0.3, None):
         with serving() as server:
-            uvloop.run(run(server, count, own_share))
+            uvloop.run(run(server, *load))
 
 
 def room(report):

@@ -20,6 +20,8 @@ BLOCK = 131_072
 
 # Freeing one large block teaches glibc to keep such temporaries instead of mapping fresh pages for each.
 np.empty(30 << 20, np.uint8)
+# To broadcast over rows shorter than half its buffer, numpy copies them, which takes longer than the sums.
+np.setbufsize(1024)
 
 
 def filled(size: int, value: float) -> Array:

@@ -125,8 +125,7 @@ class _ClassTally(Tally):
     def judge(self, spread: Spread) -> Judge:
         if self.criterion == "gini":
             sizes = self.summary.rows.astype(np.float64)
-            counts = self.counts.astype(np.float64)
-            shares = [spread(counts[index] / sizes) for index in range(len(counts) - 1)]
+            shares = [spread(share) for share in self.counts[:-1] / sizes]
             return partial(self._gini, spread(sizes), shares)
         rows, totals = spread(self.summary.rows), spread(self.counts)
         if self.criterion == "error":

@@ -89,7 +89,7 @@ def create_worker() -> FastAPI:
     app = create_app()
     # The libraries' own objects last for good, and the collector would stall requests to walk them.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)
     # A write waits for the interpreter lock after each statement, and holds up every other write meanwhile.
     sys.setswitchinterval(0.0005)
     return app
