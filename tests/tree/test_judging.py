@@ -189,7 +189,7 @@ def test_a_node_draws_on_when_its_variables_cannot_split_it():
     data = dataset({"x0": [1] * 8, "x1": [1] * 8, "x2": list(range(8)), "x3": [1] * 8}, [0] * 4 + [1] * 4)
     batch = grow_batch(data, Rules(), np.arange(8), Plan(30, 1, 1, 64, 0), range(30))
     root = batch.levels[0]
-    assert set(root.questions.column[~root.summary.pure].tolist()) == {2}
+    assert set(root.questions.column[root.summary.impurity > 0].tolist()) == {2}
 
 
 def test_the_draws_are_even_and_columns_do_not_repeat():

@@ -16,7 +16,7 @@ Spread: TypeAlias = Callable[[Array], Array]
 # Temporaries of about this many elements stay in the processor's cache, yet repay the cost of each call.
 BLOCK = 131_072
 
-# Where indexes are sure to be in range, `take` is given mode="wrap", which spares it a check and a buffer.
+# Where indexes are sure to be in range, `take` is given a mode, which spares it a check and a buffer.
 
 # Freeing one large block teaches glibc to keep such temporaries instead of mapping fresh pages for each.
 np.empty(30 << 20, np.uint8)

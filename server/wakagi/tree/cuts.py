@@ -116,4 +116,4 @@ class CutGains:
             closed = np.broadcast_to(cramped, gains.shape) if closed is None else closed | cramped
         if closed is not None:
             gains.ravel()[closed.ravel().nonzero()[0]] = CLOSED
-        gains[:, scan.ends if len(scan.ends) > 1 else -1] = CLOSED
+        gains[:, scan.ends if len(scan.frontier.sizes) > 1 else -1] = CLOSED

@@ -88,7 +88,9 @@ def grow_levels(
     descent: Descent | None = None
     while True:
         summary = summarise(data, frontier, rules.criterion)
-        is_open = ~summary.pure & (depths < rules.max_depth) & (summary.rows >= rules.min_rows_split)
+        is_open = (
+            (summary.impurity != 0) & (depths < rules.max_depth) & (summary.rows >= rules.min_rows_split)
+        )
         nodes = is_open.nonzero()[0]
         questions, gain = Questions.leaves(len(depths)), np.zeros(len(depths))
         if len(nodes) and data.names:

@@ -5,7 +5,7 @@ from operator import mul
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Bools, Floats, Ints
+from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.rules import TIE, Criterion
@@ -39,11 +39,10 @@ class Summary:
     rows: Ints
     impurity: Floats
     prediction: Array  # a class index, or the mean
-    pure: Bools
     counts: Ints  # nodes × classes; no classes for regression
 
     def select(self, nodes: Ints) -> "Summary":
-        parts: tuple[Array, ...] = (self.rows, self.impurity, self.prediction, self.pure, self.counts)
+        parts: tuple[Array, ...] = (self.rows, self.impurity, self.prediction, self.counts)
         return Summary(*(part.take(nodes, axis=0) for part in parts))
 
 
@@ -63,7 +62,7 @@ def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summar
             np.add.at(counts, target, weights)
         counts = counts.reshape(node_count, data.class_count)
         impurity = class_impurity(counts, criterion, rows)
-        return Summary(rows, impurity, counts.argmax(1), np.logical_not(impurity), counts)
+        return Summary(rows, impurity, counts.argmax(1), counts)
 
     def mean_of(values: Floats) -> Floats:
         total: Floats = np.add.reduceat(values if weights is None else values * weights, starts)
@@ -74,4 +73,4 @@ def summarise(data: Dataset, frontier: Frontier, criterion: Criterion) -> Summar
     above = target - frontier.spread(least)
     mean = mean_of(above)
     variance = mean_of(np.square(above - frontier.spread(mean)))
-    return Summary(rows, variance, least + mean, variance == 0, np.empty((node_count, 0), np.int64))
+    return Summary(rows, variance, least + mean, np.empty((node_count, 0), np.int64))

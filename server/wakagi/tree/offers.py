@@ -53,7 +53,11 @@ class Offers:
         summary = summarise(data, frontier, rules.criterion)
         self._search = search = Search(data, rules, frontier, summary, every_column(data, frontier))
         self.impurity, self.tolerance = summary.impurity.item(), search.scan.tolerance.item()
-        self.tied = list(compress(data.names, search.leaders().ravel().tolist()))
+
+    @cached_property
+    def tied(self) -> list[str]:
+        """The variables whose offer is the best, in column order."""
+        return list(compress(self.data.names, self._search.leaders().ravel().tolist()))
 
     @cached_property
     def by_column(self) -> dict[str, Offer]:

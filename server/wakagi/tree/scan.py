@@ -50,15 +50,19 @@ class Scan:
         self.tally = tally_of(data, frontier, summary, rules.criterion)
         self.tolerance: Floats = TIE * summary.impurity
         self.size = len(frontier.rows)
-        self.ends = frontier.stops - 1  # each node's last position
         self.mixing = None
         if rules.criterion == "gini" and (data.class_count or 0) >= FEWEST_CLASSES:
             self.mixing = Mixing(data.target.take(frontier.rows), frontier, summary)
         self._places = None
         if frontier.weights is None:
             self._places = np.arange(1, self.size + 1)
-            if len(self.ends) > 1:
+            if len(frontier.sizes) > 1:
                 self._places -= frontier.spread(frontier.starts)
+
+    @property
+    def ends(self) -> Ints:
+        """Each node's last position."""
+        return self.frontier.stops - 1
 
     def last_filled(self, positions: Ints, ranks: Array | None) -> Ints:
         """Lanes × nodes: the last position that is not blank, or the node's first."""
@@ -80,7 +84,7 @@ class Scan:
         return Running(positions, ranks, columns, self.tally.rows_in(words) if rows is None else rows, words)
 
     def _accumulate(self, word: Ints, totals: Ints, positions: Ints) -> Ints:
-        running = word.take(positions, mode="wrap")
+        running = word.take(positions, mode="clip")
         if len(totals) > 1:
             # Taking back each node's total at the next one's start lets one running sum serve all.
             running[:, self.frontier.starts[1:]] -= totals[:-1]
