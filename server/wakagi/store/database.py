@@ -85,7 +85,7 @@ class Database:
                 connection.close()
 
     def run(self, connection: Connection, statement: Prepared, values: dict[str, Any]) -> Result:
-        """For the statements of every click, on which SQLAlchemy would spend five times what SQLite does."""
+        """For the statements of every click, on which SQLAlchemy would spend more than SQLite does."""
         if not self.is_sqlite:
             return connection.execute(statement.clause, values)
         try:

@@ -1,4 +1,4 @@
-"""Compiles templates to plainer Python than Jinja's default, at a third of the cost of a click's markup.
+"""Compiles templates to plainer Python than Jinja's default, as markup is much of a click's cost.
 
 Templates give up two liberties for it: `a.b` is an attribute and never a key, and the first argument of `_`
 is a literal, as it is translated when the template compiles.

@@ -29,7 +29,7 @@ _NUMBERS = {
 
 
 async def form_of(request: Request) -> FormData:
-    """Pages send no files here. Starlette's own reader would take twice as long."""
+    """Pages send no files here. Starlette's own reader is slower."""
     try:
         pairs = parse_qsl(
             (await request.body()).decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS

@@ -80,7 +80,7 @@ def environment(language: Language) -> Environment:
         "fit": lambda label, room, size: text.shorten(Markup.escape(label).unescape(), room, size),
         "plain": plain_number,
         "nonzero": lambda counts: [*filter(None, counts)],
-        # Jinja's own take options that no template uses, at ten times the cost.
+        # Jinja's own take options that no template uses, and are slow for it.
         "min": min,
         "max": max,
         "whole": "{:,}".format,
