@@ -1,6 +1,5 @@
 """A pair of axes, and lines drawn on them."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from wakagi.charts import marks
 from wakagi.charts.figures import percent
-from wakagi.charts.scales import Scale, round_step
+from wakagi.charts.scales import Scale, multiples, round_step
 from wakagi.tree.arrays import Array
 
 Ticks = list[tuple[int, str]]
@@ -66,6 +65,5 @@ def score_plot(counts: Sequence[int], scores: Sequence[float], *, shares: bool, 
 
 def _share_ticks(scale: Scale, most_count: int) -> Ticks:
     step = max(round_step((scale.most - scale.least) / most_count), 0.001)
-    first, last = math.ceil(max(scale.least, 0) / step - 1e-9), math.floor(min(scale.most, 1) / step + 1e-9)
-    shares = (round(index * step, 3) for index in range(first, last + 1))
+    shares = (round(index * step, 3) for index in multiples(max(scale.least, 0), min(scale.most, 1), step))
     return [(round(scale(share)), percent(share)) for share in shares]

@@ -40,8 +40,13 @@ class Scale:
         step = round_step((self.most / 2 - self.least / 2) / most_count * 2)
         if step < 1e-13 * max(abs(self.least), abs(self.most)) or not step:
             return [(round(self(self.least)), measure(self.least))]
-        indexes = range(math.ceil(self.least / step - 1e-9), math.floor(self.most / step + 1e-9) + 1)
+        indexes = multiples(self.least, self.most, step)
         return [(round(self(value)), label) for value, label in _labels(indexes, step)]
+
+
+def multiples(least: float, most: float, step: float) -> range:
+    """Which multiples of the step lie in the range, its ends included despite rounding."""
+    return range(math.ceil(least / step - 1e-9), math.floor(most / step + 1e-9) + 1)
 
 
 @lru_cache(maxsize=1024)

@@ -71,7 +71,7 @@ class Facts:
 
     @property
     def loss(self) -> float:
-        return judging.training_loss(self._bench)
+        return self._bench.tree.loss
 
     @property
     def score(self) -> float:

@@ -121,7 +121,7 @@ def apply(bench: Workbench, command: Command) -> Outcome:
         bench = bench.but(bench.state.but(lost_columns=()))
     match command:
         case SplitNode():
-            state = splitting.split_node(bench, command)
+            state = splitting.split_node(bench, command).but(target_floats=False)
         case Grow():
             state = splitting.grow(bench, command).but(target_floats=False)
         case Unsplit():

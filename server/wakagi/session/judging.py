@@ -42,12 +42,8 @@ def outcomes(bench: Workbench, *, test: bool) -> Outcomes | None:
     return Outcomes(rows, predictions, score) if score else None
 
 
-def training_loss(bench: Workbench) -> float:
-    return sum(node.loss for node in bench.tree.nodes if not node.children)
-
-
 def training_score(bench: Workbench) -> float:
-    return scores.value_of(bench.tree.data, training_loss(bench), bench.tree.root.rows)
+    return scores.value_of(bench.tree.data, bench.tree.loss, bench.tree.root.rows)
 
 
 def tested(bench: Workbench) -> tuple[Ints, Floats] | None:

@@ -49,11 +49,11 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
     assert best is not None
     split = resolve(bench, node, command.split) if command.split else best
     if split == node.split:
-        return bench.state.but(target_floats=False)
+        return bench.state
     state = without_splits(bench.state, node.path) if node.split else bench.state
     check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
     passed_over = state.passed_over | ({node.path: best} if split != best else {})
-    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over, target_floats=False)
+    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over)
 
 
 def unsplit(bench: Workbench, path: str) -> State:

@@ -126,6 +126,11 @@ class Tree:
             leaves[walkers] = indexes.take(at)
         return leaves
 
+    @property
+    def loss(self) -> float:
+        """On the training rows."""
+        return sum(node.loss for node in self.nodes if not node.children)
+
     def predictions(self, leaves: Ints) -> Array:
         return np.array([node.prediction for node in self.nodes]).take(leaves)
 

@@ -25,7 +25,7 @@ class Visit:
         self.session = session
         self._bench: Workbench | None = None
         request.scope["sample"] = session.state.sample
-        self.words = Words(language_of(request), session.state.sample)
+        self._language = language_of(request)
         self.owner = session.owned
         if session.room is None:
             self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
@@ -93,6 +93,10 @@ class Visit:
         return self._bench
 
     @property
+    def words(self) -> Words:
+        return Words(self._language, self.session.state.sample)
+
+    @property
     def title(self) -> str:
         return self.words.name_of(self.session) if self.owner else self.words.title(self.session.title)
 
@@ -138,8 +142,6 @@ class Visit:
     def adopt(self, change: Change) -> None:
         """Shows the session as it is after the change. No reply may be sent until that is stored."""
         self.session, self._bench = change.after, change.outcome.bench
-        if change.after.state.sample != change.before.state.sample:
-            self.words = Words(self.words.language, change.after.state.sample)
 
     def _commit(self, change: Change) -> None:
         self.services.sessions.advance(change)

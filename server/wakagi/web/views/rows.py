@@ -61,7 +61,7 @@ def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> 
 
 def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
     texts = cell_texts(words, column, rows)
-    if column.kind == "category" or max(map(len, texts), default=0) <= 11:
+    if column.kind == "category":
         return texts
     return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 

@@ -18,7 +18,7 @@ def scores_of(bench: Workbench, words: Words) -> list[str]:
     """Its size, its training score and, if rows are held out, its test score."""
     tree = bench.tree
     leaves = [node for node in tree.nodes if not node.children]
-    train = score_text(bench, words, sum(leaf.loss for leaf in leaves), tree.root.rows)
+    train = score_text(bench, words, tree.loss, tree.root.rows)
     if not (test := tested(bench)):
         return [words.leaves(len(leaves)), train]
     held_out = score_text(
@@ -37,7 +37,7 @@ def score_line(bench: Workbench, words: Words) -> str:
 
 def short_score(bench: Workbench) -> str:
     tree = bench.tree
-    loss, rows = sum(node.loss for node in tree.nodes if not node.children), tree.root.rows
+    loss, rows = tree.loss, tree.root.rows
     return (
         f"{rows - round(loss):,}/{rows:,}" if bench.problem.classes else "±" + measure((loss / rows) ** 0.5)
     )
