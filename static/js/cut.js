@@ -39,7 +39,7 @@ function send() {
 
 function showLine() {
   const chart = byId(drag.id);
-  chart?.querySelector(".cutter").setAttribute("transform", `translate(${drag.x} 0)`);
+  chart?.querySelector(".cutter").style.setProperty("transform", `translateX(${drag.x}px)`);
   chart?.toggleAttribute("data-js-dragging", true);
 }
 
@@ -133,6 +133,7 @@ document.addEventListener(
 let keptText = null;
 document.addEventListener("htmx:before:swap", () => (keptText = isTyped ? byId("threshold")?.value : null));
 whenDrawn((ctx) => {
+  for (const cutter of document.querySelectorAll(".cutter[style]")) cutter.removeAttribute("style");
   if (drag?.x) showLine();
   const field = byId("threshold");
   if (!field || ctx?.response?.status >= 400) return;

@@ -1,29 +1,22 @@
-// A click on the Grow screen. Its reply is an ordinary one for htmx, but patching it in takes half the time.
+// A click on the Grow screen. Its reply is an ordinary one for htmx, but patching it in is several times as fast.
 import { byId } from "./dom.js";
-import { patchChildren } from "./patch.js";
+import { patch } from "./patch.js";
 
 // Users' text cannot imitate these marks, as its angle brackets are escaped.
 const PARTIAL = /<hx-partial hx-target="#(stage|bar|news)"[^>]*>(.*?)<\/hx-partial>/gs;
-// The tree and the inspector are painted first, and these parts in the next frame.
+// The tree and the inspector are painted first. These parts, the news and the address follow a frame later.
 const LATER = /<!--later ([\w-]+)-->.*?<!--end-->/gs;
 const LONGEST_FRAME_MS = 250;
 
-const shown = new WeakMap(); // each later part's markup, as it was last drawn
-const due = new Map(); // the newest markup of each that is still to be drawn
-const parser = document.createElement("template");
+const due = new Map(); // the newest markup of each later part that is still to be drawn
+let frame = null; // the one being waited for
 
 function draw(element, markup) {
   const focused = document.activeElement;
-  parser.innerHTML = markup;
-  patchChildren(element, parser.content);
+  due.delete(element);
+  patch(element, markup);
   // A category that changes sides is made anew there.
   if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
-}
-
-function drawPart(element, markup) {
-  due.delete(element);
-  if (shown.get(element) !== markup) draw(element, markup);
-  shown.set(element, markup);
 }
 
 /** A hidden tab paints no frames, and must not wait for one. */
@@ -39,16 +32,18 @@ function redraw(ctx) {
     const now = markup.replace(LATER, (part, id) => {
       if (!byId(id)) return part;
       // What the user is working in does not wait.
-      if (byId(id).contains(document.activeElement)) drawPart(byId(id), part);
+      if (byId(id).contains(document.activeElement)) draw(byId(id), part);
       else due.set(byId(id), part);
       return "<!--kept-->";
     });
     draw(byId(id), now);
   }
-  ctx.drawn = painted().then(() => {
-    for (const part of due) drawPart(...part);
-    if (ctx.news) byId("news").innerHTML = ctx.news;
+  // Quick replies share a frame, so that their addresses keep their order.
+  frame ??= painted().then(() => {
+    frame = null;
+    for (const part of due) draw(...part);
   });
+  ctx.drawn = frame.then(() => ctx.news && (byId("news").innerHTML = ctx.news));
 }
 
 addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
@@ -62,3 +57,10 @@ addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
 });
 // On the window, so as to come after the listeners that note what was there before.
 addEventListener("htmx:before:swap", ({ detail: { ctx } }) => ctx.partials && redraw(ctx));
+
+document.addEventListener("htmx:before:history:update", (event) => {
+  if (!frame) return;
+  const { type, path } = event.detail.history;
+  event.preventDefault();
+  frame.then(() => history[`${type}State`]({ htmx: true }, "", path));
+});

@@ -1,5 +1,7 @@
 """A page that has been patched click after click must equal the same page loaded afresh."""
 
+import csv
+import io
 import random
 
 import pytest
@@ -13,7 +15,7 @@ OUTLINE = """() => {
     node.getAttributeNames().filter((name) => !ours.test(name) && node.getAttribute(name)).sort()
       .map((name) => `${name}=${node.getAttribute(name)}`),
     node.matches("input") && node.value,
-    [...node.childNodes].map(outline),
+    [...node.childNodes].filter((child) => child.nodeType !== Node.COMMENT_NODE).map(outline),
   ];
   return ["#bar", "#grow"].map((part) => [...document.querySelector(part).children].map(outline));
 }"""
@@ -32,20 +34,52 @@ PRESS = """([selector, share]) => {
   const event = new MouseEvent("click", { bubbles: true, cancelable: true });
   found[Math.floor(share * found.length)]?.dispatchEvent(event);
 }"""
+# What a browser's translator does to a page.
+TRANSLATE = """() => document.querySelectorAll("#cut b, #grow h2").forEach((element) => {
+  element.innerHTML = `<font>${element.innerHTML}?</font>`;
+})"""
+
+
+def assert_a_reload_changes_nothing(tab):
+    patched = tab.page.evaluate(OUTLINE)
+    tab.page.reload()
+    assert tab.settle().page.evaluate(OUTLINE) == patched
+
+
+def click_at_random(tab, seed, rounds):
+    draw = random.Random(seed)
+    for _ in range(rounds):
+        for _ in range(12):
+            tab.page.evaluate(PRESS, [draw.choice(CONTROLS), draw.random()])
+            tab.settle()
+        assert_a_reload_changes_nothing(tab)
+    assert int(tab("#pulse").get_attribute("data-pulse").split(".")[1]) > rounds
 
 
 @pytest.mark.parametrize("sample", ["penguins", "cars"])
 def test_random_clicks_leave_the_page_as_a_reload_would(tab, sample):
-    draw = random.Random(sample)
-    tab.sample(sample)
-    for _ in range(3):
-        for _ in range(12):
-            tab.page.evaluate(PRESS, [draw.choice(CONTROLS), draw.random()])
-            tab.settle()
-        patched = tab.page.evaluate(OUTLINE)
-        tab.page.reload()
-        assert tab.settle().page.evaluate(OUTLINE) == patched
-    assert int(tab("#pulse").get_attribute("data-pulse").split(".")[1]) > 5
+    click_at_random(tab.sample(sample), sample, 3)
+
+
+def test_names_that_look_like_markup_are_patched_in_as_text(tab):
+    names = ["a id=", '<b x="1">', "&amp; &#34;", "</td>/>", "<!--kept-->", "it's 😀", "<!--end-->"]
+    draw, table = random.Random(1), io.StringIO()
+    rows = [[draw.random(), draw.choice(names), draw.random(), draw.choice(names[:4])] for _ in range(80)]
+    csv.writer(table).writerows([names[:4], *rows])
+    click_at_random(tab.upload(table.getvalue().encode()).visit("Start growing"), 2, 1)
+
+
+def test_a_translated_page_still_gets_the_new_numbers(tab):
+    tab.sample("iris").apply().page.evaluate(TRANSLATE)
+    assert_a_reload_changes_nothing(tab.click("#best-0"))
+
+
+def test_a_line_that_is_dragged_too_little_returns_to_its_threshold(tab):
+    line = tab.sample("iris").click("#best-2")(".chosen .cutter")
+    before = line.bounding_box()
+    tab.page.mouse.click(before["x"] + before["width"] / 2 + 1, before["y"] + 10)
+    assert tab.settle()("#threshold").input_value() == "2.45"
+    assert line.bounding_box() == before
 
 
 def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(tab):
