@@ -140,7 +140,7 @@ def test_exports_print_the_threshold_that_is_used_and_keep_long_labels_whole(api
     assert all("0.1232" in export(rounded, format).text for format in ("svg", "rules", "python", "json"))
     assert export(rounded, "rules").text.splitlines()[0] == "If x < 0.1232, then y is A. (2 rows)"
     picture = ElementTree.fromstring(export(api.trap("cjk_long_labels").do("grow"), "svg").content)
-    drawn = "".join(text.text for text in picture.iter("{http://www.w3.org/2000/svg}text"))
+    drawn = "".join(text.text or "" for text in picture.iter("{http://www.w3.org/2000/svg}text"))
     assert "一週間あたりの家庭学習時間（塾・予備校を除く）の合計［分］" in drawn
 
 

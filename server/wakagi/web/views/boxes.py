@@ -29,7 +29,8 @@ class NodeBox(Box):
     node: Node | None = None  # None for the stub that stands for siblings left out
     kinds: str = ""  # style classes
     link: str | None = None  # the path that a click selects
-    lines: Sequence[tuple[str, int, str]] = ()  # style class, y, text
+    title: Sequence[tuple[int, str]] = ()  # its lines: y, text
+    details: Sequence[tuple[int, str]] = ()
     foot: int = 0  # the y below the lines
     tag: str = ""
     full_text: str = ""
@@ -47,7 +48,7 @@ class NodeBox(Box):
 
 def stub(words: Words, left_out: int) -> NodeBox:
     more = words.phrase("+ %(count)s more", count=left_out)
-    return NodeBox(120, 34, 40, kinds="stub", lines=[("title", 20, more)], full_text=more)
+    return NodeBox(120, 34, 40, kinds="stub", title=[(20, more)], full_text=more)
 
 
 class BoxFiller:
@@ -72,15 +73,13 @@ class BoxFiller:
         needed = max(text.width(title, TITLE) + tag_room, *[text.width(line, _DETAIL) for line in details])
         width = 2 * round(max(NARROWEST, min(max(needed, min(answer_width, 170)) + 2 * PAD + 2, WIDEST)) / 2)
         room = width - 2 * PAD
-        lines, y = [], 3
-        for line in text.wrap(title, room - tag_room, TITLE, 4):
-            lines.append(("title", y := y + 17, line))
+        y = 3
+        heading = [(y := y + 17, line) for line in text.wrap(title, room - tag_room, TITLE, 4)]
         y += 1
-        for line in details:
-            lines.append(
-                ("detail", y := y + 15, line if needed <= room else text.shorten(line, room, _DETAIL))
-            )
-        box = NodeBox(width, y + 39, 0, node=node, lines=lines, foot=y + 6, tag=tag)
+        lines = [
+            (y := y + 15, line if needed <= room else text.shorten(line, room, _DETAIL)) for line in details
+        ]
+        box = NodeBox(width, y + 39, 0, node=node, title=heading, details=lines, foot=y + 6, tag=tag)
 
         tallies = [
             f"{name} {count:,}" for name, count in zip(self._classes, node.counts, strict=True) if count
