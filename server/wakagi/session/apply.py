@@ -121,7 +121,8 @@ def apply(bench: Workbench, command: Command) -> Outcome:
         bench = bench.but(bench.state.but(lost_columns=()))
     match command:
         case SplitNode():
-            state = splitting.split_node(bench, command).but(target_floats=False)
+            if (state := splitting.split_node(bench, command)) is not bench.state:
+                return Outcome(bench.after_split(state.but(target_floats=False), command.node))
         case Grow():
             state = splitting.grow(bench, command).but(target_floats=False)
         case Unsplit():

@@ -1,6 +1,6 @@
 """A state with its table, and all that follows from the two."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -18,7 +18,7 @@ from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.offers import Best, Offers, best_splits
 from wakagi.tree.rules import TIE
 from wakagi.tree.splits import Split
-from wakagi.tree.trial import Trial, try_split
+from wakagi.tree.trial import Trial, surely_gains, try_split
 
 # Why a leaf is a leaf. The last two stop automatic growth only.
 Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]
@@ -42,6 +42,17 @@ class Workbench:
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
+
+    def after_split(self, state: State, path: str) -> "Workbench":
+        """For a state that differs from this one only by the split at this path, and those below it."""
+        other, node = self.but(state), self.node(path)
+
+        def graft() -> Tree:
+            trial = self.trial(node, state.splits[path])
+            return self.tree.grafted(node, trial.node, trial.branches)
+
+        other._keep_tree(graft)
+        return other
 
     def showing(self, tree: Tree) -> "Workbench":
         """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
@@ -76,7 +87,10 @@ class Workbench:
                 raise Refusal(Message("No training rows are left. Undo, or stop holding rows out."))
             return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
 
-        return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
+        return self._keep_tree(fit)
+
+    def _keep_tree(self, make: Callable[[], Tree]) -> Tree:
+        return derived.get(("tree", self.state.digest), make, lambda tree: tree.nbytes)
 
     @cached_property
     def has_tree(self) -> bool:
@@ -182,6 +196,19 @@ class Workbench:
             else:
                 known[node] = "min_gain" if gain <= self.rules.min_gain + TIE * node.impurity else None
         return [known[node] for node in nodes]
+
+    def stops_in_passing(self, nodes: Sequence[Node]) -> list[Stop | None]:
+        """As `stops`, but quicker for nodes whose best split will not be asked for."""
+        unsure = [node for node in nodes if node not in self._stops and not self.plain_stop(node)]
+        self._stops |= dict.fromkeys(filter(self._surely_gains, unsure))
+        return self.stops(nodes)
+
+    def _surely_gains(self, node: Node) -> bool:
+        return derived.get(
+            ("gains", self.key_of(node)),
+            lambda: surely_gains(self.tree.data, self.rules, self.tree.rows_of(node)),
+            lambda _: 0,
+        )
 
     def _varies(self, node: Node) -> bool:
         values = self.tree.data.values[:, self.tree.rows_of(node)]

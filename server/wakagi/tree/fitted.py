@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.arrays import Array, Floats, Ints, starts_of
 from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import gain_of, summarise
-from wakagi.tree.questions import Children, Questions
+from wakagi.tree.questions import Questions
 from wakagi.tree.rules import Criterion
 from wakagi.tree.splits import ROOT, Grouping, Split
 
@@ -39,10 +39,23 @@ class Node:
         """The rows that it gets wrong as a leaf, or their summed squared error."""
         return self.rows - max(self.counts) if self.counts else self.rows * self.impurity
 
+    @property
+    def largest_branch(self) -> int:
+        """The first with most rows, which takes a category that the node never saw."""
+        sizes = [child.rows for child in self.children]
+        return sizes.index(max(sizes))
+
     def add_child(self, rows: int) -> "Node":
         child = Node(f"{self.path}-{len(self.children)}", self, self.depth + 1, None, rows)
         self.children.append(child)
         return child
+
+    def copy_below(self, parent: "Node | None") -> "Node":
+        """Without its children, as the parent's next child."""
+        copy = parent.add_child(self.rows) if parent else Node(ROOT, None, 0, None, self.rows)
+        copy.split, copy.impurity = self.split, self.impurity
+        copy.prediction, copy.counts = self.prediction, self.counts
+        return copy
 
     def lineage(self) -> list["Node"]:
         """From the root down to this node."""
@@ -55,24 +68,36 @@ class Tree:
         self.data = data
         self.rows = rows
         self.root = Node(ROOT, None, 0, splits.get(ROOT), len(rows))
-        self._questions: list[tuple[Questions, Children]] = []  # for each level but the last
-        levels, resting = self._fit(criterion, splits)
+        fitted, resting = self._fit(criterion, splits)
+        self._link()
+        # By training row, the index of its leaf.
+        self.leaf_of: Ints = np.array([node.index for node in fitted]).take(resting)
+
+    def _link(self) -> None:
         self.nodes = link(self.root)
         self.by_path = {node.path: node for node in self.nodes}
-        self._levels = levels
-        # By training row, the index of its leaf.
-        self.leaf_of: Ints = np.array([node.index for nodes in levels for node in nodes]).take(resting)
 
-    @cached_property
-    def _indexes(self) -> list[Ints]:
-        return [np.array([node.index for node in nodes]) for nodes in self._levels]
+    def grafted(self, place: Node, stump: Node, branches: Ints) -> "Tree":
+        """With one node split afresh, as the `stump` fitted to its rows is. `branches` is by those rows."""
+        copies: dict[Node | None, Node] = {}
+        for node in self.nodes[: place.index + 1] + self.nodes[place.end :]:
+            copies[node] = node.copy_below(copies.get(node.parent))
+        copies[place].split = stump.split
+        for child in stump.children:
+            child.copy_below(copies[place])
+        tree = object.__new__(Tree)
+        tree.data, tree.rows, tree.root = self.data, self.rows, copies[self.root]
+        tree._link()
+        tree.leaf_of = self.leaf_of + (self.leaf_of >= place.end) * (copies[place].end - place.end)
+        tree.leaf_of[reaches(self.leaf_of, place)] = branches + (place.index + 1)
+        return tree
 
-    def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[list[Node]], Ints]:
-        """Gives the nodes of each level, and where each training row ends, counted through all of them."""
+    def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[Node], Ints]:
+        """Gives the nodes, level by level, and the place among them where each training row ends."""
         data, rows, nodes = self.data, self.rows, [self.root]
         # The training rows still on their way down, as indexes into `self.rows`, sorted by their node.
         walkers, at = np.arange(len(rows)), np.zeros(len(rows), np.int64)
-        levels, resting, placed = [nodes], at.copy(), 1
+        fitted, resting = [self.root], at.copy()
         # Small levels wait to be described together, which costs no more than one.
         waiting, waiting_rows = [self.root], [rows]
         while any(asked := [node.split for node in nodes]):
@@ -80,28 +105,26 @@ class Tree:
                 describe(data, criterion, waiting, waiting_rows)
                 waiting, waiting_rows = [], []
             questions = Questions.of(data, asked)
-            children = Children(questions.width)
-            self._questions.append((questions, children))
+            firsts, widths = starts_of(questions.width), questions.width.tolist()
             if not all(asked):
                 going = questions.width.take(at).nonzero()[0]
                 walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
             if Grouping in map(type, asked):
                 _settle_groups(data, nodes, questions, at, rows)
-            at = children.of(at, questions.branches(data.values, at, rows))
-            order = (at.astype(np.uint16) if len(children.parents) < 1 << 16 else at).argsort(kind="stable")
+            at = firsts.take(at) + questions.branches(data.values, at, rows)
+            order = (at.astype(np.uint16) if sum(widths) < 1 << 16 else at).argsort(kind="stable")
             walkers, at, rows = walkers.take(order), at.take(order), rows.take(order)
-            sizes = np.bincount(at, minlength=len(children.parents)).tolist()
-            pairs = zip(children.parents.tolist(), sizes, strict=True)
-            nodes = [nodes[parent].add_child(size) for parent, size in pairs]
+            sizes = iter(np.bincount(at, minlength=sum(widths)).tolist())
+            pairs = zip(nodes, widths, strict=True)
+            nodes = [node.add_child(next(sizes)) for node, width in pairs for _ in range(width)]
             for node in nodes:
                 node.split = splits.get(node.path)
-            resting[walkers] = at + placed
-            placed += len(nodes)
-            levels.append(nodes)
+            resting[walkers] = at + len(fitted)
+            fitted += nodes
             waiting += nodes
             waiting_rows.append(rows)
         describe(data, criterion, waiting, waiting_rows)
-        return levels, resting
+        return fitted, resting
 
     def rows_of(self, node: Node) -> Ints:
         """The node's training rows, in increasing order."""
@@ -117,14 +140,23 @@ class Tree:
 
     def leaves_for(self, values: Floats, rows: Ints) -> Ints:
         """The index of the leaf where each of these rows ends. `values` is laid out as in a Dataset."""
+        questions, firsts, children = self._routes
         leaves = np.zeros(len(rows), np.int64)
-        walkers, at = np.arange(len(rows)), np.zeros(len(rows), np.int64)
-        for (questions, children), indexes in zip(self._questions, self._indexes[1:], strict=True):
-            going = questions.width.take(at).nonzero()[0]
+        walkers, at = np.arange(len(rows)), leaves.copy()
+        while len(going := questions.width.take(at).nonzero()[0]):
             walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
-            at = children.of(at, questions.branches(values, at, rows))
-            leaves[walkers] = indexes.take(at)
+            leaves[walkers] = at = children.take(firsts.take(at) + questions.branches(values, at, rows))
         return leaves
+
+    @cached_property
+    def _routes(self) -> tuple[Questions, Ints, Ints]:
+        """Each node's question, where its children begin in a list of all, and that list."""
+        questions = Questions.of(self.data, [node.split for node in self.nodes])
+        for node in self.nodes:
+            if isinstance(node.split, Grouping):
+                questions.fallback[node.index] = node.largest_branch
+        children = [child.index for node in self.nodes for child in node.children]
+        return questions, starts_of(questions.width), np.array(children, np.int64)
 
     @property
     def loss(self) -> float:
@@ -136,11 +168,7 @@ class Tree:
 
     @property
     def nbytes(self) -> int:
-        return (
-            24 * len(self.rows)
-            + len(self.nodes) * (500 + 8 * len(self.root.counts))
-            + 2000 * len(self._levels)
-        )
+        return 2000 + 24 * len(self.rows) + len(self.nodes) * (600 + 8 * len(self.root.counts))
 
 
 def reaches(leaves: Ints, node: Node) -> Array:
@@ -194,7 +222,6 @@ def _settle_groups(data: Dataset, nodes: list[Node], questions: Questions, at: I
     present: dict[int, list[int]] = {}
     for key in np.unique(at << FIELD_BITS | codes).tolist():
         present.setdefault(key >> FIELD_BITS, []).append(key & FIELD)
-    changed = False
     for index, seen in present.items():
         split = nodes[index].split
         assert isinstance(split, Grouping)
@@ -204,8 +231,4 @@ def _settle_groups(data: Dataset, nodes: list[Node], questions: Questions, at: I
         for code in seen:
             groups[branch_of.get(categories[code], questions.fallback[index])].append(categories[code])
         settled = tuple(tuple(new) or old for new, old in zip(groups, split.groups, strict=True))
-        if settled != split.groups:
-            nodes[index].split, changed = Grouping(split.column, settled), True
-    if changed:
-        fresh = Questions.of(data, [node.split for node in nodes])
-        questions.group_keys, questions.group_branches = fresh.group_keys, fresh.group_branches
+        nodes[index].split = Grouping(split.column, settled)

@@ -15,7 +15,8 @@ _GZIP_FRAMING = 16 + isal_zlib.MAX_WBITS
 class _Responder(GZipResponder):
     @cached_property
     def compressor(self) -> Any:
-        return isal_zlib.compressobj(1, wbits=_GZIP_FRAMING)
+        # A small working area stays in the processor's cache.
+        return isal_zlib.compressobj(1, wbits=_GZIP_FRAMING, memLevel=4)
 
 
 class Compression:

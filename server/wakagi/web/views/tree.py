@@ -43,7 +43,7 @@ class TreeArtist:
         shown = [tree.root, *(child for children in self._opened.values() for child in children)]
         leaves = [node for node in shown if not node.children and self.own]
         self._tested = tested(bench) if self.own else None
-        self._stops = dict(zip(leaves, bench.stops(leaves), strict=True))
+        self._stops = dict(zip(leaves, bench.stops_in_passing(leaves), strict=True))
         self._outdated = set(bench.outdated(shown)) if self.marks_outdated else set()
         self._boxes: list[NodeBox] = []
         self._families: list[tuple[NodeBox, list[NodeBox]]] = []
