@@ -47,6 +47,14 @@ class Cache:
             self.keep(key, found, nbytes(found))
         return found
 
+    def get_reluctantly(self, key: Hashable, make: Callable[[], T], nbytes: Callable[[T], int]) -> T:
+        """Keeps a value only when it is asked for again, where most are large and are wanted once."""
+        seen = hash(key)
+        if self.find(seen):
+            return self.get(key, make, nbytes)
+        self.keep(seen, True, 0)
+        return make()
+
     def lacks(self, nbytes: int) -> bool:
         return nbytes > self._free
 

@@ -5,7 +5,7 @@
 const TAG = /^<([\w-]+)(?:[^>]*? id="([^"]*)")?/;
 const ATTRIBUTE = / ([\w:-]+)(?:="([^"]*)")?/g;
 const CONTROL = / (hx-get=|hx-post=|disabled[ >])/;
-const VOID = new Set(["br", "img", "input"]);
+const VOID = new Set(["br", "col", "img", "input"]);
 const NAMESPACES = { svg: "http://www.w3.org/2000/svg", math: "http://www.w3.org/1998/Math/MathML" };
 
 // The markup that each element was last drawn from. It is forgotten if htmx, or a translator, changes the content.

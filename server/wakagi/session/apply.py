@@ -122,7 +122,7 @@ def apply(bench: Workbench, command: Command) -> Outcome:
     match command:
         case SplitNode():
             if (state := splitting.split_node(bench, command)) is not bench.state:
-                return Outcome(bench.after_split(state.but(target_floats=False), command.node))
+                return Outcome(bench.after_split(state, command.node))
         case Grow():
             state = splitting.grow(bench, command).but(target_floats=False)
         case Unsplit():

@@ -53,7 +53,7 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
     state = without_splits(bench.state, node.path) if node.split else bench.state
     check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
     passed_over = state.passed_over | ({node.path: best} if split != best else {})
-    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over)
+    return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over, target_floats=False)
 
 
 def unsplit(bench: Workbench, path: str) -> State:

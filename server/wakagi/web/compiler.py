@@ -20,7 +20,8 @@ from wakagi.web import runtime
 _INDENT = re.compile(r"^ +", re.MULTILINE)
 _INCLUDE = re.compile(r'{% include "([^"]+)" %}')
 _BLOCKS = (
-    "details|div|form|h2|li|nav|p|section|summary|table|tbody|th|thead|tr|ul|circle|g|path|rect|text|title"
+    "colgroup|details|div|form|h2|li|nav|p|section|summary|table|tbody|th|thead|tr|ul"
+    "|circle|g|path|rect|text|title"
 )
 # A browser shows nothing for such a line break, but keeps a node for it, which every swap must compare.
 _IDLE_BREAK = re.compile(rf"(</?(?:{_BLOCKS})(?: [^<\n]*)?>)\n")

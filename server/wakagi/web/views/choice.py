@@ -45,13 +45,13 @@ def address(**parts: Any) -> str:
     return _address(parts)
 
 
+def pair(name: str, value: object) -> str:
+    text = str(value)
+    return f"{name}={quote(text, '') if _UNSAFE(text) else text}"
+
+
 def _address(parts: dict[str, Any]) -> str:
-    pairs = []
-    for name, value in parts.items():
-        if value is not None:
-            text = str(value)
-            pairs.append(f"{name}={quote(text, '') if _UNSAFE(text) else text}")
-    return "?" + "&".join(pairs)
+    return "?" + "&".join([pair(name, value) for name, value in parts.items() if value is not None])
 
 
 class Choice(NamedTuple):

@@ -35,7 +35,7 @@ def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
     if visit.bench.obstacle:
         return Stage(markup(visit.words.language, "fragments/obstacle.html", visit=visit).encode(), "")
     key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.allowed)
-    return derived.get(key, lambda: _draw(visit, query), lambda stage: len(stage.markup))
+    return derived.get_reluctantly(key, lambda: _draw(visit, query), lambda stage: len(stage.markup))
 
 
 def _draw(visit: Visit, query: GrowQuery) -> Stage:

@@ -10,6 +10,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
 from wakagi.web.rendering import macro
+from wakagi.web.views.choice import pair
 from wakagi.web.views.words import Words
 
 ROWS_PER_PAGE = 10
@@ -21,16 +22,19 @@ _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
 
 class RowPage(NamedTuple):
-    columns: list[Column]
+    columns: list[str]
     unlisted: int  # columns left out
-    # Number, branch, class, target, and the cells with their places.
-    rows: list[tuple[int, int | None, int | None, str, list[tuple[int, str]]]]
+    # Its label, whether it is the target's, the query that sorts by it, and the order if it is sorted by.
+    headings: list[tuple[str, bool, str, str | None]]
+    # Number, branch, class, target, and the cells.
+    rows: list[tuple[int, int | None, int | None, str, tuple[str, ...]]]
     page: int
     total: int
 
-    def place_of(self, name: str | None) -> int:
-        """Among the columns shown, or else after them."""
-        return [*(column.name for column in self.columns), name].index(name)
+    def place_of(self, name: str | None) -> int | None:
+        """How many of the table's columns stand before this variable's, the row numbers included."""
+        before = 1 + len(self.headings) - len(self.columns)
+        return before + self.columns.index(name) if name in self.columns else None
 
     @property
     def first(self) -> int:
@@ -102,6 +106,19 @@ def row_page(
     labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     targets = cell_texts(words, table.column(target), shown)
-    across = [list(enumerate(line)) for line in zip(*cells, strict=True)] or [[]] * len(shown)
+    across = list(zip(*cells, strict=True)) or [()] * len(shown)
     lines = list(zip((shown + 1).tolist(), taken, labels, fitted(words, targets), across, strict=True))
-    return RowPage(columns, len(data.names) - len(columns), lines, page, len(rows))
+    names = [column.name for column in columns]
+    headings = [
+        _heading(words, name, name == target, sort, descending)
+        for name in [BRANCH, target, *names][branches is None :]
+    ]
+    return RowPage(names, len(data.names) - len(columns), headings, lines, page, len(rows))
+
+
+def _heading(
+    words: Words, name: str, is_target: bool, sort: str | None, descending: bool
+) -> tuple[str, bool, str, str | None]:
+    label = words.phrase("goes") if name == BRANCH else words.column(name)
+    order = None if name != sort else "descending" if descending else "ascending"
+    return label, is_target, pair("sort", name) + ("&order=down" if order == "ascending" else ""), order
