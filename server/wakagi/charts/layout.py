@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wakagi.charts.marks import colour, tenths
+from wakagi.charts.marks import colour
 
 
 @dataclass(eq=False, slots=True)
@@ -68,6 +68,8 @@ def strands(
     for name, part in parts:
         shift = offset + part / 2
         bend = int(down / 2 - lean * shift + 0.5)
-        found.append((name, tenths(part), f"M{x0 + shift:.1f} {y0}c0 {bend} {across} {bend} {across} {down}"))
+        found.append(
+            (name, round(part * 10) / 10, f"M{x0 + shift:.1f} {y0}c0 {bend} {across} {bend} {across} {down}")
+        )
         offset += part
     return found

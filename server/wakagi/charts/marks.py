@@ -9,6 +9,8 @@ from wakagi.tree.arrays import Array, Ints
 
 # Twelve colours and seven shapes make 84 different pairs. The stylesheet holds the colours.
 COLOURS = 12
+# The units across a bar that stretches to fit.
+BAR = 1000
 # About ten units across, drawn from the centre.
 SHAPES = (
     "m0-4.5a4.5 4.5 0 1 0 .1 0z",
@@ -29,11 +31,6 @@ def shape(label: int) -> str:
 @cache
 def colour(label: int) -> str:
     return f"c{label % COLOURS}"
-
-
-def tenths(length: float) -> float:
-    """As `round(length, 1)`, which goes by way of text."""
-    return (length * 10 + 0.5) // 1 / 10
 
 
 def repeat(pattern: str, *coordinates: Array) -> str:
@@ -62,13 +59,15 @@ def specks(xs: Ints, ys: Ints, grain: int) -> str:
     return repeat("M%d %dh0", xs, ys)
 
 
-def bar(counts: Sequence[int], width: float) -> list[tuple[str, float, float]]:
+def bar(counts: Sequence[int], width: int = BAR) -> list[tuple[str, int, int]]:
     """The colour, start and width of each class's part."""
-    unit, start, parts = width / (sum(counts) or 1), 0.0, []
+    unit, so_far, start, parts = width / (sum(counts) or 1), 0, 0, []
     for label, count in enumerate(counts):
         if count:
-            parts.append((colour(label), tenths(start), tenths(count * unit)))
-            start += count * unit
+            so_far += count
+            end = round(so_far * unit)
+            parts.append((colour(label), start, end - start))
+            start = end
     return parts
 
 

@@ -36,7 +36,7 @@ class NodeBox(Box):
     full_text: str = ""
     flag: str = ""  # on a pill at its foot
     counts: Sequence[tuple[int | None, int, str]] = ()  # class, x, text
-    bar: Sequence[tuple[str, float, float]] = ()
+    bar: Sequence[tuple[str, int, int]] = ()
     spread: str = ""  # the target's histogram, for regression
     mean_x: float = 0
     data: Strip | None = None

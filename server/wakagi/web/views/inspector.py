@@ -31,7 +31,7 @@ class Category:
     name: str | None
     code: int
     rows: int
-    bar: list[tuple[str, float, float]]
+    bar: list[tuple[str, int, int]]
     mean: float | None
     moved: str | None  # the address with this one on the other side
 
@@ -151,11 +151,11 @@ def _mark_curve(bench: Workbench, choice: Choice, offers: Offers, card: Card) ->
         card.tried = x.value_at(middle := (x.start + x.end) / 2)
         card.cutter = middle
     else:
-        card.tried, card.cutter = cut.threshold, marks.tenths(x(cut.threshold))
-        card.peak = card.cutter, marks.tenths(chart.gain(card.offer.gain))
+        card.tried, card.cutter = cut.threshold, round(x(cut.threshold))
+        card.peak = card.cutter, round(chart.gain(card.offer.gain))
     if own and isinstance(own.split, Cut):
         card.tried = own.split.threshold
-        card.cutter = marks.tenths(min(max(x(card.tried), x.start), x.end))
+        card.cutter = round(min(max(x(card.tried), x.start), x.end))
     if offers.rules.cuts == "grid" and not bench.hides_gains:
         points = offers.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
@@ -191,15 +191,13 @@ def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Car
         everything = sorted((category for group in groups for category in group), key=code_of.__getitem__)
         right = {category for category in everything if str(code_of[category]) in asked}
         groups = (tuple(category for category in everything if category not in right), tuple(right))
-    spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 2, 100)
+    spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 20, marks.BAR)
 
     def describe(category: str | None) -> Category:
         code = code_of[category]
         own = target[codes == code]
         mean = float(own.mean()) if spread else None
-        bar = (
-            [("plain", 0.0, round(spread(mean), 1))] if spread else marks.bar(np.bincount(own).tolist(), 100)
-        )
+        bar = [("plain", 0, round(spread(mean)))] if spread else marks.bar(np.bincount(own).tolist())
         moved = (
             choice.other(
                 name, node=choice.node.path, right=right_side(bench, name, tuple(right ^ {category}))

@@ -31,7 +31,7 @@ class Heading:
     column: Column
     position: int
     outline: str  # a histogram
-    bar: list[tuple[str, float, float]]  # or, for the classes, their shares
+    bar: list[tuple[str, int, int]]  # or, for the classes, their shares
     summary: str
 
 
