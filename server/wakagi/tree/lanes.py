@@ -112,12 +112,14 @@ def carry_lanes(lanes: Lanes, positions: Ints, left_count: int) -> Lanes:
     )
     for block in blocks(count, size):
         new = new_position.take(lanes.positions[block], mode="wrap")
-        # Index lists partition faster than boolean masks. Unsigned, a dropped position's -1 is huge.
-        order = (new.view(np.uint32) < left_count).ravel().nonzero()[0].reshape(len(new), -1)
+        # Unsigned, a dropped position's -1 is huge.
+        sides = [(new.view(np.uint32) < left_count, slice(left_count))]
         if left_count < len(positions):
-            right = (new >= left_count).ravel().nonzero()[0].reshape(len(new), -1)
-            order = np.concatenate([order, right], axis=1)
-        carried.positions[block] = new.take(order, mode="wrap")
-        if lanes.ranks is not None and carried.ranks is not None:
-            lanes.ranks[block].take(order, out=carried.ranks[block], mode="wrap")
+            sides.append((new >= left_count, slice(left_count, None)))
+        for is_here, side in sides:
+            # Index lists partition faster than boolean masks.
+            order = is_here.ravel().nonzero()[0].reshape(len(new), -1)
+            carried.positions[block, side] = new.take(order, mode="wrap")
+            if lanes.ranks is not None and carried.ranks is not None:
+                carried.ranks[block, side] = lanes.ranks[block].take(order, mode="wrap")
     return carried
