@@ -74,5 +74,5 @@ def make_room(stored_bytes: int) -> None:
     if stored_bytes > _LARGE_BYTES and tables.lacks(3 * stored_bytes):
         tables.clear()
         derived.clear()
-        # A tree's nodes refer to each other.
+        # A refusal's traceback can hold a table in a cycle.
         gc.collect()

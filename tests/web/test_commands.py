@@ -121,6 +121,13 @@ def test_a_table_that_cannot_grow_opens_and_says_why(api, new_browser, text, sta
     assert words in new_browser().get(f"/s/{session.id}").text
 
 
+def test_applying_the_split_that_is_there_keeps_what_lies_below(api):
+    session = api.open(sample="iris").do("grow")
+    grown = session.nodes
+    cache.derived.clear()
+    assert len(session.do("split", node="r").nodes) == len(grown) > 3
+
+
 def test_errors_speak_the_callers_language(new_browser):
     response = new_browser(**{"Accept-Language": "ja"}).get("/api/sessions/unknown")
     assert (response.status_code, "見つかりません" in response.json()["detail"]) == (404, True)

@@ -1,3 +1,4 @@
+import gc
 import html
 import re
 from xml.etree import ElementTree
@@ -5,6 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.pages import HTMX, act, open_sample, paste, text_of
+from wakagi import cache
+from wakagi.tree.fitted import Node
 
 
 def threshold_of(response):
@@ -127,3 +130,19 @@ def test_a_huge_tree_is_folded_around_the_selected_node(api, new_browser):
     assert selected(response) == deepest
     assert response.text.count("data-node=") < 160
     assert int(response.headers["content-length"]) < 60_000
+
+
+def test_trees_that_the_cache_drops_are_freed_without_waiting_for_the_collector(new_browser):
+    def nodes():
+        cache.derived.clear()
+        return sum(type(thing) is Node for thing in gc.get_objects())
+
+    browser = new_browser()
+    path, before = open_sample(browser, "penguins"), nodes()
+    gc.disable()
+    try:
+        act(browser, path, "split", node="r", split={"column": "flipper_length_mm", "threshold": 201.5})
+        assert "data-node" in act(browser, path, "grow").text
+        assert nodes() <= before
+    finally:
+        gc.enable()

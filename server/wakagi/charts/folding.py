@@ -3,16 +3,16 @@
 from collections import Counter, deque
 from itertools import pairwise
 
-from wakagi.tree.fitted import Node
+from wakagi.tree.fitted import Node, Tree
 
 MOST_SIBLINGS = 50
 # A larger tree is folded until it is about this many boxes wide and this many in all.
 _ABREAST, _NEARBY = 4, 20
 
 
-def unfold(selected: Node, whole_up_to: int) -> dict[Node, list[Node]]:
+def unfold(tree: Tree, selected: Node, whole_up_to: int) -> dict[Node, list[Node]]:
     """The drawn children of each node that is drawn open. The way to the selected node always is."""
-    lineage = selected.lineage()
+    lineage = tree.lineage(selected)
     opened = {node: _window(node, child) for node, child in pairwise(lineage)}
     opened[selected] = _window(selected, None)
     is_small = lineage[0].end <= whole_up_to

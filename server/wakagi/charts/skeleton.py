@@ -38,10 +38,11 @@ def skeleton(
         if node not in xs:
             xs[node] = (xs[node.children[0]] + xs[node.children[-1]]) / 2
     for node in nodes:
-        x, y, gone = round(xs[node]), round(10 + node.depth * down), node.parent in fallen
-        if node.parent:
+        parent = tree.parent_of(node)
+        x, y, gone = round(xs[node]), round(10 + node.depth * down), parent in fallen
+        if parent:
             thickness = 1 + round(8 * node.rows / tree.root.rows)
-            from_x, from_y, middle = round(xs[node.parent]), round(y - down), round(y - down / 2)
+            from_x, from_y, middle = round(xs[parent]), round(y - down), round(y - down / 2)
             path = f"M{from_x} {from_y}C{from_x} {middle} {x} {middle} {x} {y}"
             branches.setdefault((gone, thickness), []).append(path)
         if not node.children or (node in fallen and not gone):

@@ -87,8 +87,7 @@ def _statements(bench: Workbench, node: Node, depth: int, hints: dict[str, Any])
         tests, last = {0: f"{blank} value < {split.threshold!r}"}, 1
     else:
         yield f"{indent}value = category({cell})"
-        sizes = [child.rows for child in node.children]
-        last = sizes.index(max(sizes))
+        last = node.largest_branch
         tests = {at: f"value in {list(group)!r}" for at, group in enumerate(split.groups) if at != last}
     for branch, test in tests.items():
         yield f"{indent}if {test}:"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wakagi.tree.fitted import Node
+from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.splits import Cut
 
 
@@ -18,15 +18,12 @@ class OneOf:
     values: tuple[str | None, ...]
 
 
-def conditions_of(leaf: Node) -> list[Side | OneOf]:
+def conditions_of(tree: Tree, leaf: Node) -> list[Side | OneOf]:
     """In the order asked. A category variable that is asked again narrows its first condition."""
     conditions: list[Side | OneOf] = []
     places: dict[str, int] = {}
     gone: dict[str, set[str | None]] = {}  # the values that took another branch
-    for step in leaf.lineage():
-        if not (step.parent and (split := step.parent.split)):
-            continue
-        branch = step.parent.children.index(step)
+    for _, split, branch in tree.way_to(leaf):
         if isinstance(split, Cut):
             conditions.append(Side(split, branch))
             continue

@@ -62,7 +62,9 @@ def traces_of(bench: Workbench, values: Floats) -> list[Trace]:
 
     leaves = [tree.nodes[index] for index in tree.leaves_for(values, np.arange(values.shape[1])).tolist()]
     return [
-        Trace(leaf, [node for node in leaf.lineage() if is_unseen(node, row)] if data.any_category else [])
+        Trace(
+            leaf, [node for node in tree.lineage(leaf) if is_unseen(node, row)] if data.any_category else []
+        )
         for row, leaf in enumerate(leaves)
     ]
 

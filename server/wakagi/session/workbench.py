@@ -131,7 +131,8 @@ class Workbench:
     def key_of(self, node: Node) -> Hashable:
         """Equal wherever the same rows meet the same rules."""
         if node not in self._keys:
-            above = (self.key_of(node.parent), node.parent.split) if node.parent else self._root_key
+            parent = self.tree.parent_of(node)
+            above = (self.key_of(parent), parent.split) if parent else self._root_key
             # Unlike a tuple, a frozen set works out its hash only once.
             self._keys[node] = frozenset([(above, node.path)])
         return self._keys[node]

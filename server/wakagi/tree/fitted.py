@@ -1,6 +1,6 @@
 """A tree of given questions, with the numbers that its training rows give it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import gain_of, summarise
 from wakagi.tree.questions import Questions
 from wakagi.tree.rules import Criterion
-from wakagi.tree.splits import ROOT, Grouping, Split
+from wakagi.tree.splits import ROOT, Grouping, Split, preorder_key
 
 # Levels are described once they hold more rows than this between them.
 _DESCRIBED_TOGETHER = 4096
@@ -20,8 +20,9 @@ _DESCRIBED_TOGETHER = 4096
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """It does not point to its parent, so that a tree's memory is freed as soon as the cache drops it."""
+
     path: str
-    parent: "Node | None"
     depth: int
     split: Split | None
     rows: int = 0
@@ -46,20 +47,16 @@ class Node:
         return sizes.index(max(sizes))
 
     def add_child(self, rows: int) -> "Node":
-        child = Node(f"{self.path}-{len(self.children)}", self, self.depth + 1, None, rows)
+        child = Node(f"{self.path}-{len(self.children)}", self.depth + 1, None, rows)
         self.children.append(child)
         return child
 
     def copy_below(self, parent: "Node | None") -> "Node":
         """Without its children, as the parent's next child."""
-        copy = parent.add_child(self.rows) if parent else Node(ROOT, None, 0, None, self.rows)
+        copy = parent.add_child(self.rows) if parent else Node(ROOT, 0, None, self.rows)
         copy.split, copy.impurity = self.split, self.impurity
         copy.prediction, copy.counts = self.prediction, self.counts
         return copy
-
-    def lineage(self) -> list["Node"]:
-        """From the root down to this node."""
-        return [*self.parent.lineage(), self] if self.parent else [self]
 
 
 class Tree:
@@ -67,7 +64,7 @@ class Tree:
         """`rows` are the training rows, in increasing order; there must be some."""
         self.data = data
         self.rows = rows
-        self.root = Node(ROOT, None, 0, splits.get(ROOT), len(rows))
+        self.root = Node(ROOT, 0, splits.get(ROOT), len(rows))
         fitted, resting = self._fit(criterion, splits)
         self._link()
         # By training row, the index of its leaf.
@@ -81,7 +78,7 @@ class Tree:
         """With one node split afresh, as the `stump` fitted to its rows is. `branches` is by those rows."""
         copies: dict[Node | None, Node] = {}
         for node in self.nodes[: place.index + 1] + self.nodes[place.end :]:
-            copies[node] = node.copy_below(copies.get(node.parent))
+            copies[node] = node.copy_below(copies.get(self.parent_of(node)))
         copies[place].split = stump.split
         for child in stump.children:
             child.copy_below(copies[place])
@@ -125,6 +122,21 @@ class Tree:
             waiting_rows.append(rows)
         describe(data, criterion, waiting, waiting_rows)
         return fitted, resting
+
+    def parent_of(self, node: Node) -> Node | None:
+        return self.by_path.get(node.path.rpartition("-")[0])
+
+    def way_to(self, node: Node) -> list[tuple[Node, Split, int]]:
+        """Each node above this one, from the root down, with its split and the branch to take."""
+        way, above = [], self.root
+        for branch in preorder_key(node.path):
+            assert above.split
+            way.append((above, above.split, branch))
+            above = above.children[branch]
+        return way
+
+    def lineage(self, node: Node) -> list[Node]:
+        return [*(above for above, _, _ in self.way_to(node)), node]
 
     def rows_of(self, node: Node) -> Ints:
         """The node's training rows, in increasing order."""
@@ -177,18 +189,15 @@ def reaches(leaves: Ints, node: Node) -> Array:
 
 
 def describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[Ints]) -> None:
-    """Fills in the figures of nodes that know their size, parents first. `rows` holds theirs end to end."""
-    figures: Iterator[tuple[float, float, list[int]]] = iter(())
-    if sizes := [node.rows for node in nodes if node.rows]:
-        summary = summarise(data, Frontier(np.concatenate(rows), np.array(sizes)), criterion)
+    """Fills in the figures of the nodes that have rows. `rows` holds theirs end to end."""
+    if nodes := [node for node in nodes if node.rows]:
+        sizes = np.array([node.rows for node in nodes])
+        summary = summarise(data, Frontier(np.concatenate(rows), sizes), criterion)
         figures = zip(
             summary.impurity.tolist(), summary.prediction.tolist(), summary.counts.tolist(), strict=True
         )
-    for node in nodes:
-        if node.rows:
-            node.impurity, node.prediction, node.counts = next(figures)
-        elif node.parent:
-            node.prediction, node.counts = node.parent.prediction, [0] * len(node.parent.counts)
+        for node, own in zip(nodes, figures, strict=True):
+            node.impurity, node.prediction, node.counts = own
 
 
 def link(root: Node) -> list[Node]:
@@ -199,7 +208,10 @@ def link(root: Node) -> list[Node]:
         node = waiting.pop()
         node.index, node.end = len(nodes), len(nodes) + 1
         nodes.append(node)
-        waiting += node.children[::-1]
+        for child in reversed(node.children):
+            waiting.append(child)
+            if not child.rows:
+                child.prediction, child.counts = node.prediction, [0] * len(node.counts)
     for node in reversed(nodes):
         if children := node.children:
             node.end, node.leaves = children[-1].end, sum([child.leaves for child in children])

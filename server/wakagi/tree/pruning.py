@@ -33,7 +33,7 @@ class Pruning:
     def along(self, alphas: Floats, per_node: Floats) -> Floats:
         """At each α, the sum of a figure over the leaves that are left."""
         nodes = self.tree.nodes
-        parents = np.array([node.parent.index for node in nodes[1:] if node.parent], np.int64)
+        parents = np.array([parent.index for parent in map(self.tree.parent_of, nodes) if parent], np.int64)
         change = per_node - np.bincount(parents, per_node[1:], len(nodes))
         order = self.falls_at.argsort(kind="stable")
         running = np.concatenate([[0], change[order].cumsum()])
@@ -70,6 +70,7 @@ def pruning_of(tree: Tree) -> Pruning:
         heapq.heappush(below, (-saved / added / rows, saved, added))
         groups[node] = below
     for node in tree.nodes:
-        if node.children and node.parent:
-            falls_at[node.index] = min(falls_at[node.index], falls_at[node.parent.index])
+        for child in node.children:
+            if child.children:
+                falls_at[child.index] = min(falls_at[child.index], falls_at[node.index])
     return Pruning(tree, falls_at, TIE * tree.root.loss / rows)

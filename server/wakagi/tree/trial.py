@@ -41,7 +41,7 @@ def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> 
     # A blank fails either comparison.
     goes_right = ~(values < split.threshold) if split.blank_branch else values >= split.threshold
     sides = [rows.compress(~goes_right), rows.compress(goes_right)]
-    node = Node(ROOT, None, 0, split, len(rows))
+    node = Node(ROOT, 0, split, len(rows))
     describe(data, criterion, [node, *(node.add_child(len(side)) for side in sides)], [rows, *sides])
     link(node)
     return Trial(split, node, goes_right.astype(np.int64))

@@ -102,7 +102,7 @@ def get_predictions(request: Request, session_id: str, new: NewRows) -> Response
     return json_response(
         {
             "predictions": [prediction_of(bench, trace.leaf.prediction) for trace in traces],
-            "paths": [[node.path for node in trace.leaf.lineage()] for trace in traces],
+            "paths": [[node.path for node in bench.tree.lineage(trace.leaf)] for trace in traces],
             "unseen": [[node.path for node in trace.unseen] for trace in traces],
         }
     )

@@ -52,7 +52,7 @@ def _rules(visit: Visit) -> str:
             words.condition(bench, each.cut, each.branch)
             if isinstance(each, Side)
             else words.one_of(each.column, each.values)
-            for each in conditions_of(leaf)
+            for each in conditions_of(bench.tree, leaf)
         )
         outcome = {
             "target": words.column(str(bench.state.target)),

@@ -81,9 +81,10 @@ def tree_shapes(words: Words, trees: dict[int, Tree]) -> Listing:
     return Listing(headings, lines)
 
 
-def fallen_branches(words: Words, fallen: set[Node]) -> Listing:
+def fallen_branches(words: Words, tree: Tree, fallen: set[Node]) -> Listing:
     tops = sorted(
-        (node for node in fallen if node.parent not in fallen), key=lambda node: (-node.rows, node.index)
+        (node for node in fallen if tree.parent_of(node) not in fallen),
+        key=lambda node: (-node.rows, node.index),
     )
     lines = [
         (words.question(node.split), str(node.depth), f"{node.rows:,}", f"{node.leaves:,} → 1")

@@ -212,7 +212,7 @@ class Plane:
         if self.node not in found:
             return regions
         tried = divide(tree.data, trial.node, self.axes, self.held, found[self.node]) if trial else []
-        outline = self._rectangles(found[self.node]) if self.node.parent else ""
+        outline = self._rectangles(found[self.node]) if self.node.depth else ""
         return replace(regions, outline=outline, tried="".join(self._rectangles(area) for _, area in tried))
 
     def _grid(self, across: Floats, up: Floats) -> Floats:

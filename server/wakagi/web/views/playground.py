@@ -28,7 +28,7 @@ class Counters(StudyQuery, frozen=True):
 
 def _node(counts: list[int], criterion: Criterion) -> Node:
     impurity = float(class_impurity(np.array(counts), criterion)) if sum(counts) else 0.0
-    return Node(path="", parent=None, depth=0, split=None, rows=sum(counts), impurity=impurity, counts=counts)
+    return Node(path="", depth=0, split=None, rows=sum(counts), impurity=impurity, counts=counts)
 
 
 def _divided(counts: list[int], left: list[int], criterion: Criterion) -> Node:

@@ -54,5 +54,5 @@ def prune(visit: Visit, step: int) -> dict[str, Any]:
         "folds": FOLDS,
         "plot": score_plot(leaves, [value for line in shown.values() for value in line], shares=shares),
         "skeleton": skeleton(tree, 520, 300, shading(bench), fallen),
-        "falling": fallen_branches(visit.words, fallen),
+        "falling": fallen_branches(visit.words, tree, fallen),
     }

@@ -1,7 +1,6 @@
 """One row's way down the tree, in words."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -48,15 +47,14 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
     (found,) = traces_of(bench, values)
     turns = [
         Turn(
-            words.column(node.split.column),
-            texts[data.index[node.split.column]].strip() or words.value(node.split.column, None),
-            words.branch(bench, node.split, node.children.index(child)),
+            words.column(split.column),
+            texts[data.index[split.column]].strip() or words.value(split.column, None),
+            words.branch(bench, split, branch),
             node in found.unseen,
         )
-        for node, child in pairwise(found.leaf.lineage())
-        if node.split
+        for node, split, branch in bench.tree.way_to(found.leaf)
     ]
-    lit = {} if problem else {node.path: "lit" for node in found.leaf.lineage()}
+    lit = {} if problem else {node.path: "lit" for node in bench.tree.lineage(found.leaf)}
     is_known = not is_new and row[0] in bench.problem.labelled
     return {
         "number": int(row[0]) + 1,

@@ -39,7 +39,7 @@ class TreeArtist:
 
     def draw(self) -> Drawing:
         bench, tree = self.bench, self.bench.tree
-        self._opened = unfold(self.selected or tree.root, self.whole_up_to)
+        self._opened = unfold(tree, self.selected or tree.root, self.whole_up_to)
         shown = [tree.root, *(child for children in self._opened.values() for child in children)]
         leaves = [node for node in shown if not node.children and self.own]
         self._tested = tested(bench) if self.own else None

@@ -150,8 +150,4 @@ class Words:
 
     def conditions(self, bench: Workbench, node: Node) -> list[str]:
         """The answers that lead to the node."""
-        return [
-            self.condition(bench, step.parent.split, int(step.path.rpartition("-")[2]))
-            for step in node.lineage()
-            if step.parent and step.parent.split
-        ]
+        return [self.condition(bench, split, branch) for _, split, branch in bench.tree.way_to(node)]
