@@ -144,7 +144,7 @@ whenDrawn((ctx) => {
 // Bring the chosen chart into view within its own panel, without moving the page.
 whenDrawn(() => {
   const [cards, chosen] = [byId("cards"), document.querySelector(".card.chosen")];
-  const place = `${new URLSearchParams(byId("grow")?.dataset.address).get("node")} ${chosen?.id}`;
+  const place = `${new URLSearchParams(byId("grow")?.dataset.address).get("node")} ${chosen?.id} ${cards?.clientHeight}`;
   if (!chosen || drag || cards.dataset.jsPlace === place) return;
   cards.dataset.jsPlace = place;
   const [outer, inner] = [cards.getBoundingClientRect(), chosen.getBoundingClientRect()];

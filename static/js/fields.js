@@ -1,4 +1,4 @@
-// Keyboard habits, and keeping fields true to the server after a morph.
+// Keyboard habits, and keeping fields and lists true to the server after a morph.
 import { byId, isComposing, on, whenDrawn } from "./dom.js";
 
 on("keydown", "form input", (event) => {
@@ -36,3 +36,7 @@ on("toggle", "#settings", (_, menu) => menu.open || showValuesInForce(menu), { c
 whenDrawn((ctx) => {
   if (byId("settings") && ctx?.response?.status >= 400) showValuesInForce(byId("settings"));
 });
+
+// A list that turns to other rows starts again at its top.
+const rewind = (changes) => changes.forEach(({ target }) => (target.scrollTop = 0));
+new MutationObserver(rewind).observe(document.body, { subtree: true, attributeFilter: ["data-listing"] });

@@ -6,7 +6,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const CHARTS = "#stage :is(.card, figure:has(svg), .snug > .plot, .matrix, .importance, .drawn, .tree-view .tree)";
 const LEFT_OUT = ".unseen, details, form, input, button:not(.thumb), .slider, title";
 const PAINT = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity
-  font-size font-weight text-anchor`.split(/\s+/);
+  paint-order font-size font-weight text-anchor`.split(/\s+/);
 // Safari's limit on a canvas.
 const MOST_PIXELS = 16_000_000;
 
@@ -55,6 +55,7 @@ function copyBox(element, place, parent) {
   const stroke = parseFloat(style.borderBottomWidth) && parseFloat(style.borderLeftWidth) ? style.borderLeftColor : "none";
   const fill = style.backgroundColor === "rgba(0, 0, 0, 0)" ? "none" : style.backgroundColor;
   if (fill !== "none" || stroke !== "none") make("rect", { ...box, rx: Math.min(parseFloat(style.borderRadius) || 0, box.height / 2), fill, stroke }, parent);
+  if (stroke === "none" && parseFloat(style.borderLeftWidth)) make("path", { d: `M${box.x} ${box.y}v${box.height}`, stroke: style.borderLeftColor }, parent);
   for (const child of element.childNodes) {
     if (child instanceof Element) copyBox(child, place, parent);
     else if (child instanceof Text) copyText(child, style, place, parent);

@@ -132,7 +132,7 @@ def clicks(report):
                 stopwatch.act("split", node="r", split={"column": "x0", "threshold": next(thresholds)})
 
             job = f"Apply a split, {rows:,}×{columns}"
-            ours, theirs = race(apply, partial(draw_with_graphviz, xs, ys), seconds=3)
+            ours, theirs = race(apply, partial(draw_with_graphviz, xs, ys), seconds=10)
             assert b'id="apply-button"' in gzip.decompress(stopwatch.reply)
             report.ratio(job, ours, "graphviz", theirs, {150: 5, 10_000: 2}.get(rows))
             if rows == 150:

@@ -14,7 +14,7 @@ def once(job):
     return (time.perf_counter() - start) * 1000
 
 
-def race(*jobs, seconds=1.0):
+def race(*jobs, seconds=3.0):
     """Each job's median in ms. They take turns, so that a busy moment slows all alike."""
     times, deadline = [[] for _ in jobs], time.perf_counter() + seconds
     while not times[0] or time.perf_counter() < deadline:

@@ -95,6 +95,15 @@ def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(ta
     assert tab.keys("Enter").shows("1–10")("#rows-next:focus").count() == 1
 
 
+def test_the_next_page_of_rows_starts_at_its_top_and_another_cut_leaves_it_be(tab):
+    rows = tab.sample("iris")("#node-rows .scroll")
+    rows.evaluate("rows => rows.scrollTop = 60")
+    tab.click("#best-0")
+    assert rows.evaluate("rows => rows.scrollTop") == 60
+    tab.click("#rows-next")
+    assert rows.evaluate("rows => rows.scrollTop") == 0
+
+
 def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(tab):
     tab.sample("moons_noise030").menu("grow-for-me", "The whole tree").click('[data-node="r-1-1"]')
     tab.menu("settings", "Show the regions")
