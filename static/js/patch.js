@@ -1,6 +1,6 @@
 // Makes an element's content match our server's markup, with few changes. An id is looked for only among siblings.
 // The browser's own parser would build every element again, which takes longer than all the rest. So the markup is
-// read here, and must close each tag and put double quotes round each value.
+// read here. It must close each tag but those in VOID, and write attributes as ` name="value"`, with `>` escaped.
 
 const TAG = /^<([\w-]+)(?:[^>]*? id="([^"]*)")?/;
 const ATTRIBUTE = / ([\w:-]+)(?:="([^"]*)")?/g;

@@ -58,6 +58,7 @@ addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
 // On the window, so as to come after the listeners that note what was there before.
 addEventListener("htmx:before:swap", ({ detail: { ctx } }) => ctx.partials && redraw(ctx));
 
+// A new address wakes the browser's other processes. Its state is the one that htmx gives, and looks for on Back.
 document.addEventListener("htmx:before:history:update", (event) => {
   if (!frame) return;
   const { type, path } = event.detail.history;

@@ -93,3 +93,15 @@ def test_any_range_gets_distinct_ticks_on_the_axis(least, most):
     ticks = Scale(least, most, 0, 100).ticks(6)
     assert len({label for _, label in ticks}) == len(ticks) > 0
     assert all(0 <= position <= 100 for position, _ in ticks)
+
+
+@pytest.mark.parametrize(
+    ("counts", "spans"),
+    [
+        ([1, 0, 2], [(0, 40), (40, 80)]),
+        ([299, 1], [(0, 120), (119, 1)]),
+        ([1, 1, 998], [(0, 1), (1, 1), (2, 118)]),
+    ],
+)
+def test_a_bar_fills_its_width_and_shows_the_rarest_class(counts, spans):
+    assert [part[1:] for part in marks.bar(counts, 120)] == spans

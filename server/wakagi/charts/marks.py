@@ -60,14 +60,14 @@ def specks(xs: Ints, ys: Ints, grain: int) -> str:
 
 
 def bar(counts: Sequence[int], width: int = BAR) -> list[tuple[str, int, int]]:
-    """The colour, start and width of each class's part."""
+    """The colour, start and width of each class's part. The rarest still shows."""
     unit, so_far, start, parts = width / (sum(counts) or 1), 0, 0, []
     for label, count in enumerate(counts):
         if count:
             so_far += count
-            end = round(so_far * unit)
+            end = max(round(so_far * unit), start + 1)
             parts.append((colour(label), start, end - start))
-            start = end
+            start = min(end, width - 1)
     return parts
 
 

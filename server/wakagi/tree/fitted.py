@@ -75,7 +75,7 @@ class Tree:
         self.by_path = {node.path: node for node in self.nodes}
 
     def grafted(self, place: Node, stump: Node, branches: Ints) -> "Tree":
-        """With one node split afresh, as the `stump` fitted to its rows is. `branches` is by those rows."""
+        """A copy in which `place` has the stump's split and children. `branches` has each row's branch."""
         copies: dict[Node | None, Node] = {}
         for node in self.nodes[: place.index + 1] + self.nodes[place.end :]:
             copies[node] = node.copy_below(copies.get(self.parent_of(node)))
@@ -201,7 +201,10 @@ def describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[
 
 
 def link(root: Node) -> list[Node]:
-    """Lists described nodes in pre-order, and gives each the figures that depend on the others."""
+    """Lists described nodes in pre-order, and gives each the figures that depend on the others.
+
+    An empty node predicts what its parent does.
+    """
     nodes: list[Node] = []
     waiting = [root]
     while waiting:

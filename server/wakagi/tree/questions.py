@@ -1,4 +1,4 @@
-"""The splits of one level of nodes, as arrays that send many rows down at once."""
+"""The splits of many nodes, as arrays that send many rows down at once."""
 
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -109,10 +109,8 @@ def row_page(
     across = list(zip(*cells, strict=True)) or [()] * len(shown)
     lines = list(zip((shown + 1).tolist(), taken, labels, fitted(words, targets), across, strict=True))
     names = [column.name for column in columns]
-    headings = [
-        _heading(words, name, name == target, sort, descending)
-        for name in [BRANCH, target, *names][branches is None :]
-    ]
+    keys = [target, *names] if branches is None else [BRANCH, target, *names]
+    headings = [_heading(words, name, name == target, sort, descending) for name in keys]
     return RowPage(names, len(data.names) - len(columns), headings, lines, page, len(rows))
 
 
