@@ -9,6 +9,7 @@ from starlette.middleware.gzip import GZipResponder
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 _WORTHWHILE_BYTES = 500
+_LEFT_ALONE = ("text/event-stream", "font/woff2")
 _GZIP_FRAMING = 16 + isal_zlib.MAX_WBITS
 
 
@@ -25,4 +26,6 @@ class Compression:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         wanted = scope["type"] == "http" and "gzip" in Headers(scope=scope).get("accept-encoding", "")
-        await (_Responder(self.app, _WORTHWHILE_BYTES) if wanted else self.app)(scope, receive, send)
+        await (
+            _Responder(self.app, _WORTHWHILE_BYTES, exclude_content_types=_LEFT_ALONE) if wanted else self.app
+        )(scope, receive, send)

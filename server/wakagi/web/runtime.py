@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import jinja2.runtime
@@ -27,7 +27,9 @@ def fill(sentence: str, /, **values: object) -> Markup:
 class Names(dict[str, Any]):
     """What a template was given."""
 
-    def __missing__(self, name: str) -> jinja2.StrictUndefined:
+    @staticmethod
+    @cache
+    def __missing__(name: str) -> jinja2.StrictUndefined:
         return jinja2.StrictUndefined(name=name)
 
 
