@@ -29,7 +29,8 @@ _NARROW = str.maketrans(
 _MONEY = f"[{re.escape(CURRENCIES)}]"
 _WRITTEN = re.compile(
     rf"'?(?P<sign>[-+▲△]?) ?(?P<currency>{_MONEY}?) ?(?P<late_sign>-?)"
-    r"(?P<digits>[.,]?\d(?:[\d.,]|[ '](?=\d{3}))*+)(?P<exponent>[eE][-+]?\d+)?"
+    # The group is atomic because before Python 3.11.5, `*+` keeps a space whose look-ahead has failed.
+    r"(?P<digits>[.,]?\d(?>[\d.,]|[ '](?=\d{3}))*+)(?P<exponent>[eE][-+]?\d+)?"
     rf" ?(?P<unit>(?:[^\W\d_]|[%°℃℉㌀-㏿]|{_MONEY})(?:[^\W\d_]|[/㌀-㏿]){{0,9}}(?:(?<=m)[23])?)?",
 )
 
