@@ -96,7 +96,10 @@ def test_cross_validated_pruning_equals_scikit_learns_on_the_same_folds():
     ys = np.sin(2 * xs[0]) + xs[1] + draw.normal(size=240) / 2
     data = dataset({f"x{i}": x for i, x in enumerate(xs)}, ys, "variance")
     # In smaller leaves, two variables often tie, and scikit-learn then picks at random.
-    rules, peer = Rules("variance", max_depth=64, min_rows_leaf=8), DecisionTreeRegressor(min_samples_leaf=8)
+    rules, peer = (
+        Rules("variance", max_depth=64, min_rows_leaf=8),
+        DecisionTreeRegressor(min_samples_leaf=8, random_state=0),
+    )
     paths = fold_paths(data, rules, rows, 5, 0, quietly)
     found = paths.validate(pruning_of(fitted(data, rules, rows)))
     alphas, expected = peer.cost_complexity_pruning_path(xs.T, ys).ccp_alphas, []
@@ -104,7 +107,8 @@ def test_cross_validated_pruning_equals_scikit_learns_on_the_same_folds():
         said = cross_val_predict(peer.set_params(ccp_alpha=alpha), xs.T, ys, cv=PredefinedSplit(paths.folds))
         expected.append(np.mean((said - ys) ** 2))
     assert found.errors == pytest.approx(expected, rel=1e-9)
-    assert (len(expected) > 15, expected[found.best], found.is_algorithms) == (True, min(expected), True)
+    assert expected[found.best] == pytest.approx(min(expected), rel=1e-9)
+    assert len(expected) > 15 and found.is_algorithms
 
 
 def loss_when_pruned(tree, alpha, others):
