@@ -37,16 +37,20 @@ class Scale:
 
     def ticks(self, most_count: int) -> list[tuple[int, str]]:
         """Positions and labels at round values; fewer when the labels are long."""
-        step = round_step((self.most / 2 - self.least / 2) / most_count * 2)
-        if step < 1e-13 * max(abs(self.least), abs(self.most)) or not step:
-            return [(round(self(self.least)), measure(self.least))]
-        indexes = multiples(self.least, self.most, step)
-        return [(round(self(value)), label) for value, label in _labels(indexes, step)]
+        return _ticks(self.least, self.most, self.start, self.end, most_count)
 
 
 def multiples(least: float, most: float, step: float) -> range:
     """Which multiples of the step lie in the range, its ends included despite rounding."""
     return range(math.ceil(least / step - 1e-9), math.floor(most / step + 1e-9) + 1)
+
+
+@lru_cache(maxsize=1024)
+def _ticks(least: float, most: float, start: float, end: float, most_count: int) -> list[tuple[int, str]]:
+    scale, step = Scale(least, most, start, end), round_step((most / 2 - least / 2) / most_count * 2)
+    if step < 1e-13 * max(abs(least), abs(most)) or not step:
+        return [(round(scale(least)), measure(least))]
+    return [(round(scale(value)), label) for value, label in _labels(multiples(least, most, step), step)]
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from wakagi.charts import marks
 from wakagi.charts.curve import RIGHT, CurveChart, curve_charts
 from wakagi.charts.figures import tick
 from wakagi.charts.scales import Scale, round_top
+from wakagi.charts.strips import Strip
 from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node
 from wakagi.tree.offers import Offer, Offers
@@ -134,7 +135,11 @@ def charts_of(
         levels = () if bench.counts_only else (0, gain.most)
         ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
         backdrop = macro(words.language, "charts/curve.svg", "backdrop")
-        return {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}
+        drawn = {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}
+        # The backdrops hold the dots now, and the cache need not hold them twice.
+        for chart in charts:
+            chart.strip = Strip([], target=chart.strip.target)
+        return drawn
 
     return derived.get(
         ("charts", bench.key_of(node), columns, bench.counts_only, bench.hides_gains, right),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wakagi.cache import derived
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
@@ -17,6 +18,7 @@ ROWS_PER_PAGE = 10
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
+_FEW_CELLS = 3000
 _ALWAYS_FITS = 12  # characters
 _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
@@ -26,8 +28,8 @@ class RowPage(NamedTuple):
     unlisted: int  # columns left out
     # Its label, whether it is the target's, the query that sorts by it, and the order if it is sorted by.
     headings: list[tuple[str, bool, str, str | None]]
-    # Number, branch, class, target, and the cells.
-    rows: list[tuple[int, int | None, int | None, str, tuple[str, ...]]]
+    # Number, branch, class, and the cells, the target's first.
+    rows: list[tuple[int, int | None, int | None, tuple[str, ...]]]
     page: int
     total: int
 
@@ -78,6 +80,24 @@ def fitted(words: Words, texts: list[str]) -> list[str]:
     return [clipped(text) if len(text) > _ALWAYS_FITS else text for text in texts]
 
 
+def _lines(bench: Workbench, words: Words, names: tuple[str, ...], rows: Ints) -> list[tuple[str, ...]]:
+    """Each row's texts in these columns. A small table's are all written once."""
+
+    def write(rows: Ints) -> list[tuple[str, ...]]:
+        columns = [fitted(words, _brief_texts(words, bench.table.column(name), rows)) for name in names]
+        return list(zip(*columns, strict=True))
+
+    data, state = bench.tree.data, bench.state
+    if data.rows * len(names) > _FEW_CELLS:
+        return write(rows)
+    every = derived.get(
+        ("lines", state.table, state.sample, words.language.code, names),
+        lambda: write(np.arange(data.rows)),
+        lambda lines: sum(60 + 4 * len(text) for line in lines for text in line),
+    )
+    return [every[row] for row in rows.tolist()]
+
+
 def row_page(
     bench: Workbench,
     words: Words,
@@ -101,17 +121,14 @@ def row_page(
     places = places[window]
     shown = rows.take(places)
     kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
-    columns = [column for column in table.columns if column.name in kept]
-    cells = [fitted(words, _brief_texts(words, column, shown)) for column in columns]
+    names = [column.name for column in table.columns if column.name in kept]
     labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
-    targets = cell_texts(words, table.column(target), shown)
-    across = list(zip(*cells, strict=True)) or [()] * len(shown)
-    lines = list(zip((shown + 1).tolist(), taken, labels, fitted(words, targets), across, strict=True))
-    names = [column.name for column in columns]
+    cells = _lines(bench, words, (target, *names), shown)
+    lines = list(zip((shown + 1).tolist(), taken, labels, cells, strict=True))
     keys = [target, *names] if branches is None else [BRANCH, target, *names]
     headings = [_heading(words, name, name == target, sort, descending) for name in keys]
-    return RowPage(names, len(data.names) - len(columns), headings, lines, page, len(rows))
+    return RowPage(names, len(data.names) - len(names), headings, lines, page, len(rows))
 
 
 def _heading(
