@@ -1,4 +1,4 @@
-// A click on the Grow screen. Its reply is an ordinary one for htmx, but patching it in is several times as fast.
+// A click on the Grow screen. Its reply is an ordinary one for htmx, but patching it in is faster than its morph.
 import { byId } from "./dom.js";
 import { patch } from "./patch.js";
 
