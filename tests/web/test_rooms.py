@@ -259,7 +259,7 @@ def test_no_page_of_a_hidden_room_depends_on_where_the_best_split_is(api, new_br
     assert "apply-button" not in first[0]
     for page in first + second:
         assert not re.search(
-            r'class="(gain|peak|badge|groupings|importance)"|gain \d|gain too|short of|<math', page
+            r'class="(gain|peak|badge|groupings|importance)"|gain \d|gain too|short of|<math|\)²', page
         )
 
 
