@@ -97,7 +97,6 @@ def test_every_route_is_listed():
         for route in screen.router.routes
         if isinstance(route, APIRoute)
     ]
-    routes += assembly.grow.CLICKS
     assert {f"{method} {route.path}" for route in routes for method in route.methods - {"HEAD"}} == set(
         ROUTES
     )

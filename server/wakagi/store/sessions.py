@@ -76,9 +76,9 @@ class Sessions:
         self.rights.grant(connection, session.id, secret, is_key=is_key)
 
     def create(
-        self, outcome: Outcome, title: str, secret: str, *, is_key: bool, lesson: str | None = None
+        self, outcome: Outcome, title: str, secret: str, *, is_key: bool, shared: bool, lesson: str | None
     ) -> Session:
-        session = Session(new_id(), title, outcome.bench.state, lesson=lesson)
+        session = Session(new_id(), title, outcome.bench.state, shared=shared, lesson=lesson)
         with self.database.write() as connection:
             self.add(connection, session, secret, is_key=is_key)
             self.blobs.hold(connection, session.id, outcome.blobs)

@@ -68,7 +68,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services = Services(settings)
-    app.router.routes[:0] = grow.CLICKS
     # A limit on the whole application would stand outside the guard, and replace its message.
     for module in ROUTE_MODULES:
         is_api = module.router.prefix.startswith("/api")

@@ -73,7 +73,7 @@ class Visit:
     ) -> "Visit":
         admit(request, outcome.blobs)
         session = services_of(request).sessions.create(
-            outcome, title, secret, is_key=is_api(request), lesson=lesson
+            outcome, title, secret, is_key=is_api(request), shared=True, lesson=lesson
         )
         visit = cls(request, session)
         visit._bench = outcome.bench

@@ -7,14 +7,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from starlette.concurrency import run_in_threadpool
-from starlette.routing import Route
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
-from wakagi.web.forms import command_of, form_of
-from wakagi.web.guard import ORDINARY_BODY_BYTES
-from wakagi.web.pacing import acted, drawn, opened
+from wakagi.web.forms import Posted, command_of, revision_of
 from wakagi.web.screens import show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
@@ -25,12 +21,13 @@ router = APIRouter()
 _NO_QUERY = GrowQuery()
 
 
-async def look(request: Request) -> Response:
-    visit = await opened(request, request.path_params["session_id"])
-    response = await drawn(visit, lambda: _look(visit))
+@router.get("/s/{session_id}")
+def look(request: Request, session_id: str) -> Response:
+    visit = Visit.open(request, session_id)
+    response = _look(visit)
     if visit.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
         # The teacher has just changed the setting, and the live stream has made this page ask again.
-        return await run_in_threadpool(shorten_stay, request, visit.session, response)
+        return shorten_stay(request, visit.session, response)
     return response
 
 
@@ -51,18 +48,11 @@ def _look(visit: Visit) -> Response:
     return show(visit, "grow", stage.markup, stage.query)
 
 
-async def act(request: Request) -> Response:
-    form = await form_of(request)
-    visit = (await opened(request, request.path_params["session_id"])).as_owner()
-    command, query = command_of(form), _query_of(request)
-    return await acted(visit, command, lambda changed: _acted(visit, command, query, changed=changed))
-
-
-# Nearly every request is one of these two, and they need nothing that FastAPI's own routes would cost them.
-CLICKS = [
-    Route("/s/{session_id}", look),
-    Route("/s/{session_id}", act, methods=["POST"], max_body_size=ORDINARY_BODY_BYTES),
-]
+@router.post("/s/{session_id}")
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    visit, command = Visit.own(request, session_id), command_of(form)
+    changed = visit.run(command, revision_of(request), log_idle=False)
+    return _acted(visit, command, _query_of(request), changed=changed)
 
 
 def _acted(visit: Visit, command: Command, query: GrowQuery, *, changed: bool) -> Response:
@@ -94,8 +84,8 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
     return _NO_QUERY
 
 
-async def _pulse(request: Request, session_id: str) -> str:
-    return (await opened(request, session_id)).pulse
+def _pulse(request: Request, session_id: str) -> str:
+    return Visit.open(request, session_id).pulse
 
 
 @router.get("/s/{session_id}/live", response_class=EventSourceResponse)
