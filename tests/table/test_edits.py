@@ -101,6 +101,11 @@ def test_a_pasted_block_grows_the_table():
     assert content(table)["X4"] == [None, None, 1, 2]
 
 
+def test_a_block_past_the_end_adds_the_blank_rows_before_it():
+    table = edited(SetCells(row=2, column="b", text="7"), table=empty_table(["a", "b"], 0))
+    assert content(table) == {"a": [None] * 3, "b": [None, None, 7]}
+
+
 def test_a_pasted_column_keeps_its_blank_lines():
     assert content(edited(SetCells(row=0, column="x", text="1\n\n3\n")))["x"] == [1, None, 3]
 
@@ -118,7 +123,7 @@ def test_a_block_pasted_on_the_header_names_the_columns():
         SetCell(row=3, column="x", value=1),
         SetCell(row=-1, column="x", value=1),
         SetCell(row=0, column="nothing", value=1),
-        SetCells(row=4, column="x", text="1"),
+        SetCells(row=10**30, column="x", text="1"),
         SetCells(row=-2, column="x", text="1"),
         SetColumn(column="x", name="y"),
         SetColumn(column="x", name=" "),

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -116,3 +117,22 @@ def test_a_samples_words_for_its_values_stay_in_their_own_column(new_browser):
     assert [line.split(",")[3:5] for line in stored] == [["yes", "yes"], ["no", "no"], ["no", "died"]]
     shown = browser.get(path + "/export/csv").text.splitlines()[1:4]
     assert [line.split(",")[3:5] for line in shown] == [["survived", "yes"], ["died", "no"], ["died", "died"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "set_cell", "row": 0, "column": "club", "value": "a\ud800b"},
+        {"type": "set_cell", "row": 0, "column": "a\ud800b", "value": "p"},
+        {"type": "set_cells", "row": 0, "column": "club", "text": "a\ud800b"},
+        {"type": "set_column", "column": "club", "name": "a\ud800b"},
+        {"type": "set_column", "column": "club", "also": ["a\ud800b"]},
+        {"type": "add_column", "name": "a\ud800b"},
+        {"type": "delete_column", "column": "a\ud800b"},
+    ],
+)
+def test_half_a_surrogate_pair_is_refused(api, command):
+    session = api.open(text=MARKS)
+    headers = session.headers | {"Content-Type": "application/json"}
+    reply = api.client.post(session.path + "/commands", content=json.dumps(command), headers=headers)
+    assert reply.status_code == 422

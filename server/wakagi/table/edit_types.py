@@ -10,7 +10,8 @@ from wakagi.table.spellings import Spellings
 
 
 class _Edit(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    # With any bound on length, pydantic also refuses half a surrogate pair, which could not be stored.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, str_max_length=2**30)
 
 
 class SetCell(_Edit):
@@ -21,7 +22,10 @@ class SetCell(_Edit):
 
 
 class SetCells(_Edit):
-    """A block copied from a spreadsheet. At row -1, its first line names the columns."""
+    """A block copied from a spreadsheet. At row -1, its first line names the columns.
+
+    The table grows to hold it, with blank rows before it if it starts past the end.
+    """
 
     type: Literal["set_cells"] = "set_cells"
     row: int

@@ -118,7 +118,8 @@ def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]]
 
 def _paste(table: Table, edit: SetCells, limits: Limits) -> Table:
     position = table.position(edit.column)
-    _check_row(edit.row + 1, table.rows + 2)
+    if edit.row < -1:
+        raise Refusal(Message("The table has no such row."))
     data = edit.text.replace("\0", "").encode(errors="replace")
     limits.check_upload(len(data))
     lines: list[list[str]] = []
