@@ -1,7 +1,5 @@
 // The scripts only move things. Every number comes from the server.
-import "./wiring.js";
 import "./requests.js";
-import "./redraw.js";
 import "./live.js";
 import "./overlays.js";
 import "./fields.js";

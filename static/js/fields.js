@@ -24,7 +24,17 @@ whenDrawn((ctx) => {
   }
 });
 
-// A morph leaves a focused field alone, but a slider must follow the path that pruning has shortened.
+// A morph leaves a focused field alone, even one that nobody has typed in.
+let untouched = null;
+document.addEventListener("htmx:before:swap", () => {
+  const field = document.activeElement;
+  untouched = field.matches("input[value]:not(#grid *)") && field.value === field.defaultValue ? field : null;
+});
+whenDrawn(() => {
+  if (untouched && untouched.value !== untouched.defaultValue) untouched.value = untouched.defaultValue;
+});
+
+// A slider must follow the path that pruning has shortened.
 whenDrawn((ctx) => {
   const slider = byId("alpha");
   if (slider && ctx?.sourceElement !== slider) slider.value = slider.defaultValue;

@@ -51,7 +51,9 @@ document.addEventListener("htmx:before:swap", () => {
 whenDrawn(() => {
   if (!focused || !document.activeElement.matches("body, :disabled")) return;
   const beside = focused.matches("#stage :disabled") && focused.parentElement.querySelector("button:enabled");
-  (beside || firstOf("#alpha", "[data-node][aria-current]", "#stage")).focus({ preventScroll: true });
+  // A control that a morph has moved, such as a category that changes sides, loses the focus in older browsers.
+  const moved = focused.isConnected && !focused.disabled && focused;
+  (moved || beside || firstOf("#alpha", "[data-node][aria-current]", "#stage")).focus({ preventScroll: true });
 });
 
 // Each tab is a page of its own, which would otherwise start the keyboard at the top of the bar again.

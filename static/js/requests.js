@@ -49,8 +49,7 @@ document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   delete ctx.sourceElement.dataset.jsRunning;
   // A moment later, the next request in the queue has started.
-  setTimeout(async () => {
-    await ctx.drawn;
+  setTimeout(() => {
     running.delete(ctx);
     while (isIdle() && waiting.length) waiting.shift()();
     if (!isIdle()) return;

@@ -1,4 +1,4 @@
-"""A page that has been patched click after click must equal the same page loaded afresh."""
+"""A page that has been morphed click after click must equal the same page loaded afresh."""
 
 import csv
 import io
@@ -41,9 +41,9 @@ TRANSLATE = """() => document.querySelectorAll("#cut b, #grow h2").forEach((elem
 
 
 def assert_a_reload_changes_nothing(tab):
-    patched = tab.page.evaluate(OUTLINE)
+    morphed = tab.page.evaluate(OUTLINE)
     tab.page.reload()
-    assert tab.settle().page.evaluate(OUTLINE) == patched
+    assert tab.settle().page.evaluate(OUTLINE) == morphed
 
 
 def click_at_random(tab, seed, rounds):
@@ -61,8 +61,8 @@ def test_random_clicks_leave_the_page_as_a_reload_would(tab, sample):
     click_at_random(tab.sample(sample), sample, 3)
 
 
-def test_names_that_look_like_markup_are_patched_in_as_text(tab):
-    names = ["a id=", '<b x="1">', "&amp; &#34;", "</td>/>", "<!--kept-->", "it's 😀", "<!--end-->"]
+def test_names_that_look_like_markup_are_morphed_in_as_text(tab):
+    names = ["a id=", '<b x="1">', "&amp; &#34;", "</td>/>", "<!--", "it's 😀", "</hx-partial>"]
     draw, table = random.Random(1), io.StringIO()
     rows = [[draw.random(), draw.choice(names), draw.random(), draw.choice(names[:4])] for _ in range(80)]
     csv.writer(table).writerows([names[:4], *rows])
