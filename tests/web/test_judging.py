@@ -134,7 +134,7 @@ def test_a_forest_depends_on_its_seed_and_not_on_where_it_grows(api, monkeypatch
     cars = api.open(sample="cars").configure(test_share=0.25)
     in_a_job = cars.get("/forest", trees=80, seed=3)
     monkeypatch.setattr("wakagi.session.forests._QUICK_FOREST", 10**9)
-    monkeypatch.setattr("wakagi.web.jobs.derived.get", lambda key, make, size: make())
+    monkeypatch.setattr("wakagi.cache.derived.get", lambda key, make, size: make())
     assert cars.get("/forest", trees=80, seed=3) == in_a_job != cars.get("/forest", trees=80, seed=4)
     assert in_a_job["train"] < in_a_job["oob"] < 4
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -101,6 +102,10 @@ class Dataset:
         self.has_blanks = (self.ordered_ranks[:, -1:] == BLANK_RANK).any(axis=1)
         self.any_category = bool(self.is_category.any())
         self.any_blanks = bool(self.has_blanks.any())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles only the variables: the matrices are quicker to build again than to send to a job."""
+        return Dataset, (dict(zip(self.names, self.variables, strict=True)), self.target, self.class_count)
 
     @cached_property
     def varies(self) -> bool:

@@ -15,6 +15,7 @@ import anyio.to_thread
 from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
+from wakagi.jobs.runner import Runner
 from wakagi.settings import Settings
 from wakagi.web import errors
 from wakagi.web.compression import Compression
@@ -56,7 +57,8 @@ ROUTE_MODULES = (
 )
 
 
-def create_app(settings: Settings | None = None) -> FastAPI:
+def create_app(settings: Settings | None = None, runner: Runner | None = None) -> FastAPI:
+    """The application. Without a `runner`, jobs run in processes that start when they are first needed."""
     settings = settings or Settings()
     app = FastAPI(
         title="Wakagi",
@@ -67,7 +69,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.services = Services(settings)
+    app.state.services = Services(settings, runner or _process_runner(settings, warm=False))
     # A limit on the whole application would stand outside the guard, and replace its message.
     for module in ROUTE_MODULES:
         is_api = module.router.prefix.startswith("/api")
@@ -85,13 +87,21 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
 def create_worker() -> FastAPI:
     """The application, as the only thing that its process runs."""
-    app = create_app()
+    settings = Settings()
+    app = create_app(settings, _process_runner(settings, warm=True))
     # The libraries' own objects last for good, and the collector would stall requests to walk them.
     gc.freeze()
     gc.set_threshold(10_000)
     # A write waits for the interpreter lock after each statement, and holds up every other write meanwhile.
     sys.setswitchinterval(0.0005)
     return app
+
+
+def _process_runner(settings: Settings, *, warm: bool) -> Runner:
+    # Imported late, so that the application loads on a platform that has no processes.
+    from wakagi.jobs.processes import ProcessRunner
+
+    return ProcessRunner(settings.jobs, warm=warm)
 
 
 @asynccontextmanager
@@ -103,6 +113,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     polling = asyncio.create_task(services.live.run())
     yield
     polling.cancel()
+    services.jobs.runner.close()
     services.database.close()
 
 

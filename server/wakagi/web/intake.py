@@ -8,14 +8,15 @@ from functools import partial
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.cache import make_room
+from wakagi.jobs.queue import Done
+from wakagi.jobs.runner import Work
 from wakagi.session.apply import Blob, Source
 from wakagi.session.uploads import Read, read_upload
 from wakagi.table.reading import ReadOptions
 from wakagi.table.storage import load_table
-from wakagi.web.jobs import Done, Work
 from wakagi.web.services import Services
 
-# Text of this size is read in a few tens of milliseconds, about what starting a job costs.
+# Text of this size is read in a few tens of milliseconds, so it need not queue behind jobs.
 QUICK_BYTES = 200_000
 
 

@@ -2,6 +2,8 @@
 
 from starlette.requests import HTTPConnection
 
+from wakagi.jobs.queue import Jobs
+from wakagi.jobs.runner import Runner
 from wakagi.settings import Settings
 from wakagi.store.blobs import Blobs
 from wakagi.store.database import Database
@@ -9,12 +11,11 @@ from wakagi.store.rates import Rates
 from wakagi.store.rights import Rights
 from wakagi.store.rooms import Rooms
 from wakagi.store.sessions import Sessions
-from wakagi.web.jobs import Jobs
 from wakagi.web.live import Live
 
 
 class Services:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, runner: Runner) -> None:
         self.settings = settings
         self.limits = settings.limits
         self.database = Database(settings.database)
@@ -24,7 +25,7 @@ class Services:
         self.rooms = Rooms(self.sessions)
         self.rates = Rates(self.database)
         self.live = Live(self.rooms.pulses)
-        self.jobs = Jobs(settings.jobs)
+        self.jobs = Jobs(runner, settings.jobs)
 
 
 def services_of(request: HTTPConnection) -> Services:

@@ -10,9 +10,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from wakagi.jobs.queue import Done
 from wakagi.web.browser import language_of
 from wakagi.web.errors import explain, sentence
-from wakagi.web.jobs import Done
 from wakagi.web.rendering import markup
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class _JobResponse(EventSourceResponse):
         self.events = events
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        # Closing the generator is what ends the job's process when the page goes away.
+        # Closing the generator is what ends the job when the page goes away.
         async with aclosing(self.events):
             await super().__call__(scope, receive, send)
 

@@ -1,0 +1,96 @@
+"""The queue of jobs. A job waits and runs only for as long as someone reads its reports."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import anyio.lowlevel
+import anyio.to_thread
+
+from wakagi.cache import derived
+from wakagi.jobs.runner import Progress, Runner, Work
+from wakagi.messages import Busy, Message
+from wakagi.session.tasks import Task
+
+T = TypeVar("T")
+
+MOST_WAITING = 100
+_REPORT_SECONDS = 0.15
+
+
+@dataclass(frozen=True)
+class Done(Generic[T]):
+    result: T
+
+
+def at_hand(task: Task[T]) -> T | None:
+    """The result, if it is cached or quick to get."""
+    if task.quick:
+        return task.result()
+    found: T | None = derived.find(task.key)
+    return found
+
+
+class Jobs:
+    """Hands jobs to the runner in order of arrival, `places` of them at a time."""
+
+    def __init__(self, runner: Runner, places: int) -> None:
+        self.runner = runner
+        self._places = asyncio.Semaphore(places)
+        self._most = places + MOST_WAITING
+        self.count = 0  # running or waiting
+
+    def stream(self, prepare: Callable[[], Awaitable[Work[T]]]) -> AsyncGenerator[float | Done[T], None]:
+        """Yields the share done, then the result. `prepare` runs once there is a place, to spare memory."""
+
+        async def job(progress: Progress) -> T:
+            return await self.runner.run(await prepare(), progress)
+
+        return self._reports(job)
+
+    async def compute(self, task: Task[T]) -> AsyncGenerator[float | Done[T], None]:
+        """As `stream`, through the cache. A class that asks the same thing at once waits for one answer."""
+
+        async def job(progress: Progress) -> T:
+            result: T | None = derived.find(task.key)
+            if result is None:
+                result = await self.runner.run(task.work, progress)
+                task.keep(result)
+            return result
+
+        if (ready := await anyio.to_thread.run_sync(at_hand, task)) is not None:
+            yield Done(ready)
+            return
+        async with aclosing(self._reports(job)) as reports:
+            async for report in reports:
+                yield report
+
+    async def _reports(
+        self, job: Callable[[Progress], Awaitable[T]]
+    ) -> AsyncGenerator[float | Done[T], None]:
+        # The caller may have left already.
+        await anyio.lowlevel.checkpoint()
+        if self.count >= self._most:
+            raise Busy(Message("The server is busy with other long jobs. Try again in a moment."))
+        share = 0.0
+
+        def progress(latest: float) -> None:
+            nonlocal share
+            share = latest
+
+        async def take_turn() -> T:
+            async with self._places:
+                return await job(progress)
+
+        self.count += 1
+        turn = asyncio.create_task(take_turn())
+        try:
+            while not turn.done():
+                yield share
+                await asyncio.wait([turn], timeout=_REPORT_SECONDS)
+            yield Done(turn.result())
+        finally:
+            self.count -= 1
+            turn.cancel()
