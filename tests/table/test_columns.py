@@ -171,7 +171,11 @@ def test_numbers_with_a_name_of_their_own_stay_in_use(heading):
 
 @pytest.mark.parametrize(
     "text",
-    ["1,A\n2,A\n3,B\n4,B\n", "legs,size,name\n4,1,dog\n2,2,hen\n8,3,spider\n", "c,y\nred,A\nblue,B\ntan,A\n"],
+    [
+        "1,A\n2,A\n3,B\n4,B\n",
+        "legs,size,animal name\n4,1,dog\n2,2,hen\n8,3,spider\n",
+        "c,y\nred,A\nblue,B\ntan,A\n",
+    ],
 )
 def test_tiny_tables_keep_their_variables_and_labels(text):
     assert all(column.use for column in read(text).columns)
@@ -189,11 +193,19 @@ def trap(name):
     return read((TRAPS / f"{name}.csv").read_bytes())
 
 
+PRIVATE = {
+    "id_column": ["id"],
+    "repeated_names": ["Name"],
+    "student_number": ["Student number"],
+    "three_rows_each": ["Pupil"],
+}
+
+
 @pytest.mark.parametrize("name", sorted(path.stem for path in TRAPS.glob("*.csv")))
 def test_every_trap_keeps_its_rows_and_variables(name):
     table = trap(name)
     assert table.rows == len((TRAPS / f"{name}.csv").read_bytes().splitlines()) - 1
-    assert [column.name for column in table.columns if not column.use] == ["id"] * (name == "id_column")
+    assert [column.name for column in table.columns if not column.use] == PRIVATE.get(name, [])
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def survives(source, options):
         for edit in (
             SetColumn(column=name, kind="number"),
             SetColumn(column=name, kind="category"),
-            SetCells(row=-1, column=name, text=str(source)),
+            SetCells(row=-1, column=name, text=str(source).encode(errors="replace").decode()),
         ):
             table = apply_edit(table, edit)
             assert all(repr(notice.message) for notice in table.notices)

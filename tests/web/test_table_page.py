@@ -5,13 +5,14 @@ import pytest
 
 from tests.api import Room
 from tests.pages import HTMX, act, holding, open_sample, paste, text_of
+from wakagi import cache
 from wakagi.session.apply import apply, start
 from wakagi.session.commands import ShowRegions
 from wakagi.session.samples import sample_source
 from wakagi.table.edits import SetColumn
 from wakagi.table.limits import Limits
 
-MARKS = "pupil,hours,club,result\n" + "\n".join(
+MARKS = "team,hours,club,result\n" + "\n".join(
     f"Secret{'AB'[row % 2]},{row * 5 % 8}.5,{'pq'[row % 3 > 0]},{'yn'[row > 3]}" for row in range(8)
 )
 JAPANESE = {"Accept-Language": "ja"}
@@ -21,9 +22,9 @@ JAPANESE = {"Accept-Language": "ja"}
 @pytest.mark.parametrize(
     "edits",
     [
-        [("set_column", {"column": "pupil", "use": False})],
-        [("add_column", {"at": 0}), ("set_column", {"column": "pupil", "name": "who", "use": False})],
-        [("delete_column", {"column": "pupil"})],
+        [("set_column", {"column": "team", "use": False})],
+        [("add_column", {"at": 0}), ("set_column", {"column": "team", "name": "who", "use": False})],
+        [("delete_column", {"column": "team"})],
     ],
 )
 def test_reading_again_does_not_publish_a_withheld_column(new_browser, edits, reading):
@@ -43,7 +44,7 @@ def test_reading_again_does_not_publish_a_withheld_column(new_browser, edits, re
 
 def test_only_columns_in_use_are_offered_as_the_target(new_browser):
     path = paste(browser := new_browser(), MARKS)
-    page = act(browser, path + "/table", "set_column", column="pupil", use=False).text
+    page = act(browser, path + "/table", "set_column", column="team", use=False).text
     select = re.search(r'<select id="target".*?</select>', page)[0]
     assert re.findall(r'value="(\w+)"', select) == ["hours", "club", "result"]
 
@@ -136,3 +137,10 @@ def test_half_a_surrogate_pair_is_refused(api, command):
     headers = session.headers | {"Content-Type": "application/json"}
     reply = api.client.post(session.path + "/commands", content=json.dumps(command), headers=headers)
     assert reply.status_code == 422
+
+
+def test_names_pasted_into_the_grid_stay_private_when_the_edits_are_replayed(api):
+    session = api.open(text="a,b\n1,p\n2,q\n")
+    session.do("set_cells", row=-1, column="a", text="Student number\tb\n7\tp\n7\tq")
+    cache.tables.clear()
+    assert [column["use"] for column in session.get()["table"]["columns"]] == [False, True]

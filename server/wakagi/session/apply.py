@@ -18,9 +18,10 @@ from wakagi.session.commands import (
 )
 from wakagi.session.state import State, Task, digest_of
 from wakagi.session.workbench import Workbench
-from wakagi.table.edits import Edit, SetColumn, apply_edit
+from wakagi.table.edits import Edit, SetColumn
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
+from wakagi.table.new_edits import make_edit
 from wakagi.table.options import ReadOptions
 from wakagi.table.rereading import keep_out_of_use
 from wakagi.table.storage import dump_table
@@ -146,9 +147,11 @@ def apply(bench: Workbench, command: Command) -> Outcome:
 
 def _edit(bench: Workbench, edit: Edit) -> Outcome:
     editing.check_edit(bench.state, edit)
-    table = apply_edit(bench.table, edit, bench.limits)
-    blob = Blob.of(edit.model_dump_json().encode(), bench.state.table)
-    return Outcome(editing.after_edit(bench, edit, blob.id, table), (blob,))
+    table, edits = make_edit(bench.table, edit, bench.limits)
+    blobs: list[Blob] = []
+    for made in edits:
+        blobs.append(Blob.of(made.model_dump_json().encode(), blobs[-1].id if blobs else bench.state.table))
+    return Outcome(editing.after_edit(bench, edit, blobs[-1].id, table), tuple(blobs))
 
 
 def _set_target(bench: Workbench, command: SetTarget) -> Outcome:

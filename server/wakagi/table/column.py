@@ -7,16 +7,20 @@ from typing import Literal
 
 from wakagi.table.cells import Cells, Kind
 
+Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]  # for starting out of use
+
 
 @dataclass(frozen=True)
 class Column:
     name: str
     cells: Cells
     use: bool = True
+    # The user put it in use, so no guess takes it out again.
+    chosen: bool = False
     # Created empty: the kind follows whatever is typed, until the user sets it.
     open_kind: bool = False
     # The reader's guesses. Each is a notice until the user answers it.
-    set_aside: Literal["identifier", "remarks"] | None = None
+    set_aside: Reason | None = None
     mostly_numbers: bool = False
     open_decimal: bool = False
     # A copy's columns raise no notices.

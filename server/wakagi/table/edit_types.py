@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from wakagi.table.cells import Kind
+from wakagi.table.column import Reason
 from wakagi.table.numbers import DecimalMark
 from wakagi.table.spellings import Spellings
 
@@ -66,7 +67,14 @@ class DeleteColumn(_Edit):
     column: str
 
 
+class SetAside(_Edit):
+    """Not a command: it records what the rule for private columns made of the edit before it."""
+
+    type: Literal["set_aside"] = "set_aside"
+    reasons: dict[str, Reason]
+
+
 Edit = Annotated[
-    SetCell | SetCells | SetColumn | AddRows | DeleteRows | AddColumn | DeleteColumn,
+    SetCell | SetCells | SetColumn | AddRows | DeleteRows | AddColumn | DeleteColumn | SetAside,
     Field(discriminator="type"),
 ]

@@ -15,6 +15,7 @@ from wakagi.table.edit_types import (
     DeleteColumn,
     DeleteRows,
     Edit,
+    SetAside,
     SetCell,
     SetCells,
     SetColumn,
@@ -67,6 +68,12 @@ def apply_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> Tab
             if len(table.columns) == 1:
                 raise Refusal(Message("A table needs at least one column."))
             return replace(table, columns=table.columns[:position] + table.columns[position + 1 :])
+        case SetAside():
+            columns = tuple(
+                replace(c, use=False, set_aside=edit.reasons[c.name]) if c.name in edit.reasons else c
+                for c in table.columns
+            )
+            return replace(table, columns=columns)
 
 
 def _empty_column(name: str, rows: int) -> Column:
@@ -88,7 +95,7 @@ def _retyped(column: Column, texts: Texts) -> Column:
     cells, spellings = found.cells, column.cells.style.spellings
     if spellings != cells.style.spellings:
         cells = read_as(cells.kind, texts, replace(cells.style, spellings=spellings))
-    return replace(found, cells=cells, use=column.use, open_kind=True, quiet=column.quiet)
+    return replace(column, cells=cells, mostly_numbers=found.mostly_numbers, open_decimal=found.open_decimal)
 
 
 def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]], limits: Limits) -> Table:
@@ -192,7 +199,7 @@ def _with_choices(column: Column, edit: SetColumn) -> Column:
     if edit.decimal:
         column = replace(column, open_kind=False, open_decimal=False)
     if edit.use is not None:
-        column = replace(column, use=edit.use, set_aside=None)
+        column = replace(column, use=edit.use, chosen=edit.use, set_aside=None)
     return column
 
 

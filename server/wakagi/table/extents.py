@@ -13,7 +13,9 @@ from wakagi.messages import Message, TooLarge
 from wakagi.table.limits import Limits
 
 # Cells that only carry formatting close themselves, and are not matched.
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c (?:[^<>]*? )??r=["']([A-Z]{1,3})(\d{1,9})["'][^<>]*+(?<!/)>(?!</)""")
+_XLSX_CELL = re.compile(
+    rb"""<(?:\w+:)?c (?>(?:[^<>]*? )??r=["']([A-Z]{1,3})(\d{1,9})["'])[^<>]*+(?<!/)>(?!</)"""
+)
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?: [^<>]*)?)/?>")
 _ODS_REPEAT = re.compile(rb"""number-(?:rows|columns)-repeated=["'](\d{1,12})""")
 
@@ -25,9 +27,9 @@ def check_archive(archive: ZipFile, limits: Limits) -> None:
 
 
 def check_xlsx_sheet(archive: ZipFile, sheet: str, limits: Limits) -> None:
-    path = _xlsx_path(archive, sheet)
+    path = xlsx_path(archive, sheet)
     rows = columns = 0
-    for block in _blocks(archive, path) if path else ():
+    for block in blocks(archive, path) if path else ():
         if cells := _XLSX_CELL.findall(block):
             letters, numbers = zip(*cells, strict=True)
             rows = max(rows, *map(int, set(numbers)))
@@ -55,7 +57,7 @@ def check_reach(rows: int, columns: int, limits: Limits) -> None:
 def _check_ods(archive: ZipFile, limits: Limits) -> None:
     """All of its sheets are loaded at once, and one tag can stand for a million repeated rows."""
     row = column = widest = 0
-    for block in _blocks(archive, "content.xml"):
+    for block in blocks(archive, "content.xml"):
         for tag, attributes in _ODS_TAG.findall(block):
             repeat = _ODS_REPEAT.search(attributes) if b"repeated" in attributes else None
             count = int(repeat[1]) if repeat else 1
@@ -71,7 +73,7 @@ def _check_ods(archive: ZipFile, limits: Limits) -> None:
                         check_reach(row, widest, limits)
 
 
-def _blocks(archive: ZipFile, path: str) -> Iterator[bytes]:
+def blocks(archive: ZipFile, path: str) -> Iterator[bytes]:
     """The member in pieces, each cut just before a tag."""
     rest = b""
     with archive.open(path) as member:
@@ -82,7 +84,7 @@ def _blocks(archive: ZipFile, path: str) -> Iterator[bytes]:
     yield rest
 
 
-def _xlsx_path(archive: ZipFile, sheet: str) -> str | None:
+def xlsx_path(archive: ZipFile, sheet: str) -> str | None:
     index, relations = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
     if not {index, relations} <= set(archive.namelist()):
         return None

@@ -1,6 +1,6 @@
 """Cutting the table out of a grid, and saying what was left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,8 +23,12 @@ class Layout:
     header_row: int
     notices: list[Notice]
 
+    def kept(self, positions: Collection[int]) -> list[int]:
+        """Where these columns of the grid are among the table's."""
+        return [index for index, position in enumerate(self.positions) if position in positions]
 
-def lay_out(grid: Grid, options: ReadOptions) -> Layout:
+
+def lay_out(grid: Grid, options: ReadOptions, hidden_lines: Collection[int] = ()) -> Layout:
     profile = Profile(grid)
     header = find_header(profile, options)
     if header.start >= len(grid):
@@ -42,6 +46,12 @@ def lay_out(grid: Grid, options: ReadOptions) -> Layout:
     rows = np.setdiff1d(rows, interruptions, assume_unique=True) if len(interruptions) < len(rows) else rows
     notices = list(_dropped_text(grid, header, interruptions, end))
     notices += _header_notices(grid, header, options)
+    if not options.keep_hidden_rows and (hidden := np.isin(grid.lines[rows], list(hidden_lines))).any():
+        if hidden.all():
+            notices.append(Notice(Message("Every row is hidden in the workbook, so all of them were read.")))
+        else:
+            notices.append(_hidden_rows(grid.lines[rows[hidden]]))
+            rows = rows[~hidden]
 
     titles = headings([grid.row(row) for row in header.rows]) if header.rows else [""] * len(grid.columns)
     width = int(grid.lengths[header.rows].max() if header.rows else np.bincount(grid.lengths[rows]).argmax())
@@ -110,6 +120,17 @@ def _dropped_text(grid: Grid, header: Header, interruptions: list[int], end: int
             ),
             action=Action(Message("Keep as data"), ReadOptions(keep_footer=True)),
         )
+
+
+def _hidden_rows(lines: Rows) -> Notice:
+    return Notice(
+        Message(
+            "Rows that are hidden in the workbook were left out: %(rows)s (%(count)s in all).",
+            rows=listed(map(str, lines)),
+            count=len(lines),
+        ),
+        action=Action(Message("Keep as data"), ReadOptions(keep_hidden_rows=True)),
+    )
 
 
 def _header_notices(grid: Grid, header: Header, options: ReadOptions) -> Iterator[Notice]:

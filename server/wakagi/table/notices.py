@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from wakagi.messages import Message
 from wakagi.table.cells import shorten
-from wakagi.table.column import Column
+from wakagi.table.column import Column, Reason
 from wakagi.table.edit_types import SetColumn
 from wakagi.table.numbers import SYMBOLS, format_number, survey_marks, take_apart
 from wakagi.table.options import ReadOptions
@@ -50,8 +50,9 @@ def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
     yield from _each(_mostly_numbers, [c for c in categories if c.mostly_numbers])
     yield from _each(_merged, [c for c in categories if c.cells.altered.any()])
     yield from _each(_kept_apart, [c for c in categories if _doubtful(c)])
-    yield from _each(_identifiers, [c for c in spoken if c.set_aside == "identifier"])
-    yield from _each(_remarks, [c for c in spoken if c.set_aside == "remarks"])
+    # Even a copy says why it has taken a column out of use.
+    for reason in get_args(Reason):
+        yield from _each(_set_aside, [c for c in columns if c.set_aside == reason])
 
 
 def _each(notice: Callable[[list[Column]], Notice], columns: list[Column]) -> list[Notice]:
@@ -157,17 +158,32 @@ def _kept_apart(group: list[Column]) -> Notice:
     return _about(group, message, Message("Merge them"), spellings="merge")
 
 
-def _identifiers(group: list[Column]) -> Notice:
-    message = Message(
+def _set_aside(group: list[Column]) -> Notice:
+    return _about(group, _why_set_aside(group[0].set_aside, _names(group)), Message("Use anyway"), use=True)
+
+
+def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
+    match reason:
+        case "personal":
+            return Message(
+                "Not in use: %(columns)s. A column that may tell who someone is starts private.",
+                columns=names,
+            )
+        case "hidden":
+            return Message(
+                "Not in use: %(columns)s. A column that is hidden in the workbook starts private.",
+                columns=names,
+            )
+        case "long_text":
+            return Message(
+                "Not in use: %(columns)s. A column of very long text starts private.", columns=names
+            )
+        case "remarks":
+            return Message(
+                "Not in use: %(columns)s. A column with no name and few filled cells usually holds remarks.",
+                columns=names,
+            )
+    return Message(
         "Not in use: %(columns)s. Names, codes and dates that only tell rows apart predict nothing new.",
-        columns=_names(group),
+        columns=names,
     )
-    return _about(group, message, Message("Use anyway"), use=True)
-
-
-def _remarks(group: list[Column]) -> Notice:
-    message = Message(
-        "Not in use: %(columns)s. A column with no name and few filled cells usually holds remarks.",
-        columns=_names(group),
-    )
-    return _about(group, message, Message("Use anyway"), use=True)

@@ -47,7 +47,7 @@ _BRACKETED_LOSS = re.compile(rf"({_MONEY}?) ?\(((?=.*[.,]|{_MONEY}).+)\)")
 _BLANK = re.compile(r"|n/?a|n\.a\.?|nan|null|<na>|#n/a|#nv|\\n|\?+|-+|[.…・]+", re.IGNORECASE)
 _ABSENT = re.compile(
     r"[-+]?(?:inf|infinity|∞)|#[\w/]+[!?]|\*+|none|nil|absent|missing|unknown|error|no data|n\.?d\.?|tbd"
-    r"|k\.a\.|fehlt|.*(?:欠測|欠損|欠席|不明|不詳).*|欠|休み?|なし|未[\w]{0,3}|無回答|×|/+",
+    r"|k\.a\.|fehlt|(?=.*(?:欠測|欠損|欠席|不明|不詳)).*|欠|休み?|なし|未[\w]{0,3}|無回答|×|/+",
     re.IGNORECASE,
 )
 

@@ -21,6 +21,7 @@ class ReadOptions(BaseModel):
     sheet: str | None = None
     keep_subheaders: bool | None = None  # rows under the header are data even if they look like names
     keep_footer: bool | None = None  # notes and totals under the data are data
+    keep_hidden_rows: bool | None = None  # rows that a workbook hides are data
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
         """These options with a notice's remedy laid over them."""

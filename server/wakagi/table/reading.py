@@ -9,14 +9,14 @@ from wakagi.table.column import distinct_names
 from wakagi.table.decoding import ENCODINGS, decode, plain_text
 from wakagi.table.delimited import find_separator, sample_of, split_records, take_declaration
 from wakagi.table.grid import NoTable, collect
-from wakagi.table.identifiers import set_aside
 from wakagi.table.inference import infer_columns
 from wakagi.table.layout import Layout, lay_out
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Notice, Table
 from wakagi.table.options import Reading, ReadOptions
+from wakagi.table.privacy import set_aside
 from wakagi.table.separator_checks import separator_notices
-from wakagi.table.workbook import Workbook, is_workbook
+from wakagi.table.workbook import Sheet, Workbook, is_workbook
 
 __all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]
 
@@ -39,8 +39,10 @@ def read_table(
         progress(_SPLITTING * share)
 
     typed: Collection[int] = ()
+    hidden: Collection[int] = ()
     if isinstance(source, bytes) and is_workbook(source):
-        layout, reading, notices, typed = _read_workbook(Workbook(source, limits), options, splitting)
+        layout, reading, notices, sheet = _read_workbook(Workbook(source, limits), options, splitting)
+        typed, hidden = layout.kept(sheet.typed), layout.kept(sheet.hidden_columns)
     else:
         layout, reading, notices = _read_text(source, options, limits, splitting)
     limits.check_shape(len(layout.columns[0]), len(layout.columns))
@@ -50,11 +52,11 @@ def read_table(
         layout.columns,
         decimal=options.decimal,
         separator=reading.separator,
-        typed=[index for index, position in enumerate(layout.positions) if position in typed],
+        typed=typed,
         progress=lambda share: progress(_SPLITTING + (1 - _SPLITTING) * share),
     )
     reading = reading.model_copy(update={"header_row": layout.header_row, "decimal": decimal})
-    return Table.of(set_aside(columns, layout.headings), reading, [*notices, *layout.notices])
+    return Table.of(set_aside(columns, layout.headings, hidden), reading, [*notices, *layout.notices])
 
 
 def _read_text(
@@ -89,27 +91,27 @@ def _read_text(
 
 def _read_workbook(
     book: Workbook, options: ReadOptions, progress: Progress
-) -> tuple[Layout, Reading, list[Notice], set[int]]:
+) -> tuple[Layout, Reading, list[Notice], Sheet]:
     if options.sheet is not None and options.sheet not in book.sheets:
         raise Refusal(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
     found = None
     for name in book.sheets if options.sheet is None else [options.sheet]:
         try:
-            grid, typed = book.grid(name, progress)
-            layout = lay_out(grid, options)
+            sheet = book.sheet(name, progress)
+            layout = lay_out(sheet.grid, options, sheet.hidden_lines)
         except NoTable:
             continue
         # A cover sheet of a few lines is read only if there is nothing better.
         is_table = len(layout.columns) > 1 and len(layout.columns[0]) > 1
         if is_table or found is None:
-            found = name, layout, typed
+            found = name, layout, sheet
         if is_table:
             break
     if found is None:
         raise Refusal(Message("No table was found: the sheet is empty, or has no rows under its header."))
-    name, layout, typed = found
+    name, layout, sheet = found
     notices = []
     if options.sheet is None and len(book.sheets) > 1:
         message = Message("The workbook has several sheets. “%(sheet)s” was read.", sheet=name)
         notices.append(Notice(message))
-    return layout, Reading(sheet=name, sheets=book.sheets), notices, typed
+    return layout, Reading(sheet=name, sheets=book.sheets), notices, sheet

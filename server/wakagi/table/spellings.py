@@ -13,7 +13,7 @@ Spellings = Literal["usual", "merge", "apart"]
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a\u202c\ufeff]")
 _SHORT_WORDS = frozenset(["no", "ok", "ng", "on", "up", "ja", "si", "sí"])
-_GENOTYPE = re.compile(r"(?:([a-z])\1+[ /]?)+")
+_GENOTYPE = re.compile(r"(?:([a-z])\1++[ /]?)+")
 
 
 def label(text: str) -> str:

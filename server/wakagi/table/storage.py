@@ -80,10 +80,11 @@ def load_table(data: bytes) -> Table:
 def _describe_column(column: Column) -> dict[str, Any]:
     cells = column.cells
     return {
+        # `chosen` is left out unless set, so that a sample keeps the id that stored trees know it by.
         "column": {
             field.name: getattr(column, field.name)
             for field in fields(column)
-            if field.name not in ("cells", "origin")
+            if field.name not in ("cells", "origin") and (field.name != "chosen" or column.chosen)
         },
         "style": asdict(cells.style),
         "text_bytes": len(cells.texts.blob),

@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 from zipfile import ZipFile
 
 from python_calamine import (
@@ -20,6 +21,7 @@ from wakagi.messages import Message, Refusal
 from wakagi.table.delimited import Record
 from wakagi.table.extents import check_archive, check_reach, check_xlsx_sheet
 from wakagi.table.grid import Grid, collect
+from wakagi.table.hidden import Hidden, hidden_in_ods, hidden_in_xlsx
 from wakagi.table.limits import Limits
 from wakagi.table.numbers import format_number
 
@@ -28,6 +30,15 @@ _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 def is_workbook(data: bytes | str) -> bool:
     return isinstance(data, bytes) and data.startswith((_ZIP, _COMPOUND_FILE))
+
+
+class Sheet(NamedTuple):
+    """Columns go by their position in the grid, and rows by their line."""
+
+    grid: Grid
+    typed: set[int]  # the columns with fractions that were stored as numbers, not as text
+    hidden_columns: set[int]
+    hidden_lines: set[int]
 
 
 class Workbook:
@@ -43,15 +54,19 @@ class Workbook:
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in sheets)
 
-    def grid(self, name: str, progress: Callable[[float], None]) -> tuple[Grid, set[int]]:
-        """The sheet, and which of its columns hold fractions that were stored as numbers, not as text."""
+    def sheet(self, name: str, progress: Callable[[float], None]) -> Sheet:
         typed: set[int] = set()
         with _damage_refused():
             if self._archive:
                 check_xlsx_sheet(self._archive, name, self._limits)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
             check_reach(sheet.height, sheet.width, self._limits)
-            return collect(self._records(sheet, typed, progress), self._limits), typed
+            grid = collect(self._records(sheet, typed, progress), self._limits)
+            find_hidden = hidden_in_ods if self._is_ods else hidden_in_xlsx
+            hidden = find_hidden(self._archive, name) if self._archive else Hidden()
+        left = 1 + (sheet.start[1] if sheet.start else 0)
+        columns = {number - left for number in _numbers(hidden.columns, left + len(grid.columns))}
+        return Sheet(grid, typed, columns, set(_numbers(hidden.rows, int(grid.lines[-1]) + 1)))
 
     def _records(
         self, sheet: CalamineSheet, typed: set[int], progress: Callable[[float], None]
@@ -77,6 +92,14 @@ class Workbook:
             yield row + 1, cells
             if row % 2000 == 0:
                 progress(row / (sheet.end[0] + 1))
+
+
+def _numbers(runs: list[range], stop: int) -> Iterator[int]:
+    """Each once, and only up to `stop`: one run can reach to the sheet's millionth row."""
+    reached = 1
+    for run in sorted(runs, key=lambda run: run.start):
+        yield from range(max(run.start, reached), min(run.stop, stop))
+        reached = max(reached, run.stop)
 
 
 def _text(value: object) -> str:
