@@ -20,8 +20,8 @@ def iris(api):
     return api.open(sample="iris")
 
 
-def join(browser, room, name):
-    response = browser.post("/j", data={"code": room.code, "name": name})
+def join(browser, room, name, **answers):
+    response = browser.post("/j", data={"code": room.code, "name": name, **answers})
     assert response.status_code == 303, response.text
     return response.headers["location"]
 
@@ -99,9 +99,90 @@ def test_a_browser_that_has_joined_may_continue_or_give_its_seat_up(iris, new_br
     assert (browser.get(first).status_code, browser.get(second).status_code) == (403, 200)
 
 
+@pytest.mark.parametrize("answer", [{}, {"device": "shared"}, {"device": "own"}])
+def test_a_seat_and_its_copies_outlast_the_browser_only_on_ones_own_device(iris, new_browser, answer):
+    room, browser, is_own = Room(iris), new_browser(), answer == {"device": "own"}
+    seat = join(browser, room, "12", **answer)
+    holding(browser, resume_key(browser, seat))
+    copy = browser.post(seat + "/copies").headers["location"]
+    paths = [
+        seat,
+        copy,
+        *(browser.post(at).headers["location"] for at in (copy + "/copies", seat + "/forest/copies")),
+    ]
+    browser.cookies.jar.clear_session_cookies()
+    assert ("Continue as 12" in browser.get(f"/j/{room.code}").text) == is_own
+    assert [act(browser, path, "grow").status_code for path in paths] == [200 if is_own else 403] * 4
+
+
+def test_a_seats_link_opened_on_another_device_ends_with_that_browser(iris, new_browser):
+    browser = new_browser()
+    seat = join(browser, Room(iris), "12", device="own")
+    other = holding(new_browser(), resume_key(browser, seat))
+    assert other.get(seat).status_code == 200
+    other.cookies.jar.clear_session_cookies()
+    assert other.get(seat).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "rule", [None, {"may_grow": False}, {"hide_gains": True}, {"max_leaves": 3}, {"lock_settings": True}]
+)
+def test_no_copy_is_made_while_the_room_forbids_what_a_copy_allows(iris, new_browser, rule):
+    room = Room(iris)
+    student = room.join("1")
+    browser, path = holding(new_browser(), student.key), f"/s/{student.id}"
+
+    def statuses():
+        pages = [browser.post(path + rest).status_code for rest in ("/copies", "/forest/copies")]
+        return [student.request("POST", "/copies").status_code, *pages]
+
+    assert statuses() == [201, 303, 303]
+    room.do("configure", settings=rule) if rule else room.do("pause")
+    assert statuses() == [403] * 3
+    assert student.client.post(student.path + "/copies", headers=room.headers).status_code == 201
+
+
+def test_the_room_dialog_lists_the_columns_that_students_get_and_those_they_do_not(api, new_browser):
+    table = api.open(text="secret,x,y\n5,1,A\n5,2,B\n6,3,B").do("set_column", column="secret", use=False)
+    dialog = text_of(holding(new_browser(), table.key).get(f"/s/{table.id}/room"))
+    assert "Students get these columns x y These columns stay private secret" in dialog
+    assert [column["name"] for column in Room(table).join("1").document["table"]["columns"]] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("options", "nodes"),
+    [({"hide_gains": True}, 1), ({"hide_gains": True, "keep_splits": True}, 3), ({"keep_splits": False}, 1)],
+)
+def test_with_gains_hidden_the_teachers_splits_are_handed_out_only_on_request(iris, options, nodes):
+    assert len(Room(iris.do("split", node="r"), **options).join("1").nodes) == nodes
+
+
+def test_the_teachers_splits_are_never_kept_beside_a_sealed_set(iris):
+    asked = {"session": iris.do("split", node="r").id, "sealed_share": 0.3, "keep_splits": True}
+    assert iris.client.post("/api/rooms", json=asked, headers=iris.headers).status_code == 422
+
+
+def test_a_student_who_finds_the_teachers_own_split_is_in_the_reveal(iris, new_browser):
+    room = Room(iris.do("split", node="r", split=PETAL), hide_gains=True)
+    room.join("1").do("split", node="r", split=PETAL)
+    room.do("show_gains")
+    assert holding(new_browser(), room.key).get(f"/r/{room.id}").text.count('class="vote"') == 1
+
+
+def test_handing_in_again_keeps_the_reason_unless_a_new_one_is_given(iris):
+    room = Room(iris, ask_reason=True)
+    student = room.join("1")
+    student.request("POST", "/hand-in", json={"reason": "Simple."})
+    room.do("configure", settings={"ask_reason": False})
+    for body, reason in (({}, "Simple."), ({"reason": "Better."}, "Better.")):
+        assert student.request("POST", "/hand-in", json=body).status_code == 204
+        assert room.get().json()["students"][0]["reason"] == reason
+
+
 def test_on_shared_computers_a_students_right_ends_with_the_browser(iris, new_browser):
     room, browser = Room(iris, shared_computers=True), new_browser()
-    path = join(browser, room, "12")
+    assert "Whose device" not in browser.get(f"/j/{room.code}").text
+    path = join(browser, room, "12", device="own")
     other = holding(new_browser(), resume_key(browser, path))
     for each in browser, other:
         assert each.get(path).status_code == 200
@@ -111,7 +192,7 @@ def test_on_shared_computers_a_students_right_ends_with_the_browser(iris, new_br
 
 def test_saying_later_that_computers_are_shared_reaches_the_students_already_in(iris, new_browser):
     room, browser = Room(iris), new_browser()
-    path = join(browser, room, "12")
+    path = join(browser, room, "12", device="own")
     room.do("configure", settings={"shared_computers": True})
     assert browser.get(path, headers=HTMX).status_code == 200
     copy = browser.post(path + "/copies").headers["location"]

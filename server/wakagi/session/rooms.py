@@ -31,6 +31,23 @@ LOCKED = Message("Your teacher has locked the settings.")
 FIXED = Message("The table cannot be changed in this room.")
 HIDDEN = Message("Your teacher is keeping the best splits hidden for now. Choose your own cut.")
 
+OTHER_TARGET = Message("different target")
+OTHER_ROWS = Message("different rows")
+OTHER_CRITERION = Message("different criterion")
+
+
+def has_other_rows(tree: State, start: State) -> bool:
+    """Whether a student has edited the room's table, or holds out other rows of it."""
+    return (tree.table, tree.test_rows) != (start.table, start.test_rows)
+
+
+def differences(tree: State, start: State) -> tuple[Message, ...]:
+    """Why a student's gains cannot be compared with those of the room's starting point."""
+    if (tree.target, tree.task) != (start.target, start.task):
+        return (OTHER_TARGET,)
+    other_criterion = tree.settings.criterion != start.settings.criterion
+    return (OTHER_ROWS,) * has_other_rows(tree, start) + (OTHER_CRITERION,) * other_criterion
+
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
@@ -53,6 +70,17 @@ class RoomSettings(Record):
     @classmethod
     def _on_one_line(cls, title: str) -> str:
         return one_line(title)
+
+
+class Opening(RoomSettings):
+    """The settings, and what can be chosen only as a room opens."""
+
+    sealed_share: float = Field(0, ge=0, lt=1)
+    keep_splits: bool | None = None
+
+    @property
+    def settings(self) -> RoomSettings:
+        return RoomSettings(**self.model_dump(include=set(RoomSettings.model_fields)))
 
 
 class RoomState(Record):
@@ -78,6 +106,10 @@ class RoomState(Record):
 
     def check_leaves(self, tree: State) -> None:
         _keep_within(self.settings.max_leaves, tree)
+
+    def is_over_budget(self, tree: State) -> bool:
+        """A tree can be, as the teacher may lower the budget after it was grown."""
+        return tree.leaves > (self.settings.max_leaves or tree.leaves)
 
     def checked(self) -> "RoomState":
         if self.sealed_table and self.settings.may_edit:
@@ -175,6 +207,18 @@ class Allowance(NamedTuple):
     @classmethod
     def of_onlooker(cls, *, sees_gains: bool = True) -> "Allowance":
         return cls(writes=False, sees_gains=sees_gains, grows=sees_gains, edits=False, configures=False)
+
+    @property
+    def copies(self) -> bool:
+        """Whether the table may be taken elsewhere, where none of a room's rules would hold."""
+        is_free = self.grows and self.configures and self.max_leaves is None and not self.paused
+        return self.sees_gains and (is_free or not self.writes)
+
+    def require_copies(self) -> None:
+        self.require_unpaused()
+        self.require_gains()
+        if not self.copies:
+            raise Forbidden(Message("You cannot make a copy while your teacher limits how trees are grown."))
 
     def require_gains(self) -> None:
         if not self.sees_gains:

@@ -12,7 +12,7 @@ from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.services import services_of
 
 COOKIE = "wakagi"
-# For a room on shared computers: it ends when the browser closes.
+# For a seat on a shared device: it ends when the browser closes.
 PASSING_COOKIE = "wakagi_passing"
 LANGUAGE_COOKIE = "wakagi_language"
 # The longest that browsers keep a cookie; each full page renews it.
@@ -47,18 +47,35 @@ def secrets_of(request: Request) -> Secrets:
 
 
 def identify(request: Request, session: Session | None = None) -> str:
-    """The cookie that should hold a right to the session, made now if need be. Reply with `keep_cookie`."""
-    name = PASSING_COOKIE if session and session.on_shared_computer else COOKIE
+    """The cookie that should hold a right to the session or to a copy of it. Reply with `keep_cookie`."""
+    return cookie_for(request, lasting=session is None or _may_last(request, session))
+
+
+def cookie_for(request: Request, *, lasting: bool) -> str:
+    """Made now, if need be."""
+    name = COOKIE if lasting else PASSING_COOKIE
     cookie = request.cookies[name] = cookie_of(request, name) or new_secret()
     return cookie
 
 
+def _may_last(request: Request, session: Session) -> bool:
+    """A seat, or a tree that is already held here, outlasts this browser only if it does so now."""
+    is_seat = session.room is not None and not session.is_room
+    if not (is_seat or session.owned):
+        return True
+    return not session.on_shared_computer and _is_lasting(request, session)
+
+
+def _is_lasting(request: Request, session: Session) -> bool:
+    lasting = cookie_of(request)
+    return lasting is not None and services_of(request).rights.is_held(session.id, lasting)
+
+
 def shorten_stay(request: Request, session: Session, response: Response) -> Response:
     """Moves a seat to the passing cookie, if it was taken before the room's computers were shared."""
-    rights, lasting = services_of(request).rights, cookie_of(request)
-    if not (session.on_shared_computer and lasting and rights.is_held(session.id, lasting)):
+    if not (session.on_shared_computer and _is_lasting(request, session)):
         return response
-    rights.move(session.id, lasting, identify(request, session))
+    services_of(request).rights.move(session.id, identify(request), identify(request, session))
     return keep_cookie(request, response)
 
 

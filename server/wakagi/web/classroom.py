@@ -1,7 +1,9 @@
 """A teacher's hold on a room, and a student's way into one."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from wakagi.cache import derived
@@ -20,12 +22,15 @@ from wakagi.session.rooms import (
 )
 from wakagi.session.sealing import Exam, room_start
 from wakagi.session.state import State
+from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import NO_ROOM, board_pulse
 from wakagi.web.admission import admit
 from wakagi.web.browser import client_address, cookie_of, is_api, language_of, secrets_of
+from wakagi.web.jobs import result_of
 from wakagi.web.services import services_of
+from wakagi.web.standings import Batch, Standing, assessments, known
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
@@ -50,6 +55,11 @@ class Classroom:
         self.room: Room = start.room
         self.words = Words(language_of(request), start.state.sample)
         self.path = start.path
+        self._standings: dict[str, Standing] = {}
+
+    @classmethod
+    async def open(cls, request: Request, room_id: str) -> "Classroom":
+        return await run_in_threadpool(cls, request, room_id)
 
     @cached_property
     def students(self) -> list[Session]:
@@ -69,6 +79,9 @@ class Classroom:
                 return student
         raise Unknown(Message("That participant is not in this room."))
 
+    def label_of(self, student: Session) -> str:
+        return str(student.name) if self.room.state.settings.show_names else f"#{student.seat}"
+
     def bench(self, state: State | None = None) -> Workbench:
         """As the projector may show it."""
         state = state or self.start.state
@@ -76,17 +89,58 @@ class Classroom:
         return Workbench(state, table, self.services.limits, hides_gains=self.room.state.hides_gains)
 
     @cached_property
-    def exam(self) -> Exam:
+    def exam(self) -> Exam | None:
         sealed = self.room.state.sealed_table
-        assert sealed is not None
+        if sealed is None:
+            return None
         return derived.get(
             ("exam", self.start.state.digest, sealed),
-            lambda: Exam.of(self.bench(), self.services.blobs.table(sealed)),
+            lambda: Exam.of(self.bench(), self.services.blobs.table(sealed), sealed),
             lambda exam: 2 * exam.values.nbytes,
         )
 
-    def run(self, command: RoomCommand) -> "Classroom":
+    async def assessed(self) -> "Classroom":
+        """Works out every student's standing, without holding a worker for long."""
+        tasks = self._assessments()
+        while task := await run_in_threadpool(lambda: next(tasks, None)):
+            batch = await result_of(self.request, self.services.jobs.compute(task))
+            for digest, standing in batch.standings.items():
+                self._standings[digest] = known.keep(self._key(digest), standing, standing.nbytes)
+        return self
+
+    def _assessments(self) -> Iterator[Task[Batch]]:
+        missing = []
+        for digest, state in {each.judged.digest: each.judged for each in self.students}.items():
+            if standing := known.find(self._key(digest)):
+                self._standings[digest] = standing
+            else:
+                missing.append(state)
+        if missing:
+            yield from assessments(map(self.bench, missing), self.bench(), self.exam)
+
+    def _key(self, digest: str) -> tuple[str, str | None]:
+        return digest, self.room.state.sealed_table
+
+    def standing(self, student: Session) -> Standing:
+        """Of the tree that counts, once the room is `assessed`."""
+        return self._standings[student.judged.digest]
+
+    async def run(self, command: RoomCommand) -> "Classroom":
         """Gives the room as it then is."""
+        classroom = self
+        while True:
+            if command.type == "open_sealed" and classroom.room.state.sealed_table:
+                # The first pass can be long, so a second takes in what was handed in meanwhile.
+                await classroom.assessed()
+                classroom = await (await Classroom.open(self.request, self.room.id)).assessed()
+            try:
+                await run_in_threadpool(classroom._store, command)
+            except Stale:
+                classroom = await Classroom.open(self.request, self.room.id)
+            else:
+                return await Classroom.open(self.request, self.room.id)
+
+    def _store(self, command: RoomCommand) -> None:
         if isinstance(command, Rename):
             self.services.rooms.rename(self.student(command.session).id, command.name)
         elif isinstance(command, Remove):
@@ -95,22 +149,16 @@ class Classroom:
             state, scores = apply_to_room(self.room.state, command), None
             _check_lesson(self.start, state)
             if state.opened and not self.room.state.opened:
-                scores = {each.id: (each.judged, self._sealed_score(each.judged)) for each in self.students}
+                marks = ((each, self.standing(each).mark) for each in self.students)
+                scores = {each.id: (each.judged, mark.value) for each, mark in marks if mark}
             title = (
                 state.settings.title
                 if isinstance(command, ConfigureRoom) and "title" in command.settings
                 else None
             )
-            try:
-                self.services.rooms.change(
-                    self.room, state, renew=command.type == "renew_code", title=title, scores=scores
-                )
-            except Stale:
-                return Classroom(self.request, self.room.id).run(command)
-        return Classroom(self.request, self.room.id)
-
-    def _sealed_score(self, state: State) -> float:
-        return self.exam.mark(self.exam.predictions(self.bench(state).tree)).value
+            self.services.rooms.change(
+                self.room, state, renew=command.type == "renew_code", title=title, scores=scores
+            )
 
     def for_next_class(self, secret: str) -> str:
         blobs = [
@@ -126,7 +174,12 @@ def _check_lesson(start: Session, state: RoomState) -> None:
         raise Refusal(Message("A lesson needs the gains and every row, so neither can be hidden."))
 
 
-def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret: str) -> str:
+def open_room(
+    visit: Visit, settings: RoomSettings, sealed_share: float, secret: str, *, keep_splits: bool | None = None
+) -> str:
+    """Unless asked for, the teacher's splits are left out where they would give the answer away."""
+    if keep_splits is None:
+        keep_splits = not (settings.hide_gains or sealed_share)
     if visit.session.room:
         raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
     if lesson := lessons().get(visit.session.lesson or ""):
@@ -134,7 +187,7 @@ def open_room(visit: Visit, settings: RoomSettings, sealed_share: float, secret:
         bench = begin(lesson.start_for(0), visit.services.limits).bench
     else:
         bench = visit.bench
-    start, sealed = room_start(bench, sealed_share)
+    start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
     _check_lesson(first, state)

@@ -114,7 +114,7 @@ class Visit:
         return identify(self.request, self.session if self.owner else None)
 
     def copy(self, secret: str) -> "Visit":
-        self.allowed.require_gains()
+        self.allowed.require_copies()
         return Visit.create(self.request, copy(self.bench), self.session.title, secret)
 
     def check_revision(self, revision: int | None) -> None:
@@ -167,4 +167,6 @@ class Visit:
         if session.room is None:
             raise Refusal(Message("Only a tree in a room can be handed in."))
         session.room.state.check_hand_in(session.state, reason)
-        self.services.sessions.note(session.id, handed_in=session.state.text, reason=one_line(reason))
+        # The form has no field for a reason once the teacher stops asking for one.
+        reason = one_line(reason) or session.reason
+        self.services.sessions.note(session.id, handed_in=session.state.text, reason=reason)

@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request, Response
-from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
-from wakagi.session.rooms import ROOM_COMMANDS, RoomSettings
+from wakagi.session.rooms import ROOM_COMMANDS, Opening
 from wakagi.session.state import Record
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.classroom import Classroom, open_room, room_for_code
@@ -17,9 +17,8 @@ from wakagi.web.visit import Visit
 router = APIRouter(prefix="/api/rooms", tags=["rooms"])
 
 
-class NewRoom(RoomSettings):
+class NewRoom(Opening):
     session: str
-    sealed_share: float = Field(0, ge=0, lt=1)
 
 
 class Joining(Record):
@@ -30,8 +29,8 @@ class Joining(Record):
 @router.post("", status_code=201)
 def create_room(request: Request, new: NewRoom) -> Response:
     visit, key = Visit.own(request, new.session), new_secret()
-    settings = RoomSettings(**new.model_dump(exclude={"session", "sealed_share"}))
-    start = visit.services.sessions.find(open_room(visit, settings, new.sealed_share, key), Secrets())
+    room_id = open_room(visit, new.settings, new.sealed_share, key, keep_splits=new.keep_splits)
+    start = visit.services.sessions.find(room_id, Secrets())
     assert start is not None and start.room is not None
     return json_response({"id": start.id, "code": start.room.code, "key": key}, 201)
 
@@ -45,9 +44,13 @@ def join_room(request: Request, joining: Joining) -> Response:
     return json_response(session_document(Visit(request, student)) | {"key": key}, 201)
 
 
+async def _document(classroom: Classroom) -> Response:
+    return json_response(await run_in_threadpool(room_document, await classroom.assessed()))
+
+
 @router.get("/{room_id}")
-def get_room(request: Request, room_id: str) -> Response:
-    return json_response(room_document(Classroom(request, room_id)))
+async def get_room(request: Request, room_id: str) -> Response:
+    return await _document(await Classroom.open(request, room_id))
 
 
 @router.delete("/{room_id}", status_code=204)
@@ -56,12 +59,13 @@ def delete_room(request: Request, room_id: str) -> None:
 
 
 @router.post("/{room_id}/commands")
-def run_room_command(request: Request, room_id: str, fields: Annotated[dict[str, Any], Body()]) -> Response:
-    return json_response(
-        room_document(Classroom(request, room_id).run(ROOM_COMMANDS.validate_python(fields)))
-    )
+async def run_room_command(
+    request: Request, room_id: str, fields: Annotated[dict[str, Any], Body()]
+) -> Response:
+    classroom = await Classroom.open(request, room_id)
+    return await _document(await classroom.run(ROOM_COMMANDS.validate_python(fields)))
 
 
 @router.get("/{room_id}/class.csv")
-def get_class_csv(request: Request, room_id: str) -> Response:
-    return class_csv(Classroom(request, room_id))
+async def get_class_csv(request: Request, room_id: str) -> Response:
+    return await class_csv(await Classroom.open(request, room_id))

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
-from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
-from wakagi.session.rooms import ROOM_COMMANDS, RoomSettings
+from wakagi.session.rooms import ROOM_COMMANDS, Opening
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.store.rooms import BOARD
 from wakagi.web.browser import identify, keep_cookie, redirect, secrets_of, wants_fragments
@@ -17,16 +17,12 @@ from wakagi.web.forms import Posted, fields_of
 from wakagi.web.rendering import fragment, page
 from wakagi.web.screens import at_address
 from wakagi.web.services import services_of
-from wakagi.web.views.board import BoardQuery, board_stage
+from wakagi.web.views.board import BoardQuery, board_stage, prepare
 from wakagi.web.views.links import key_link, resume_link
 from wakagi.web.views.marking import class_csv
 from wakagi.web.visit import Visit
 
 router = APIRouter()
-
-
-class RoomForm(RoomSettings):
-    sealed_share: float = Field(0, ge=0, lt=1)
 
 
 @router.get("/s/{session_id}/room")
@@ -37,14 +33,19 @@ def room_dialog(request: Request, session_id: str) -> Response:
 @router.post("/s/{session_id}/room")
 def create_room(request: Request, session_id: str, form: Posted) -> Response:
     visit = Visit.own_outright(request, session_id)
-    new = RoomForm.model_validate({name: value for name, value in form.items() if value != ""})
-    settings = RoomSettings(**new.model_dump(exclude={"sealed_share"}))
-    return redirect(request, f"/r/{open_room(visit, settings, new.sealed_share, identify(request))}")
+    new = Opening.model_validate({name: value for name, value in form.items() if value != ""})
+    room_id = open_room(visit, new.settings, new.sealed_share, identify(request), keep_splits=new.keep_splits)
+    return redirect(request, f"/r/{room_id}")
 
 
-def _show(classroom: Classroom) -> Response:
+async def _show(classroom: Classroom) -> Response:
+    query = BoardQuery.model_validate(dict(classroom.request.query_params))
+    await prepare(classroom, query)
+    return await run_in_threadpool(_draw, classroom, query)
+
+
+def _draw(classroom: Classroom, query: BoardQuery) -> Response:
     request = classroom.request
-    query = BoardQuery.model_validate(dict(request.query_params))
     context = {"classroom": classroom, "query": query, "stage": board_stage(classroom, query)}
     if not wants_fragments(request):
         return page(request, "pages/board.html", 200, **context)
@@ -52,13 +53,14 @@ def _show(classroom: Classroom) -> Response:
 
 
 @router.get("/r/{room_id}")
-def look(request: Request, room_id: str) -> Response:
-    return _show(Classroom(request, room_id))
+async def look(request: Request, room_id: str) -> Response:
+    return await _show(await Classroom.open(request, room_id))
 
 
 @router.post("/r/{room_id}")
-def act(request: Request, room_id: str, form: Posted) -> Response:
-    return _show(Classroom(request, room_id).run(ROOM_COMMANDS.validate_python(fields_of(form))))
+async def act(request: Request, room_id: str, form: Posted) -> Response:
+    classroom = await Classroom.open(request, room_id)
+    return await _show(await classroom.run(ROOM_COMMANDS.validate_python(fields_of(form))))
 
 
 def _pulse(request: Request, room_id: str) -> str:
@@ -75,8 +77,8 @@ async def live(
 
 
 @router.get("/r/{room_id}/class.csv")
-def download_class(request: Request, room_id: str) -> Response:
-    return class_csv(Classroom(request, room_id))
+async def download_class(request: Request, room_id: str) -> Response:
+    return await class_csv(await Classroom.open(request, room_id))
 
 
 @router.post("/r/{room_id}/resume-link")

@@ -1,13 +1,12 @@
 """A student's way into a room, and handing in."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.messages import Refusal
 from wakagi.store.records import Session
-from wakagi.web.browser import identify, keep_cookie, language_of, redirect, secrets_of
+from wakagi.web.browser import cookie_for, keep_cookie, language_of, redirect, secrets_of
 from wakagi.web.classroom import room_for_code
 from wakagi.web.errors import explain, sentence
 from wakagi.web.rendering import fragment
@@ -23,8 +22,17 @@ def _seats_held(request: Request, start: Session) -> list[Session]:
     return [each for each in owned if each.room and each.room.id == start.id and not each.is_room]
 
 
+def _is_for_shared_computers(start: Session | None) -> bool:
+    return bool(start and start.room and start.room.state.settings.shared_computers)
+
+
 def _page(
-    request: Request, code: str, name: str, start: Session | None, refusal: Refusal | None = None
+    request: Request,
+    code: str,
+    name: str,
+    start: Session | None,
+    refusal: Refusal | None = None,
+    device: str = "",
 ) -> Response:
     status, message = explain(request, refusal) if refusal else (200, None)
     response = fragment(
@@ -33,6 +41,8 @@ def _page(
         status,
         code=code[:40],
         name=name[:100],
+        device=device,
+        asks_device=not _is_for_shared_computers(start),
         title=start and Words(language_of(request), start.state.sample).title(start.title),
         seats=_seats_held(request, start) if start else [],
         problem=message and sentence(request, message),
@@ -50,14 +60,20 @@ def join_page(request: Request, code: str = "") -> Response:
 
 
 @router.post("/j")
-def join(request: Request, code: Annotated[str, Form()] = "", name: Annotated[str, Form()] = "") -> Response:
+def join(
+    request: Request,
+    code: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+    device: Annotated[str, Form()] = "",
+) -> Response:
     rooms, start = services_of(request).rooms, None
     try:
         start = room_for_code(request, code)
         had_seat = bool(_seats_held(request, start))
-        student = rooms.join(start, name, identify(request, replace(start, name=name)), is_key=False)
+        cookie = cookie_for(request, lasting=device == "own" and not _is_for_shared_computers(start))
+        student = rooms.join(start, name, cookie, is_key=False)
     except Refusal as refusal:
-        return _page(request, code, name, start, refusal)
+        return _page(request, code, name, start, refusal, device)
     if had_seat:
         # Whoever is at this browser now must not hold a classmate's tree.
         rooms.forget_seats(start.id, secrets_of(request), but=student.id)

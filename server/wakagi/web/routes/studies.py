@@ -72,7 +72,7 @@ def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
 @router.post("/s/{session_id}/forest/copies")
 def open_tree(request: Request, session_id: str) -> Response:
     visit = Visit.open(request, session_id)
-    visit.allowed.require_growth()
+    visit.allowed.require_copies()
     query = ForestQuery.model_validate(dict(request.query_params))
     # Not `visit.title`, which names the student, as the copy can be shared.
     title = visit.words.title(visit.session.title)

@@ -4,30 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from wakagi.cache import derived
 from wakagi.charts import marks
 from wakagi.charts.plot import Plot, score_plot
-from wakagi.session.judging import greedy
-from wakagi.session.sealing import Mark
-from wakagi.session.state import State
-from wakagi.tree.arrays import Array, Floats
-from wakagi.tree.rules import DEEPEST
-from wakagi.tree.voting import Ballot
+from wakagi.session.rooms import OTHER_TARGET, differences
+from wakagi.session.sealing import Yardsticks, yardsticks_task
+from wakagi.session.tasks import Task
+from wakagi.tree.arrays import Floats
 from wakagi.web.classroom import Classroom
-from wakagi.web.views.marking import training_score
+from wakagi.web.views.marking import entries_of
 
-_GREEDY_SIZES = 12
 _DOT = 22  # its width in the plot's units, with a little air
 
 
-def _answers(classroom: Classroom, state: State) -> tuple[Array, Mark]:
-    def sit() -> tuple[Array, Mark]:
-        predictions = classroom.exam.predictions(classroom.bench(state).tree)
-        return predictions, classroom.exam.mark(predictions)
-
-    return derived.get(
-        ("answers", classroom.room.state.sealed_table, state.digest), sit, lambda pair: pair[0].nbytes
-    )
+def yardsticks(classroom: Classroom) -> Task[Yardsticks] | None:
+    """None until the sealed set is opened on some trees."""
+    trees = [student.scored for student in classroom.students if student.scored]
+    return yardsticks_task(classroom.bench(), classroom.exam, trees) if trees and classroom.exam else None
 
 
 def side_by_side(plot: Plot, sizes: list[int], scores: list[float] | None) -> Floats:
@@ -49,44 +41,30 @@ def results(classroom: Classroom) -> dict[str, Any]:
     room, bench = classroom.room.state, classroom.bench()
     # A score for another target cannot share an axis with the room's.
     comparable = [
-        student
-        for student in classroom.students
-        if (student.judged.target, student.judged.task) == (bench.state.target, bench.state.task)
+        entry
+        for entry in entries_of(classroom)
+        if OTHER_TARGET not in differences(entry.student.judged, bench.state)
     ]
-    entries = [
-        (
-            student,
-            student.judged.leaves,
-            score,
-            _answers(classroom, student.scored)[1] if student.scored else None,
-        )
-        for student in comparable
-        if (score := training_score(classroom, student.judged)) is not None
-        and (student.scored or not room.opened)
-    ]
-    context: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": [], "exam_rows": 0}
+    entries = [entry for entry in comparable if entry.train is not None and (entry.mark or not room.opened)]
+    entries.sort(key=lambda entry: (entry.over_budget, entry.rank or 0))
+    context: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": []}
     context["left_out"] = len(classroom.students) - len(comparable)
-    if room.sealed_table:
-        context["exam_rows"] = len(classroom.exam.actual)
+    context["exam_rows"] = len(classroom.exam.actual) if classroom.exam else 0
     if not entries or (room.hides_gains and not room.opened):
         return context
-    sizes, values = [leaves for _, leaves, _, _ in entries], [score for _, _, score, _ in entries]
-    if room.opened:
-        ballot = Ballot(len(classroom.exam.actual), bench.tree.data.class_count)
-        ballot.add(np.stack([_answers(classroom, student.judged)[0] for student, *_ in entries]))
-        context["vote"] = classroom.exam.mark(ballot.result())
-        wanted = np.unique(np.rint(np.linspace(1, max(*sizes, 4), _GREEDY_SIZES))).astype(int).tolist()
-        rivals = {(state := greedy(bench, depth=DEEPEST, leaves=size).state).leaves: state for size in wanted}
-        context["rival"] = [(size, _answers(classroom, state)[1].value) for size, state in rivals.items()]
-        values += [end for *_, mark in entries if mark for end in (mark.low, mark.high)]
-        values += [context["vote"].value, *(value for _, value in context["rival"])]
+    sizes, trained = [entry.leaves for entry in entries], [entry.train or 0.0 for entry in entries]
+    found = [entry.mark for entry in entries if entry.mark]
+    values = trained + [end for mark in found for end in (mark.low, mark.high)]
+    if task := yardsticks(classroom):
+        beside = task.result()
+        context |= {"vote": beside.vote, "rival": list(beside.greedy.items())}
+        values += [beside.vote.value, *beside.greedy.values()]
     plot = score_plot(
         [0, *sizes, *(size for size, _ in context["rival"]), max(sizes) + 1],
         values,
         shares=bool(bench.problem.classes),
         height=680,
     )
-    trained = [score for _, _, score, _ in entries]
     # Sealed scores carry tall intervals, which overlap whatever the scores are.
     xs = side_by_side(plot, sizes, None if room.opened else trained)
     context |= {
@@ -95,7 +73,7 @@ def results(classroom: Classroom) -> dict[str, Any]:
         "sealed": "",
         "ranges": "",
     }
-    if found := [mark for *_, mark in entries if mark]:
+    if found:
         low, high = (
             plot.y.whole(np.array(ends))
             for ends in zip(*((mark.low, mark.high) for mark in found), strict=True)
