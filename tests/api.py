@@ -17,6 +17,11 @@ class Api:
         return self.client.post("/api/sessions", data=form, files=file and {"file": ("table.csv", file)})
 
     def open(self, file=None, **form):
+        """A shared session, whose pages a client with no key can view."""
+        session = self.open_private(file, **form)
+        return session if session.document["shared"] else session.share()
+
+    def open_private(self, file=None, **form):
         response = self.post(file, **form)
         assert response.status_code == 201, response.text
         return Session(self.client, response.json())
@@ -77,6 +82,12 @@ class Session:
 
     def do(self, type, **fields):
         response = self.attempt(type, **fields)
+        assert response.status_code == 200, response.text
+        self.document = response.json()
+        return self
+
+    def share(self, shared=True):
+        response = self.request("POST", "/sharing", json={"shared": shared})
         assert response.status_code == 200, response.text
         self.document = response.json()
         return self

@@ -7,11 +7,14 @@ import re
 HTMX = {"HX-Request": "true", "HX-Request-Type": "partial"}
 
 
-def paste(browser, text):
+def paste(browser, text, shared=True):
     """The path of the new session."""
     response = browser.post("/tables", data={"text": text}, headers=HTMX)
     assert response.status_code == 200, response.text
-    return re.search(r'href="(/s/\w+)/table"', response.text)[1]
+    path = re.search(r'href="(/s/\w+)/table"', response.text)[1]
+    if shared:
+        browser.post(path + "/share", data={"shared": True})
+    return path
 
 
 def open_sample(browser, name="iris"):

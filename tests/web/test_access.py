@@ -72,6 +72,7 @@ ROUTES = {
     f"GET {API_S}": READERS,
     f"DELETE {API_S}": OWNER,
     f"POST {API_S}/copies": READERS,
+    f"POST {API_S}/sharing": OWNER,
     f"GET {API_S}/rows": READERS,
     f"GET {API_S}/nodes/{{node}}/candidates": READERS,
     f"POST {API_S}/commands": WRITERS,
@@ -110,6 +111,8 @@ def body_for(route, session_id):
         return {"data": {"command": json.dumps({"type": "undo"}), "shared": "true", "step": 0}}
     if route.endswith("/api/rooms"):
         return {"json": {"session": session_id}}
+    if route.endswith("sharing"):
+        return {"json": {"shared": True}}
     return {"json": {"rows": []} if route.endswith("predictions") else {"type": "undo"}}
 
 

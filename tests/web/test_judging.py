@@ -210,3 +210,28 @@ def test_a_trace_says_when_a_category_was_never_seen_and_the_rival_where_it_diff
     assert "first differ here: petal length ≥ 2 " in text_of(
         new_browser().get(f"/s/{iris.id}/evaluate?view=versus")
     )
+
+
+def id3_tennis(api):
+    return api.open(sample="play_tennis").configure(criterion="entropy", categories="multiway")
+
+
+def test_the_algorithm_makes_its_split_even_if_that_takes_an_extra_leaf(api):
+    tree = id3_tennis(api).do(
+        "split", node="r", split={"column": "humidity", "groups": [["high"], ["normal"]]}
+    )
+    page = text_of(api.client.get(f"/s/{tree.id}/evaluate?view=versus"))
+    assert "The algorithm’s tree: outlook?" in page
+    assert "has 1 leaf more than yours" in page
+
+
+def test_one_tree_is_not_both_about_right_and_too_deep(api):
+    page = text_of(api.client.get(f"/s/{id3_tennis(api).id}/evaluate?view=depth"))
+    assert "About right" in page
+    assert "Too deep" not in page
+
+
+def test_a_tied_vote_is_called_a_tie(api):
+    page = text_of(api.client.get(f"/s/{api.open(sample='penguins').id}/forest?view=vote&trees=2"))
+    assert "The vote is a tie" in page
+    assert "majority" not in page

@@ -16,7 +16,8 @@ JAPANESE = re.compile("[ぁ-んァ-ン一-龥]")
 def test_every_step_has_one_right_answer_and_its_words_in_both_languages(name, code):
     lesson = lessons()[name]
     for index, step in enumerate(lesson.steps):
-        known = {"data": Facts(begin(lesson.start_for(index), Limits()).bench), "name": str}
+        data = Facts(begin(lesson.start_for(index), Limits()).bench)
+        known = {"data": data, "mine": data.after("grow"), "name": str}
         right = [bool(_expression(answer.right)(**known)) for answer in step.answers]
         assert right.count(True) == 1
         assert all(answer.says for answer, is_right in zip(step.answers, right, strict=True) if not is_right)
@@ -49,6 +50,41 @@ def test_a_lesson_in_a_room_shows_the_teacher_each_students_step(new_browser):
     assert (send(action="next").status_code, send(action="next").status_code) == (200, 409)
     assert "Lesson step 2" in teacher.get(board).text
     assert act(student, path, "set_cell", row=0, column="species", value="virginica").status_code == 200
+
+
+def test_a_lesson_quotes_the_chart_on_the_screen_after_other_rows_are_drawn(new_browser):
+    browser = new_browser()
+    path = browser.post("/lessons", data={"lesson": "overfitting"}).headers["location"]
+    act(browser, path, "grow")
+    browser.post(path + "/lesson", data={"step": 0, "answer": 1})
+    browser.post(path + "/lesson", data={"step": 0, "action": "next"})
+    depths = set()
+    for seed in range(4):
+        act(browser, path, "configure", settings={"seed": seed})
+        page = browser.get(path + "/evaluate?view=depth").text
+        on_chart = re.search(r"best at depth (\d+)", page)[1]
+        assert re.search(r'id="answer-0"[^>]*>(\d+)', page)[1] == on_chart
+        depths.add(on_chart)
+    assert len(depths) > 1
+
+
+def test_a_lesson_quotes_the_forest_that_the_student_has_set_up(new_browser):
+    browser = new_browser()
+    path = browser.post("/lessons", data={"lesson": "forest"}).headers["location"]
+    address = path + "/forest?seed=5&tree=3"
+    left_out = re.search(r"and (\d+) were left out", browser.get(address).text)[1]
+    headers = HTMX | {"HX-Current-URL": address}
+    assert (
+        f"{left_out} of 178"
+        in browser.post(path + "/lesson", data={"step": 0, "answer": 1}, headers=headers).text
+    )
+
+
+def test_a_lesson_asks_nothing_about_another_criterion(new_browser):
+    browser = new_browser()
+    path = browser.post("/lessons", data={"lesson": "impurity"}).headers["location"]
+    act(browser, path, "configure", settings={"criterion": "entropy"})
+    assert "does not fit your table" in browser.get(path + "?column=breakfast").text
 
 
 def test_a_lesson_outlives_a_student_who_wrecks_its_table(new_browser):

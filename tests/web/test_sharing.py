@@ -58,7 +58,7 @@ def test_stopping_sharing_closes_the_link_until_it_is_shared_again(new_browser):
     path = open_sample(owner)
     owner.post(path + "/share", data={"shared": False})
     closed = viewer.get(path)
-    assert (closed.status_code, "stopped sharing" in closed.text) == (403, True)
+    assert (closed.status_code, "is private" in closed.text) == (403, True)
     assert owner.get(path).status_code == 200
     owner.post(path + "/share", data={"shared": True})
     assert viewer.get(path).status_code == 200

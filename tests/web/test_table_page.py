@@ -104,7 +104,7 @@ def test_a_copy_of_a_forests_tree_does_not_name_the_student(api, new_browser):
     student = Room(api.open(sample="iris")).join("Hanako")
     browser = holding(new_browser(), student.key)
     path = browser.post(f"/s/{student.id}/forest/copies").headers["location"]
-    assert browser.get(path.replace("/s/", "/api/sessions/")).json()["title"] == "Iris, tree 1"
+    assert "<title>Iris, tree 1 · Wakagi</title>" in browser.get(path).text
 
 
 def test_a_samples_words_for_its_values_stay_in_their_own_column(new_browser):

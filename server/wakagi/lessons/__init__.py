@@ -8,6 +8,7 @@ from pydantic import Field
 
 from wakagi.session.commands import Command
 from wakagi.session.state import Record
+from wakagi.tree.rules import Criterion
 
 
 class Text(Record):
@@ -43,6 +44,7 @@ class Lesson(Record):
     title: Text
     about: Text
     minutes: int
+    criteria: tuple[Criterion, ...] = ()  # those that its text suits, if more than the one it starts with
     steps: list[Step] = Field(min_length=1)
 
     def start_for(self, step: int) -> Start:

@@ -8,11 +8,12 @@ from wakagi.lessons import Start
 from wakagi.session import judging
 from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
-from wakagi.session.forests import ForestRequest, forest_task, member, plan_of
+from wakagi.session.forests import PageForestRequest, forest_task, members_task, plan_of
 from wakagi.session.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.tree.fitted import Node
+from wakagi.tree.forest import Plan
 from wakagi.tree.offers import Offer
 
 
@@ -32,8 +33,10 @@ def begin(setup: Start, limits: Limits) -> Outcome:
 
 
 class Facts:
-    def __init__(self, bench: Workbench) -> None:
+    def __init__(self, bench: Workbench, seen: dict[str, str] | None = None) -> None:
+        """`seen` is the query of the student's address, which holds a forest's settings."""
         self._bench = bench
+        self._seen = seen or {}
         self.settings = bench.state.settings
         self.table = bench.state.table
         self.leaves = bench.state.leaves
@@ -90,9 +93,15 @@ class Facts:
         # Lessons use the small samples, so nothing here needs a job.
         return judging.depth_task(self._bench, judging.FOLDS, judging.CURVE_DEPTH).result()
 
-    def forest(self) -> Any:
-        return forest_task(self._bench, plan_of(self._bench, ForestRequest())).result()
+    def _plan(self) -> Plan:
+        return plan_of(self._bench, PageForestRequest.model_validate(self._seen).request())
 
-    def left_out(self, tree: int) -> int:
-        """How many rows the forest's tree of this number does not draw."""
-        return int((member(self._bench, plan_of(self._bench, ForestRequest()), tree - 1)[1] == 0).sum())
+    def forest(self) -> Any:
+        return forest_task(self._bench, self._plan()).result()
+
+    def left_out(self) -> int:
+        """How many rows the forest's tree on the screen does not draw."""
+        asked = PageForestRequest.model_validate(self._seen)
+        tree = min(asked.tree, asked.trees)
+        members = members_task(self._bench, self._plan(), range(tree - 1, tree), 0).result()
+        return int((members.drawn[0] == 0).sum())

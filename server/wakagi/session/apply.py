@@ -1,9 +1,12 @@
 """The only way to start or change a session, for pages and the API alike."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
-from wakagi.messages import TooLarge
-from wakagi.session import editing, holdout, judging, splitting
+import numpy as np
+
+from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.session import editing, growing, holdout, judging, splitting
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -25,7 +28,16 @@ from wakagi.table.new_edits import make_edit
 from wakagi.table.options import ReadOptions
 from wakagi.table.rereading import keep_out_of_use
 from wakagi.table.storage import dump_table
-from wakagi.tree.arrays import Ints
+from wakagi.tree.arrays import Bools, Ints
+from wakagi.tree.splits import ROOT
+
+# What becomes of a tree when rows that it was grown on turn into test rows. "ask" is "regrow" unless
+# some of its splits were made by hand, and "confirm" is "remove" on the same terms.
+Replacement: TypeAlias = Literal["regrow", "remove", "ask", "confirm"]
+
+
+class ChoiceNeeded(Refusal):
+    """The change would replace splits made by hand, and the student has not yet been asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +57,7 @@ class Blob:
 class Outcome:
     bench: Workbench
     blobs: tuple[Blob, ...] = ()  # what the new state needs stored
+    note: Message | None = None  # what the student should be told
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,24 +121,64 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
     return Outcome(bench.but(state, source.table), (source.stored,))
 
 
-def reread(bench: Workbench, source: Source) -> Outcome:
-    bench = bench.but(bench.state.but(read_options=source.options))
+def reread(bench: Workbench, source: Source, replacement: Replacement = "regrow") -> Outcome:
     if (table := keep_out_of_use(bench.table, source.table)) is not source.table:
         source = Source.of(table)
-    return Outcome(editing.after_reading(bench, source.stored.id, table), (source.stored,))
+    after = editing.after_reading(
+        bench.but(bench.state.but(read_options=source.options)), source.stored.id, table
+    )
+    # A new reading numbers its rows afresh, so they are the old ones only if the same lines were read.
+    is_same = table.rows == bench.table.rows and not bench.table.is_edited and _same_lines(bench.table, table)
+    unseen = bench.is_test if is_same else np.zeros(table.rows, bool)
+    return _keep_test_rows_unseen(Outcome(after, (source.stored,)), unseen, replacement)
 
 
-def apply(bench: Workbench, command: Command) -> Outcome:
-    """Undo and redo need the log, so they are not taken here."""
+def _same_lines(old: Table, new: Table) -> bool:
+    places = {(table.reading.sheet, table.reading.header_row) for table in (old, new) if table.reading}
+    return len(places) == 1
+
+
+def apply(bench: Workbench, command: Command, replacement: Replacement = "regrow") -> Outcome:
+    """Raises `Pending` if a tree must first be grown as a job. Undo and redo are not taken here."""
+    outcome = _apply(bench, command)
+    if outcome.bench.state.test_rows == bench.state.test_rows:
+        return outcome
+    unseen = holdout.unpack(bench.state.test_rows, outcome.bench.table.row_ids)
+    return _keep_test_rows_unseen(outcome, unseen, replacement)
+
+
+def _keep_test_rows_unseen(outcome: Outcome, unseen: Bools, replacement: Replacement) -> Outcome:
+    """No split is scored on a row that it was chosen with. `unseen` marks the rows held out before."""
+    bench, state = outcome.bench, outcome.bench.state
+    if not state.splits or not (bench.is_test & ~unseen).any():
+        return outcome
+    if replacement in ("ask", "confirm") and state.passed_over:
+        raise ChoiceNeeded(
+            Message(
+                "Your splits were chosen with rows that would now be test rows. "
+                "Testing them on those rows would flatter them, so this tree cannot stay."
+            )
+        )
+    bare = bench.but(splitting.without_splits(state, ROOT))
+    if replacement in ("remove", "confirm") or bare.obstacle:
+        note = Message("The test rows have changed, so the splits were removed. Undo brings them back.")
+        return replace(outcome, bench=bare, note=note)
+    note = Message(
+        "The test rows have changed, so the algorithm grew the tree again without them. "
+        "Undo brings back the old tree."
+    )
+    return replace(outcome, bench=bare.but(growing.grow(bare, Grow(max_leaves=state.leaves))), note=note)
+
+
+def _apply(bench: Workbench, command: Command) -> Outcome:
     assert not isinstance(command, Revert)
     if bench.state.lost_columns:
         bench = bench.but(bench.state.but(lost_columns=()))
     match command:
         case SplitNode():
-            if (state := splitting.split_node(bench, command)) is not bench.state:
-                return Outcome(bench.after_split(state, command.node))
+            state = splitting.split_node(bench, command)
         case Grow():
-            state = splitting.grow(bench, command).but(target_floats=False)
+            state = growing.grow(bench, command).but(target_floats=False)
         case Unsplit():
             state = splitting.unsplit(bench, command.node)
         case Prune():

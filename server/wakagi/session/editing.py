@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from wakagi.messages import Message, Refusal
+from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session import holdout
-from wakagi.session.problem import usual_task
+from wakagi.session.problem import has_too_many_categories, too_many_categories, usual_task
 from wakagi.session.splitting import without_splits
 from wakagi.session.state import Settings, State, Task
 from wakagi.session.workbench import Workbench
@@ -82,13 +82,25 @@ def check_edit(state: State, edit: Edit) -> None:
         raise Refusal(Message("“%(name)s” is the target. Pick another target first.", name=str(state.target)))
 
 
+def _check_categories(before: Table, after: Table) -> None:
+    """Refuses an edit that takes one more column in use past the limit."""
+    old, new = (
+        [column for column in table.columns if column.use and has_too_many_categories(column)]
+        for table in (before, after)
+    )
+    if len(new) > len(old):
+        known = {column.name for column in old}
+        raise TooLarge(too_many_categories(next(column for column in new if column.name not in known)))
+
+
 def after_edit(bench: Workbench, edit: Edit, table_id: str, table: Table) -> Workbench:
+    _check_categories(bench.table, table)
     state = bench.state.but(table=table_id)
     if isinstance(edit, SetColumn | SetCells):
         # Neither moves a column, so a new name is found in the old one's place.
         pairs = zip(bench.table.columns, table.columns, strict=False)
         state = _renamed(state, {old.name: new.name for old, new in pairs if old.name != new.name})
-    if state.target_floats or state.target is None:
+    if state.target_floats or state.target is None or not table.column(state.target).use:
         state = with_usual_target(state, table)
     else:
         assert bench.state.target is not None

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.apply import Outcome, copy
+from wakagi.session.pending import require
 from wakagi.session.splitting import check_size
 from wakagi.session.state import LARGEST_SEED
 from wakagi.session.tasks import Task
@@ -34,6 +35,16 @@ class ForestRequest(BaseModel, frozen=True):
     sample_share: float = Field(1.0, gt=0, le=1)
     max_depth: int = Field(DEEPEST, ge=0, le=DEEPEST)
     seed: int | None = Field(None, ge=0, le=LARGEST_SEED)
+
+
+class PageForestRequest(ForestRequest, frozen=True):
+    """A forest as a page's address gives it."""
+
+    percent: int = Field(100, ge=1, le=100)  # the sample share
+    tree: int = Field(1, ge=1)  # the one being looked at, counted from 1
+
+    def request(self) -> ForestRequest:
+        return self.model_copy(update={"sample_share": self.percent / 100})
 
 
 def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
@@ -113,8 +124,11 @@ def members_task(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Ta
 
 
 def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tuple[Workbench, Ints]:
-    """One tree down to a depth, fitted to its own draw; and how often it drew each training row."""
-    members = members_task(bench, plan, range(index, index + 1), depth).result()
+    """One tree down to a depth, fitted to its own draw; and how often it drew each training row.
+
+    May raise `Pending`.
+    """
+    members = require(members_task(bench, plan, range(index, index + 1), depth))
     return bench.showing(members.trees(bench)[0]), members.drawn[0]
 
 

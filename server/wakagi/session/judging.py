@@ -5,8 +5,9 @@ from functools import partial
 
 from wakagi.cache import derived
 from wakagi.messages import Message, Refusal, TooLarge
-from wakagi.session.commands import Grow
-from wakagi.session.splitting import grow
+from wakagi.session.growing import Goal, growth_task, with_growth
+from wakagi.session.pending import require
+from wakagi.session.state import State
 from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
@@ -63,22 +64,39 @@ def pruning(bench: Workbench) -> Pruning:
     )
 
 
-def greedy(bench: Workbench, *, depth: int | None = None, leaves: int | None = None) -> Workbench:
-    """What automatic growth makes of the same rows."""
-    settings = (
-        bench.state.settings if depth is None else bench.state.settings.but(max_depth=min(depth, DEEPEST))
-    )
-    bare = bench.but(bench.state.but(settings=settings, splits={}, passed_over={}, shifted=False))
-    key = ("greedy", bare.state.digest, leaves)
-    return bench.but(
-        derived.get(key, lambda: grow(bare, Grow(max_leaves=leaves)), lambda state: 400 * len(state.splits))
-    )
+def _unsplit(bench: Workbench, depth: int) -> Workbench:
+    """The root alone, under this depth limit."""
+    settings = bench.state.settings.but(max_depth=min(depth, DEEPEST))
+    return bench.but(bench.state.but(settings=settings, splits={}, passed_over={}, shifted=False))
+
+
+def greedy(bench: Workbench, *, depth: int, leaves: int | None = None) -> Workbench:
+    """What automatic growth makes of the same rows. It grows in this process, so keep the table small."""
+    bare = _unsplit(bench, depth)
+    return bare.but(with_growth(bare, growth_task(bare, Goal(leaves and leaves - 1)).result()))
+
+
+def greedy_by_depth(bench: Workbench, deepest: int) -> list[State]:
+    """The greedy trees of depth 0, 1, 2…, as far as the limit on nodes allows. May raise `Pending`."""
+    bare = _unsplit(bench, deepest)
+    growth = require(growth_task(bare, Goal()))
+    depths = {path: path.count("-") for path in growth.splits}
+    return [
+        _unsplit(bench, depth).state.but(
+            splits={path: split for path, split in growth.splits.items() if depths[path] < depth}
+        )
+        for depth in range((deepest if growth.stopped_after is None else growth.stopped_after) + 1)
+    ]
 
 
 def rival_of(bench: Workbench) -> Workbench:
-    """The greedy tree with as many leaves, allowed as deep as the student went."""
-    depth = max(bench.rules.max_depth, *(node.depth for node in bench.tree.nodes))
-    return greedy(bench, depth=depth, leaves=bench.tree.root.leaves)
+    """The greedy tree with as many leaves, or just more if its last split has many branches.
+
+    It may go as deep as the student went. May raise `Pending`.
+    """
+    bare = _unsplit(bench, max(bench.rules.max_depth, *(node.depth for node in bench.tree.nodes)))
+    growth = require(growth_task(bare, Goal(bench.state.leaves - 1, may_exceed=True)))
+    return bare.but(bare.state.but(splits=growth.splits))
 
 
 def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | None:

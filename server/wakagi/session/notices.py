@@ -1,6 +1,7 @@
 """What a session has to say about its table."""
 
 from wakagi.messages import Message
+from wakagi.session.problem import has_too_many_categories, too_many_categories
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Notice
 
@@ -10,6 +11,11 @@ def notices_of(bench: Workbench, *, owner: bool) -> list[Notice]:
     state, table = bench.state, bench.table
     used = {column.name for column in table.columns if column.use}
     notices = list(table.notices)
+    notices += [
+        Notice(too_many_categories(column), (column.name,), None)
+        for column in table.columns
+        if not (column.use or column.set_aside) and has_too_many_categories(column)
+    ]
     if state.target and 0 < (blanks := table.column(state.target).cells.blanks) < table.rows:
         message = Message("Rows with a blank target are left out of the tree: %(count)s.", count=blanks)
         notices.append(Notice(message, (state.target,), None))

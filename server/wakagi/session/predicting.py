@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -53,19 +54,21 @@ def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
 def traces_of(bench: Workbench, values: Floats) -> list[Trace]:
     tree, data = bench.tree, bench.tree.data
 
-    def is_unseen(node: Node, row: int) -> bool:
-        if not isinstance(node.split, Grouping):
-            return False
-        column = data.index[node.split.column]
-        code, categories = values[column, row], data.variables[column].categories or ()
-        return bool(np.isnan(code)) or not any(categories[int(code)] in group for group in node.split.groups)
+    @cache
+    def seen_codes(node: Node) -> set[int]:
+        assert isinstance(node.split, Grouping)
+        code_of = data.variables[data.index[node.split.column]].code_of
+        return {code_of[name] for group in node.split.groups for name in group if name in code_of}
+
+    @cache
+    def groupings_above(leaf: Node) -> list[tuple[Node, int]]:
+        way = tree.way_to(leaf)
+        return [(node, data.index[split.column]) for node, split, _ in way if isinstance(split, Grouping)]
 
     leaves = [tree.nodes[index] for index in tree.leaves_for(values, np.arange(values.shape[1])).tolist()]
     return [
-        Trace(
-            leaf, [node for node in tree.lineage(leaf) if is_unseen(node, row)] if data.any_category else []
-        )
-        for row, leaf in enumerate(leaves)
+        Trace(leaf, [node for node, column in groupings_above(leaf) if row[column] not in seen_codes(node)])
+        for leaf, row in zip(leaves, values.T, strict=True)
     ]
 
 

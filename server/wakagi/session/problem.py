@@ -7,12 +7,13 @@ import numpy as np
 
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.state import Task
-from wakagi.table.cells import Cells
+from wakagi.table.cells import Cells, shorten
 from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Array, Ints
 from wakagi.tree.data import Dataset, Variable
 
 FEW_WHOLE_NUMBERS = 10
+MOST_CATEGORIES = 1000  # of one variable
 # Beyond this, squared errors overflow.
 _LARGEST_TARGET = 1e140
 
@@ -35,6 +36,19 @@ def variable_of(cells: Cells) -> Variable:
             else Variable.of_categories(cells.codes, cells.categories)
         )
     return variable
+
+
+def has_too_many_categories(column: Column) -> bool:
+    return column.kind == "category" and len(column.cells.names) > MOST_CATEGORIES
+
+
+def too_many_categories(column: Column) -> Message:
+    return Message(
+        "“%(name)s” has %(count)s categories. A variable may have at most %(limit)s, so it cannot be used.",
+        name=shorten(column.name),
+        count=len(column.cells.names),
+        limit=MOST_CATEGORIES,
+    )
 
 
 def usual_task(column: Column) -> Task:

@@ -1,19 +1,17 @@
-"""Commands that change the tree's splits."""
+"""Splits made and removed by hand."""
 
 import numpy as np
 
 from wakagi.messages import Message, Refusal, TooLarge
-from wakagi.session.commands import Grow, SplitNode, SplitRequest
+from wakagi.session.commands import SplitNode, SplitRequest
 from wakagi.session.problem import plain_number
 from wakagi.session.state import State
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.tree.fitted import Node
-from wakagi.tree.frontier import Frontier
-from wakagi.tree.growth import Level, best_first, grow_levels, steps_of
-from wakagi.tree.splits import Cut, Grouping, Split, branch_count, is_within
+from wakagi.tree.splits import Cut, Grouping, Split, branch_count
 from wakagi.tree.trial import place_blanks
 
-MOST_NODES = 100_000
+MOST_NODES = 20_000
 
 
 def why_stopped(bench: Workbench, stop: Stop) -> Message:
@@ -52,7 +50,7 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
         return bench.state
     state = without_splits(bench.state, node.path) if node.split else bench.state
     check_size(len(bench.tree.nodes) - (node.end - node.index - 1) + branch_count(split))
-    passed_over = state.passed_over | ({node.path: best} if split != best else {})
+    passed_over = state.passed_over | {node.path: best}
     return state.but(splits=state.splits | {node.path: split}, passed_over=passed_over, target_floats=False)
 
 
@@ -74,63 +72,18 @@ def without_splits(state: State, *paths: str) -> State:
     return state.but(splits=splits, passed_over=passed_over, shifted=state.shifted and bool(splits))
 
 
-def grow(bench: Workbench, command: Grow) -> State:
-    if bench.obstacle:
-        raise bench.obstacle
-    bench.node(command.node)
-    if command.depth is not None:
-        bench = bench.but(bench.state.but(settings=bench.state.settings.but(max_depth=command.depth)))
-    if command.afresh:
-        bench = bench.but(without_splits(bench.state, command.node))
-    tree = bench.tree
-    leaves = [
-        node
-        for node in tree.nodes
-        if not node.children and is_within(node.path, command.node) and bench.plain_stop(node) is None
-    ]
-    room = MOST_NODES if command.max_leaves is None else command.max_leaves - tree.root.leaves
-    if not leaves or room <= 0:
-        return bench.state
-    paths, depths = [leaf.path for leaf in leaves], np.array([leaf.depth for leaf in leaves])
-    # Each step adds a leaf, so none can lie more than `room` levels down.
-    reach = 1 if command.one_step else room
-    rules = bench.rules._replace(max_depth=min(bench.rules.max_depth, int(depths.max()) + reach))
-    levels: list[Level] = []
-    size = len(tree.nodes)
-    for level in grow_levels(tree.data, rules, Frontier.of(tree.rows_of_leaves(leaves)), depths):
-        levels.append(level)
-        size += len(level.children.parents)
-        if len(levels) == reach:
-            break
-        if command.max_leaves is None:
-            check_size(size)
-    steps = {step.path: step for step in steps_of(tree.data, iter(levels), paths)}
-    taken = iter(steps.values())
-    if command.one_step or command.max_leaves is not None:
-        taken = best_first(steps, paths, room)
-    splits = {}
-    for step in taken:
-        splits[step.path] = step.split
-        if command.one_step:
-            break
-    check_size(len(tree.nodes) + sum(map(branch_count, splits.values())))
-    return bench.state.but(splits=bench.state.splits | splits)
-
-
-def next_to_grow(bench: Workbench) -> Node | None:
-    """The leaf that one step of automatic growth would split."""
-    added = grow(bench, Grow(one_step=True)).splits.keys() - bench.state.splits.keys()
-    return bench.node(added.pop()) if added else None
+def too_many_nodes() -> TooLarge:
+    return TooLarge(
+        Message(
+            "That tree would pass the limit of %(limit)s nodes. Lower the depth limit first.",
+            limit=MOST_NODES,
+        )
+    )
 
 
 def check_size(nodes: int) -> None:
     if nodes > MOST_NODES:
-        raise TooLarge(
-            Message(
-                "That tree would pass the limit of %(limit)s nodes. Lower the depth limit first.",
-                limit=MOST_NODES,
-            )
-        )
+        raise too_many_nodes()
 
 
 def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:

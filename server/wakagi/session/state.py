@@ -62,7 +62,7 @@ class State(Record):
     regions: tuple[str, str] | None = None  # the axes of the map beside the tree
     test_rows: str = ""  # row ids, as a bit set in base 64
     splits: dict[str, Split] = {}
-    # Where the student chose their own split, the one that was best at the time.
+    # For each split made by hand, the one that was best at the time.
     passed_over: dict[str, Split] = {}
     # The rows or the rules have changed under the splits, so a best split may have moved.
     shifted: bool = False

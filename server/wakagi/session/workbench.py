@@ -1,6 +1,6 @@
 """A state with its table, and all that follows from the two."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -23,6 +23,7 @@ from wakagi.tree.trial import Trial, surely_gains, try_split
 # Why a leaf is a leaf. The last two stop automatic growth only.
 Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]
 ADVISORY: tuple[Stop | None, ...] = (None, "no_gain", "min_gain")
+_CELLS_CHECKED = 2_000_000
 
 
 class Workbench:
@@ -42,17 +43,6 @@ class Workbench:
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
-
-    def after_split(self, state: State, path: str) -> "Workbench":
-        """For a state that differs from this one only by the split at this path, and those below it."""
-        other, node = self.but(state), self.node(path)
-
-        def graft() -> Tree:
-            trial = self.trial(node, state.splits[path])
-            return self.tree.grafted(node, trial.node, trial.branches)
-
-        other._keep_tree(graft)
-        return other
 
     def showing(self, tree: Tree) -> "Workbench":
         """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
@@ -87,10 +77,7 @@ class Workbench:
                 raise Refusal(Message("No training rows are left. Undo, or stop holding rows out."))
             return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
 
-        return self._keep_tree(fit)
-
-    def _keep_tree(self, make: Callable[[], Tree]) -> Tree:
-        return derived.get(("tree", self.state.digest), make, lambda tree: tree.nbytes)
+        return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
 
     @cached_property
     def has_tree(self) -> bool:
@@ -239,6 +226,10 @@ class Workbench:
         if not self.state.shifted or self.hides_gains:
             return []
         nodes = [node for node in nodes if node.split and node.rows]
+        # On a very large table, the nodes with most rows are checked only when they are selected.
+        by_size = sorted(nodes, key=lambda node: node.rows)
+        cells = np.cumsum([node.rows for node in by_size]) * len(self.tree.data.names)
+        nodes = by_size[: max(1, int(cells.searchsorted(_CELLS_CHECKED, "right")))]
         impure = [node for node in nodes if node.impurity > 0]
         bests = dict(zip(impure, self.bests(impure), strict=True))
 

@@ -58,10 +58,10 @@ class Rights:
             self.grant(connection, session_id, new, is_key=False)
             connection.execute(delete(rights).where(_right(session_id, old)))
 
-    def resume_key(self, session_id: str, epoch: int, held: Secrets) -> str:
+    def resume_key(self, session_id: str, version: str, held: Secrets) -> str:
         """A key to hand on. Made from the browser's cookies, it can be shown again without being stored."""
         signature = hmac.digest(
-            f"{held.lasting} {held.passing}".encode(), f"{session_id} {epoch}".encode(), "sha256"
+            f"{held.lasting} {held.passing}".encode(), f"{session_id} {version}".encode(), "sha256"
         )
         return self.give(session_id, base64.urlsafe_b64encode(signature[:24]).decode(), is_key=True)
 
@@ -84,6 +84,10 @@ class Rights:
             true() if among is None else among
         )
         self._end(own & rights.c.session.in_(select(sessions.c.id).where(affected).correlate(None)), affected)
+
+    def end_keys(self, hashes: list[str]) -> None:
+        keys = rights.c.secret.in_(hashes) & rights.c.is_key
+        self._end(keys, sessions.c.id.in_(select(rights.c.session).where(keys)))
 
     def _end(self, which: ColumnElement[bool], affected: ColumnElement[bool]) -> None:
         with self.database.write() as connection:

@@ -30,6 +30,7 @@ def session_document(visit: Visit) -> dict[str, Any]:
         "url": public_base(visit.request) + visit.path,
         "title": visit.words.title(session.title),
         "revision": session.revision,
+        "shared": session.shared,
         "table": {
             "rows": bench.table.rows,
             "target": state.target,

@@ -15,6 +15,8 @@ from wakagi.table.numbers import parse_number
 
 _UNREADABLE = Message("The request could not be read. Try again.")
 _MOST_FIELDS = 1000
+# The field that says whether to regrow a tree that new test rows rule out. It is no part of the command.
+REGROW = "regrow"
 _NUMBERS = {
     "threshold",
     "max_depth",
@@ -63,7 +65,7 @@ def fields_of(form: FormData) -> dict[str, Any]:
         fields: dict[str, Any] = json.loads(str(form.get("command")))
         for name, value in form.items():
             group, _, key = name.rpartition(".")
-            if name != "command":
+            if name not in ("command", REGROW):
                 read = _READERS.get(key, str)
                 (fields.setdefault(group, {}) if group else fields)[key] = read(str(value))
     except (ValueError, TypeError, AttributeError):

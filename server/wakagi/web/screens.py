@@ -22,16 +22,16 @@ def show(
     stage: Markup | bytes,
     query: str = "",
     *,
-    note: str | None = None,
     news: str | None = None,
 ) -> Response:
-    """The page or, for htmx, its changing parts, with a `note` to show or `news` to read out.
+    """The page or, for htmx, its changing parts, with `news` for a screen reader.
 
     A stage in bytes, as the cache keeps them, is spliced in without being decoded.
     """
     request, language = visit.request, visit.words.language
     if visit.allowed.paused:
         stage, query = markup(language, "fragments/room/paused.html"), "?" + request.url.query
+    note = visit.note and visit.words.say(visit.note)
     lesson = lesson_panel(visit, tab, query)
     context: dict[str, Any] = {"lesson": lesson, "visit": visit, "tab": tab, "note": note, "news": news}
     if not wants_fragments(request):

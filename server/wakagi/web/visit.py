@@ -3,7 +3,7 @@
 from starlette.requests import Request
 
 from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
-from wakagi.session.apply import Outcome, apply, copy
+from wakagi.session.apply import Outcome, Replacement, apply, copy
 from wakagi.session.commands import Command, Grow, Revert
 from wakagi.session.history import CONTINUES, Step, reverted
 from wakagi.session.rooms import Allowance, one_line
@@ -27,6 +27,7 @@ class Visit:
         request.scope["sample"] = session.state.sample
         self._language = language_of(request)
         self.owner = session.owned
+        self.note: Message | None = None  # about the last command
         if session.room is None:
             self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
         elif self.owner:
@@ -47,7 +48,7 @@ class Visit:
         if session.room and not (session.owned or session.taught):
             raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
         if not (session.owned or session.shared or session.taught):
-            raise Forbidden(Message("The owner of this tree has stopped sharing it."))
+            raise Forbidden(Message("This tree is private. Ask its owner to share it."))
         return cls(request, session)
 
     @classmethod
@@ -69,11 +70,19 @@ class Visit:
 
     @classmethod
     def create(
-        cls, request: Request, outcome: Outcome, title: str, secret: str, lesson: str | None = None
+        cls,
+        request: Request,
+        outcome: Outcome,
+        title: str,
+        secret: str,
+        *,
+        shared: bool = False,
+        lesson: str | None = None,
     ) -> "Visit":
+        """Only a sample may start shared."""
         admit(request, outcome.blobs)
         session = services_of(request).sessions.create(
-            outcome, title, secret, is_key=is_api(request), shared=True, lesson=lesson
+            outcome, title, secret, is_key=is_api(request), shared=shared, lesson=lesson
         )
         visit = cls(request, session)
         visit._bench = outcome.bench
@@ -121,31 +130,28 @@ class Visit:
         if revision is not None and revision != self.session.revision:
             raise Stale(STALE)
 
-    def run(self, command: Command, revision: int | None, *, log_idle: bool = True) -> bool:
-        """Applies and stores a command, and says whether it changed anything."""
-        change = self.decide(command, revision)
-        if change.matters or log_idle:
-            self._commit(change)
-        return change.matters
-
-    def decide(self, command: Command, revision: int | None) -> Change:
+    def run(
+        self, command: Command, revision: int | None, replacement: Replacement, *, log_idle: bool = True
+    ) -> None:
+        """Applies and stores a command. Raises `Pending`, with nothing stored, if it needs a job first."""
         command = self.allowed.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
-            return self._reversal(command)
-        logged = CONTINUES if isinstance(command, Grow) and command.continues else command.type
-        return self._change(logged, apply(self.bench, command))
+            change = self._reversal(command)
+        else:
+            logged = CONTINUES if isinstance(command, Grow) and command.continues else command.type
+            change = self._change(logged, apply(self.bench, command, replacement))
+        if change.matters or log_idle:
+            self._commit(change)
+        elif isinstance(command, Grow):
+            self.note = Message("Nothing more to grow: select a leaf to see what stops it.")
 
     def store(self, command: str, outcome: Outcome) -> None:
         self._commit(self._change(command, outcome))
 
-    def adopt(self, change: Change) -> None:
-        """Shows the session as it is after the change. No reply may be sent until that is stored."""
-        self.session, self._bench = change.after, change.outcome.bench
-
     def _commit(self, change: Change) -> None:
         self.services.sessions.advance(change)
-        self.adopt(change)
+        self.session, self._bench, self.note = change.after, change.outcome.bench, change.outcome.note
 
     def _change(self, command: str, outcome: Outcome, undone: Step | None = None) -> Change:
         self.allowed.check_budget(self.session.state, outcome.bench.state)

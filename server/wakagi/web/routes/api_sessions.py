@@ -1,5 +1,7 @@
 """The JSON calls on one session."""
 
+import asyncio
+import random
 from typing import Annotated, Any
 
 import numpy as np
@@ -7,18 +9,20 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import TypeAdapter
 
 from wakagi.messages import Message, Stale, TooLarge
+from wakagi.session.apply import Replacement
 from wakagi.session.commands import COMMANDS
 from wakagi.session.predicting import NewRow, predict
 from wakagi.session.state import Record
 from wakagi.store.rights import new_secret
+from wakagi.web.acting import with_jobs
 from wakagi.web.documents import candidates_document, json_response, prediction_of, session_document
 from wakagi.web.views.exports import export
 from wakagi.web.visit import Visit
 
 router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"])
 
-MOST_ROWS = 10_000
-_RETRIES = 20
+MOST_ROWS, MOST_VALUES = 10_000, 250_000
+_RETRY_SECONDS = 0.02
 _REVISION: TypeAdapter[int | None] = TypeAdapter(int | None)
 
 
@@ -65,20 +69,31 @@ def get_candidates(request: Request, session_id: str, node: str, curves: bool = 
 
 
 @router.post("/commands")
-def run_command(request: Request, session_id: str, fields: Annotated[dict[str, Any], Body()]) -> Response:
-    visit = Visit.own(request, session_id)
-    revision = _REVISION.validate_python(fields.pop("revision", None))
-    command = COMMANDS.validate_python(fields)
-    # A command that names no revision is meant for whichever is current, so it outlasts a race.
-    for _ in range(_RETRIES if revision is None else 0):
+async def run_command(
+    request: Request, session_id: str, fields: Annotated[dict[str, Any], Body()]
+) -> Response:
+    named = fields.pop("revision", None)
+
+    def attempt() -> Response:
+        visit = Visit.own(request, session_id)
+        replacement: Replacement = "regrow" if visit.allowed.grows else "remove"
+        visit.run(COMMANDS.validate_python(fields), _REVISION.validate_python(named), replacement)
+        return json_response(session_document(visit))
+
+    while True:
         try:
-            visit.run(command, None)
-            break
+            return await with_jobs(request, attempt)
         except Stale:
-            visit = Visit.own(request, session_id)
-    else:
-        visit.run(command, revision)
-    return json_response(session_document(visit))
+            # A command that names no revision is meant for whichever is current, so it outlasts any race.
+            if named is not None or await request.is_disconnected():
+                raise
+            await asyncio.sleep(random.uniform(0, _RETRY_SECONDS))
+
+
+@router.post("/sharing")
+def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Body(embed=True)]) -> Response:
+    Visit.own_outright(request, session_id).services.sessions.set_shared(session_id, shared)
+    return json_response(session_document(Visit.own(request, session_id)))
 
 
 @router.get("/export/{format}")
@@ -98,11 +113,16 @@ def get_predictions(request: Request, session_id: str, new: NewRows) -> Response
     bench = Visit.open(request, session_id).bench
     if len(new.rows) > MOST_ROWS:
         raise TooLarge(Message("Send at most %(limit)s rows at a time.", limit=MOST_ROWS))
+    if sum(map(len, new.rows)) > MOST_VALUES:
+        raise TooLarge(Message("Send at most %(limit)s values at a time.", limit=MOST_VALUES))
     traces = predict(bench, new.rows)
+    paths = {
+        leaf: [node.path for node in bench.tree.lineage(leaf)] for leaf in {trace.leaf for trace in traces}
+    }
     return json_response(
         {
             "predictions": [prediction_of(bench, trace.leaf.prediction) for trace in traces],
-            "paths": [[node.path for node in bench.tree.lineage(trace.leaf)] for trace in traces],
+            "paths": [paths[trace.leaf] for trace in traces],
             "unseen": [[node.path for node in trace.unseen] for trace in traces],
         }
     )

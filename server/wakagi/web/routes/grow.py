@@ -9,8 +9,9 @@ from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
+from wakagi.web.acting import run_command
 from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
-from wakagi.web.forms import Posted, command_of, revision_of
+from wakagi.web.forms import Posted
 from wakagi.web.screens import show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
@@ -49,23 +50,19 @@ def _look(visit: Visit) -> Response:
 
 
 @router.post("/s/{session_id}")
-def act(request: Request, session_id: str, form: Posted) -> Response:
-    visit, command = Visit.own(request, session_id), command_of(form)
-    changed = visit.run(command, revision_of(request), log_idle=False)
-    return _acted(visit, command, _query_of(request), changed=changed)
+async def act(request: Request, session_id: str, form: Posted) -> Response:
+    return await run_command(request, session_id, form, _acted)
 
 
-def _acted(visit: Visit, command: Command, query: GrowQuery, *, changed: bool) -> Response:
+def _acted(visit: Visit, command: Command) -> Response:
     bench, words = visit.bench, visit.words
-    stage = grow_stage(visit, _after(visit, command, query))
-    note = news = None
-    if isinstance(command, Grow) and not changed:
-        note = words.phrase("Nothing more to grow: select a leaf to see what stops it.")
-    elif isinstance(command, SplitNode) and (split := bench.node(command.node).split):
+    stage = grow_stage(visit, _after(visit, command, _query_of(visit.request)))
+    news = None
+    if isinstance(command, SplitNode) and (split := bench.node(command.node).split):
         news = words.phrase("Split applied: %(question)s", question=words.question(split))
     if stage.score:
         news = f"{news or ''} {stage.score}"
-    return show(visit, "grow", stage.markup, stage.query, note=note, news=news)
+    return show(visit, "grow", stage.markup, stage.query, news=news)
 
 
 def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:

@@ -46,7 +46,7 @@ def home(request: Request) -> Response:
 @router.post("/samples")
 def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
     visit = Visit.create(
-        request, start(sample_source(sample), services_of(request).limits), "", identify(request)
+        request, start(sample_source(sample), services_of(request).limits), "", identify(request), shared=True
     )
     return keep_cookie(request, redirect(request, visit.path))
 

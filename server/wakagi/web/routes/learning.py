@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 from markupsafe import Markup
+from starlette.datastructures import URL
 
 from wakagi.lessons import lessons
 from wakagi.lessons.facts import begin
@@ -11,9 +12,10 @@ from wakagi.messages import Message, Stale, Unknown
 from wakagi.session.rooms import RoomSettings
 from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
+from wakagi.web.acting import run_command
 from wakagi.web.browser import identify, keep_cookie, language_of, redirect, wants_fragments
 from wakagi.web.classroom import open_room
-from wakagi.web.forms import Posted, command_of, revision_of
+from wakagi.web.forms import Posted
 from wakagi.web.rendering import fragment, markup, page
 from wakagi.web.screens import at_address, show
 from wakagi.web.services import services_of
@@ -56,10 +58,10 @@ def learn_beside_a_tree(request: Request, session_id: str) -> Response:
 
 
 @router.post("/s/{session_id}/learn")
-def act_in_learn(request: Request, session_id: str, form: Posted) -> Response:
-    visit = Visit.own(request, session_id)
-    visit.run(command_of(form), revision_of(request), log_idle=False)
-    return show(visit, "learn", *_stage(request))
+async def act_in_learn(request: Request, session_id: str, form: Posted) -> Response:
+    return await run_command(
+        request, session_id, form, lambda visit, _: show(visit, "learn", *_stage(request))
+    )
 
 
 @router.post("/lessons")
@@ -74,7 +76,7 @@ def start_lesson(
         visit = Visit(request, Session("", title, outcome.bench.state, lesson=lesson))
         path = "/r/" + open_room(visit, RoomSettings(may_edit=True), 0, identify(request))
     else:
-        path = Visit.create(request, outcome, title, identify(request), lesson).path
+        path = Visit.create(request, outcome, title, identify(request), shared=True, lesson=lesson).path
     return keep_cookie(request, redirect(request, path))
 
 
@@ -88,7 +90,8 @@ def work_on_lesson(
 ) -> Response:
     visit = Visit.own(request, session_id)
     visit.allowed.require_unpaused()
-    tutor, wrong = Tutor(visit), None
+    looking_at = URL(request.headers.get("hx-current-url", "")).query
+    tutor, wrong = Tutor(visit, looking_at), None
     if (
         step != visit.session.lesson_step
         or tutor.is_over
@@ -100,4 +103,4 @@ def work_on_lesson(
     elif tutor.go_to(step + (action == "next"), afresh=action == "afresh"):
         return redirect(request, visit.path)
     # The page's pulse is now behind, so it redraws, and that notices a new step that is already done.
-    return fragment(request, "fragments/learn/reply.html", panel=Tutor(visit).panel(wrong))
+    return fragment(request, "fragments/learn/reply.html", panel=Tutor(visit, looking_at).panel(wrong))

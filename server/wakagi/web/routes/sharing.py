@@ -19,7 +19,7 @@ from wakagi.web.browser import (
 )
 from wakagi.web.rendering import fragment, page
 from wakagi.web.services import services_of
-from wakagi.web.views.links import link_to, resume_link
+from wakagi.web.views.links import OPENED_COOKIE, link_to, note_opened, opened_keys, resume_link
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
@@ -91,7 +91,9 @@ def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
     services.rights.give(session.id, identify(request, session), is_key=False)
     if session.room and not session.is_room:
         services.rooms.forget_seats(session.room.id, secrets_of(request), but=session.id)
-    return keep_cookie(request, fragment(request, "fragments/go.html", path=session.path))
+    response = fragment(request, "fragments/go.html", path=session.path)
+    note_opened(request, key.strip(), response)
+    return keep_cookie(request, response)
 
 
 @router.get("/leave")
@@ -101,13 +103,16 @@ def leave_page(request: Request) -> Response:
         (Words(language, session.state.sample).name_of(session), resume_link(request, session))
         for session in services_of(request).sessions.owned_by(secrets_of(request))
     ]
-    return page(request, "pages/leave.html", owned=owned)
+    return page(request, "pages/leave.html", owned=owned, has_opened=bool(opened_keys(request)))
 
 
 @router.post("/leave")
 def leave(request: Request) -> Response:
-    services_of(request).rights.forget(secrets_of(request))
+    rights = services_of(request).rights
+    rights.forget(secrets_of(request))
+    rights.end_keys(opened_keys(request))
     response = redirect(request, "/")
-    response.delete_cookie(COOKIE)
-    response.delete_cookie(PASSING_COOKIE)
+    for name in (COOKIE, PASSING_COOKIE, OPENED_COOKIE):
+        response.delete_cookie(name)
+    response.headers["Clear-Site-Data"] = '"storage"'
     return response

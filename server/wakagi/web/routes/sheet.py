@@ -1,21 +1,24 @@
 """The Table screen: edits, and reading the same file another way."""
 
 import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.messages import Message, Refusal
-from wakagi.session.apply import reread
+from wakagi.session.apply import ChoiceNeeded, reread
 from wakagi.session.commands import Command
 from wakagi.session.uploads import Read
 from wakagi.table.edits import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
-from wakagi.web.forms import Posted, command_of, revision_of
+from wakagi.web.acting import choice_dialog, replacement_in, run_command, with_jobs
+from wakagi.web.forms import REGROW, Posted, revision_of
 from wakagi.web.intake import QUICK_BYTES, Intake
-from wakagi.web.jobs import result_of
+from wakagi.web.jobs import Done, result_of
 from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.sheet import SheetQuery, sheet_stage
@@ -59,10 +62,11 @@ def look(request: Request, session_id: str) -> Response:
 
 
 @router.post("/s/{session_id}/table")
-def act(request: Request, session_id: str, form: Posted) -> Response:
-    visit = Visit.own(request, session_id)
-    command = _untranslated(command_of(form), visit)
-    visit.run(command, revision_of(request), log_idle=False)
+async def act(request: Request, session_id: str, form: Posted) -> Response:
+    return await run_command(request, session_id, form, _acted, _untranslated)
+
+
+def _acted(visit: Visit, command: Command) -> Response:
     if isinstance(command, AddColumn) and command.at is None:
         return _show(visit, column=len(visit.columns))
     return _show(visit)
@@ -79,7 +83,7 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
         if remedy := form.get("remedy"):
             change = ReadOptions.model_validate_json(str(remedy))
         else:
-            change = ReadOptions.model_validate(dict(form))
+            change = ReadOptions.model_validate({name: form[name] for name in form if name != REGROW})
         # What was said of one sheet's layout does not hold for another.
         options = change if change.sheet else state.read_options.updated(change)
         data = visit.services.blobs.get(state.upload).data
@@ -92,12 +96,25 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
             visit.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
         )
 
-    def finish(read: Read) -> str:
-        if intake.options != visit.bench.state.read_options:
-            visit.store("reread", reread(visit.bench, intake.source(read)))
-        return bytes(_show(visit).body).decode()
+    def finish(read: Read) -> Response:
+        try:
+            if intake.options != visit.bench.state.read_options:
+                visit.store("reread", reread(visit.bench, intake.source(read), replacement_in(form, visit)))
+        except ChoiceNeeded as needed:
+            return choice_dialog(visit, form, needed)
+        return _show(visit)
+
+    async def reports() -> AsyncGenerator[float | Done[Response], None]:
+        async with aclosing(intake.reports()) as reading:
+            async for report in reading:
+                if isinstance(report, Done):
+                    read = report.result
+                else:
+                    yield report
+        # Only now, as regrowing the tree may need the reading's place among the jobs.
+        yield Done(await with_jobs(request, partial(finish, read)))
 
     visit, intake = await run_in_threadpool(begin)
-    if not intake.quick:
-        return stream_job(request, intake.reports(), finish, region="reading")
-    return HTMLResponse(await run_in_threadpool(finish, await result_of(request, intake.reports())))
+    if intake.quick:
+        return await result_of(request, reports())
+    return stream_job(request, reports(), lambda page: bytes(page.body).decode(), region="reading")

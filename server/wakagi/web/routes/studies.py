@@ -1,14 +1,16 @@
 """The Evaluate and Forest screens."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import QueryParams
 
-from wakagi.session.commands import Prune
+from wakagi.session.commands import Command, Prune
 from wakagi.session.forests import copy_member
+from wakagi.web.acting import run_command, with_jobs
 from wakagi.web.browser import keep_cookie, redirect
-from wakagi.web.forms import Posted, command_of, revision_of
+from wakagi.web.forms import Posted
 from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.evaluate import EVALUATE
@@ -37,8 +39,7 @@ def _show(
     return show(visit, study.name, stage, "?" + url.query, news=news)
 
 
-def _act(visit: Visit, study: Study[Any], form: Posted) -> Response:
-    visit.run(command := command_of(form), revision_of(visit.request), log_idle=False)
+def _acted(study: Study[Any], visit: Visit, command: Command) -> Response:
     # The path starts afresh from the pruned tree.
     dropped = ("step",) if isinstance(command, Prune) else ()
     return _show(
@@ -55,8 +56,8 @@ def evaluate(request: Request, session_id: str, work: bool = False) -> Response:
 
 
 @router.post("/s/{session_id}/evaluate")
-def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response:
-    return _act(Visit.own(request, session_id), EVALUATE, form)
+async def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response:
+    return await run_command(request, session_id, form, partial(_acted, EVALUATE))
 
 
 @router.get("/s/{session_id}/forest")
@@ -65,12 +66,16 @@ def forest(request: Request, session_id: str, work: bool = False) -> Response:
 
 
 @router.post("/s/{session_id}/forest")
-def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
-    return _act(Visit.own(request, session_id), FOREST, form)
+async def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
+    return await run_command(request, session_id, form, partial(_acted, FOREST))
 
 
 @router.post("/s/{session_id}/forest/copies")
-def open_tree(request: Request, session_id: str) -> Response:
+async def open_tree(request: Request, session_id: str) -> Response:
+    return await with_jobs(request, partial(_open_tree, request, session_id))
+
+
+def _open_tree(request: Request, session_id: str) -> Response:
     visit = Visit.open(request, session_id)
     visit.allowed.require_copies()
     query = ForestQuery.model_validate(dict(request.query_params))

@@ -15,6 +15,7 @@ from wakagi.session.state import Task
 from wakagi.session.uploads import Read
 from wakagi.store.rights import new_secret
 from wakagi.table.reading import ReadOptions, is_workbook
+from wakagi.web.acting import with_jobs
 from wakagi.web.admission import count_creation
 from wakagi.web.browser import identify, keep_cookie, language_of
 from wakagi.web.documents import json_response, session_document
@@ -81,13 +82,14 @@ async def create_session(request: Request, new: Annotated[NewSession, Form()]) -
 
     def create(source: Source, title: str = "") -> Response:
         key, outcome = new_secret(), start(source, services_of(request).limits, new.target, new.task)
-        return json_response(session_document(Visit.create(request, outcome, title, key)) | {"key": key}, 201)
+        visit = Visit.create(request, outcome, title, key, shared=source.sample is not None)
+        return json_response(session_document(visit) | {"key": key}, 201)
 
     if sample := new.sample:
         return await run_in_threadpool(lambda: create(sample_source(sample)))
     intake = await new.intake(request)
     read = await result_of(request, intake.reports())
-    return await run_in_threadpool(lambda: create(intake.source(read), new.title_for(read)))
+    return await with_jobs(request, lambda: create(intake.source(read), new.title_for(read)))
 
 
 @router.post("/tables", include_in_schema=False)

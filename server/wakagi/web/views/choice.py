@@ -10,8 +10,9 @@ from pydantic import BaseModel, Field
 from wakagi.charts.curve import LEFT, RIGHT, x_scale
 from wakagi.messages import Message, Refusal
 from wakagi.session.commands import SplitRequest
+from wakagi.session.growing import next_to_grow
 from wakagi.session.problem import plain_number
-from wakagi.session.splitting import next_to_grow, resolve
+from wakagi.session.splitting import resolve
 from wakagi.session.workbench import ADVISORY, Workbench
 from wakagi.table.numbers import parse_number
 from wakagi.tree.fitted import Node

@@ -9,7 +9,9 @@ from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.messages import Message
 from wakagi.session import judging
 from wakagi.session.judging import CURVE_DEPTH, FOLDS
+from wakagi.session.pending import require
 from wakagi.session.rooms import Allowance
+from wakagi.session.splitting import too_many_nodes
 from wakagi.session.workbench import Workbench
 from wakagi.tree import scores
 from wakagi.tree.arrays import Floats
@@ -19,7 +21,7 @@ from wakagi.web.views.maps import Plane
 from wakagi.web.views.prune import prune
 from wakagi.web.views.rows import row_page
 from wakagi.web.views.scores import scores_of
-from wakagi.web.views.study import Study, StudyQuery, View, result
+from wakagi.web.views.study import Study, StudyQuery, View
 from wakagi.web.views.trace import trace
 from wakagi.web.views.tree import TreeArtist
 from wakagi.web.visit import Visit
@@ -88,14 +90,21 @@ def _regions(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
 
 def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
     bench = visit.bench
-    curve = result(judging.depth_task(bench, FOLDS, CURVE_DEPTH))
+    curve = require(judging.depth_task(bench, FOLDS, CURVE_DEPTH))
     depths = list(range(1, max(curve.deepest, 2) + 1))
     train, validated = curve.train[: len(depths)], curve.validated[: len(depths)]
-    best, chosen = curve.best_depth, min(query.depth or curve.best_depth, depths[-1])
-    three = {"shallow": best // 2, "right": best, "deep": curve.deepest if curve.deepest > best else None}
-    trees = {
-        depth: judging.greedy(bench, depth=depth) for depth in (chosen, *three.values()) if depth is not None
+    states = judging.greedy_by_depth(bench, depths[-1])
+    best, drawable = curve.best_depth, len(states) - 1
+    if best > drawable:
+        raise too_many_nodes()
+    chosen = min(query.depth or best, drawable)
+    # A depth is too small or too large only if it gives another tree.
+    three = {
+        kind: depth
+        for kind, depth in {"shallow": best // 2, "right": best, "deep": drawable}.items()
+        if kind == "right" or states[depth].splits != states[best].splits
     }
+    trees = {depth: bench.but(states[depth]) for depth in (chosen, *three.values())}
     plane = Plane(trees[best], visit.words, _axes(bench, query), size=SMALL_PLANE)
     return {
         "plot": score_plot(depths, train + validated, shares=bool(bench.problem.classes)),
@@ -104,7 +113,7 @@ def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
         "validated": validated,
         "best": best,
         "chosen": chosen,
-        "three": [(kind, depth) for kind, depth in three.items() if depth is not None],
+        "three": list(three.items()),
         "trees": trees,
         "plane": plane,
         "drawing": TreeArtist(trees[chosen], visit.words).draw(),
@@ -120,7 +129,7 @@ def _versus(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
         (TreeArtist(bench, words, node).draw(), scores_of(bench, words), node)
         for bench, node in zip((mine, theirs), difference or (None, None), strict=True)
     ]
-    return {"sides": sides, "difference": difference}
+    return {"sides": sides, "difference": difference, "extra": theirs.state.leaves - mine.state.leaves}
 
 
 def ranked(visit: Visit, shares: Floats) -> list[tuple[str, float]]:

@@ -10,7 +10,8 @@ from wakagi.charts import marks
 from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.messages import Message
-from wakagi.session.forests import MOST_TREES, ForestRequest, forest_task, member, members_task, plan_of
+from wakagi.session.forests import MOST_TREES, PageForestRequest, forest_task, member, members_task, plan_of
+from wakagi.session.pending import require
 from wakagi.session.rooms import Allowance
 from wakagi.tree.draws import draw_columns
 from wakagi.tree.fitted import Tree
@@ -21,7 +22,7 @@ from wakagi.web.rendering import markup
 from wakagi.web.views.evaluate import ranked
 from wakagi.web.views.listings import tree_shapes, trees_by_prediction
 from wakagi.web.views.maps import Plane, shading
-from wakagi.web.views.study import Study, StudyQuery, View, result
+from wakagi.web.views.study import Study, StudyQuery, View
 from wakagi.web.views.tree import TreeArtist
 from wakagi.web.visit import Visit
 
@@ -30,9 +31,7 @@ _STEPPED_DEPTH = 6
 _SHOWN_ROWS = 300
 
 
-class ForestQuery(StudyQuery, ForestRequest, frozen=True):
-    percent: int = Field(100, ge=1, le=100)  # the sample share, as the page asks for it
-    tree: int = Field(1, ge=1)  # counted from 1, as shown
+class ForestQuery(StudyQuery, PageForestRequest, frozen=True):
     step: int = Field(0, ge=0)
     page: int = Field(0, ge=0)
     row: int | None = None
@@ -46,7 +45,7 @@ class ForestQuery(StudyQuery, ForestRequest, frozen=True):
 
 
 def plan_for(visit: Visit, query: ForestQuery) -> Plan:
-    return plan_of(visit.bench, query.model_copy(update={"sample_share": query.percent / 100}))
+    return plan_of(visit.bench, query.request())
 
 
 def _controls(visit: Visit, query: ForestQuery) -> Markup:
@@ -110,7 +109,7 @@ def _gallery(visit: Visit, query: ForestQuery) -> dict[str, Any]:
     bench, plan = visit.bench, plan_for(visit, query)
     first = min(query.page, (plan.trees - 1) // GALLERY) * GALLERY
     depth = 64 if len(bench.tree.rows) <= 500 else 5 if len(bench.tree.rows) <= 20_000 else 3
-    members = result(members_task(bench, plan, range(first, min(first + GALLERY, plan.trees)), depth))
+    members = require(members_task(bench, plan, range(first, min(first + GALLERY, plan.trees)), depth))
     trees = dict(enumerate(members.trees(bench), first + 1))
     shade = shading(bench)
     return {
@@ -125,7 +124,7 @@ def _gallery(visit: Visit, query: ForestQuery) -> dict[str, Any]:
 
 def _vote(visit: Visit, query: ForestQuery) -> dict[str, Any]:
     bench, plan = visit.bench, plan_for(visit, query)
-    data, verdicts = bench.tree.data, result(forest_task(bench, plan))
+    data, verdicts = bench.tree.data, require(forest_task(bench, plan))
     # Unless told, the row that the trees disagree on most.
     each = verdicts.each
     discord = (each != each[::-1]).mean(axis=0) if data.class_count else each.std(axis=0)
@@ -147,6 +146,7 @@ def _vote(visit: Visit, query: ForestQuery) -> dict[str, Any]:
             "clouds": clouds,
             "box": (across * 14, -(-len(votes) // across) * 14),
             "counts": ballot.totals[0].astype(int).tolist(),
+            "tied": np.flatnonzero(ballot.totals[0] == ballot.totals[0].max()).tolist(),
         }
     ends = [votes.min(), votes.max(), *filter(None, [context["actual"]])]
     plot = frame(padded(float(min(ends)), float(max(ends))), (0, 1), height=420)
@@ -160,7 +160,7 @@ def _vote(visit: Visit, query: ForestQuery) -> dict[str, Any]:
 def _regions(visit: Visit, query: ForestQuery) -> dict[str, Any]:
     bench, plan = visit.bench, plan_for(visit, query)
     plane = Plane(bench, visit.words, (query.x, query.y), size=(900, 700))
-    verdicts = result(forest_task(bench, plan, plane.probes()))
+    verdicts = require(forest_task(bench, plan, plane.probes()))
     number = min(query.tree, plan.trees)
     one = plane.of_tree(member(bench, plan, number - 1)[0].tree)
     return {
@@ -173,14 +173,14 @@ def _regions(visit: Visit, query: ForestQuery) -> dict[str, Any]:
 
 
 def _size(visit: Visit, query: ForestQuery) -> dict[str, Any]:
-    verdicts = result(forest_task(visit.bench, plan_for(visit, query)))
+    verdicts = require(forest_task(visit.bench, plan_for(visit, query)))
     sizes, values = [size for size, _ in verdicts.by_size], [value for _, value in verdicts.by_size]
     plot = score_plot(sizes, values, shares=bool(visit.bench.problem.classes)) if sizes else None
     return {"verdicts": verdicts, "plot": plot, "sizes": sizes, "values": values}
 
 
 def _importance(visit: Visit, query: ForestQuery) -> dict[str, Any]:
-    return {"ranked": ranked(visit, result(forest_task(visit.bench, plan_for(visit, query))).importance)}
+    return {"ranked": ranked(visit, require(forest_task(visit.bench, plan_for(visit, query))).importance)}
 
 
 FOREST = Study(

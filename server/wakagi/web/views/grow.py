@@ -8,7 +8,8 @@ from markupsafe import Markup
 from wakagi.cache import derived
 from wakagi.messages import Message, Refusal
 from wakagi.session.checking import check
-from wakagi.session.splitting import next_to_grow, why_stopped
+from wakagi.session.growing import next_to_grow
+from wakagi.session.splitting import why_stopped
 from wakagi.session.workbench import Stop, Workbench
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST

@@ -8,14 +8,12 @@ from markupsafe import Markup
 from pydantic import BaseModel
 
 from wakagi.messages import Message, Refusal
+from wakagi.session.pending import Pending
 from wakagi.session.rooms import Allowance
 from wakagi.session.tasks import Task
-from wakagi.web.jobs import at_hand
 from wakagi.web.rendering import markup
 from wakagi.web.views.choice import address
 from wakagi.web.visit import Visit
-
-T = TypeVar("T")
 
 
 class StudyQuery(BaseModel, frozen=True):
@@ -30,18 +28,6 @@ class StudyQuery(BaseModel, frozen=True):
 
 
 Q = TypeVar("Q", bound=StudyQuery)
-
-
-class Pending(Exception):
-    def __init__(self, task: Task[Any]) -> None:
-        self.task = task
-
-
-def result(task: Task[T]) -> T:
-    found = at_hand(task)
-    if found is None:
-        raise Pending(task)
-    return found
 
 
 @dataclass(frozen=True)
