@@ -31,8 +31,11 @@ services:
     image: nginx:stable
     ports:
       - "80:80"
+      # - "443:443"
     volumes:
       - ./nginx.conf:/etc/nginx/nginx.conf:ro
+      - ./https.conf:/etc/nginx/https.conf:ro
+      # - /path/to/certificates:/etc/nginx/tls:ro
     depends_on:
       - wakagi
     restart: unless-stopped
