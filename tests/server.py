@@ -1,12 +1,24 @@
-"""A real server process on a free loopback port."""
+"""Servers for tests: the application in this process, or a real process on a free loopback port."""
 
 import os
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import httpx2
+from starlette.testclient import TestClient
+
+from tests.api import Api
+from wakagi.settings import Settings
+from wakagi.web.app import create_app
+
+
+@contextmanager
+def serving(database, **settings):
+    with TestClient(create_app(Settings(database=database, **settings))) as client:
+        yield Api(client)
 
 
 def eventually(condition):

@@ -67,11 +67,15 @@ class Blobs:
 
     def release(self, connection: Connection, session_ids: Select[str]) -> None:
         """Erases these sessions' blobs, but for those that another holds."""
-        released = delete(holdings).where(holdings.c.session.in_(session_ids)).returning(holdings.c.blob)
+        # Locked, the sessions cannot take on another blob between the next two statements.
+        connection.execute(session_ids.with_for_update()).close()
+        theirs = holdings.c.session.in_(session_ids)
+        released = connection.scalars(select(holdings.c.blob).where(theirs).distinct()).all()
+        connection.execute(delete(holdings).where(theirs))
         unheld = delete(blobs).where(
             blobs.c.id == bindparam("blob"), ~exists().where(holdings.c.blob == blobs.c.id)
         )
-        if rows := [{"blob": blob_id} for blob_id in sorted(set(connection.scalars(released)))]:
+        if rows := [{"blob": blob_id} for blob_id in sorted(released)]:
             connection.execute(unheld, rows)
 
 

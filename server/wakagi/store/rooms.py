@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
-from sqlalchemy.exc import IntegrityError
 
 from wakagi.messages import Forbidden, Message, Refusal, Stale, TooLarge, Unknown
 from wakagi.session.apply import Blob
@@ -14,7 +13,7 @@ from wakagi.session.state import State
 from wakagi.store.records import Room, Session, pulse, room_state_from
 from wakagi.store.rights import Secrets
 from wakagi.store.schema import rooms, sessions
-from wakagi.store.sessions import STALE, Sessions, new_id
+from wakagi.store.sessions import STALE, Sessions, new_id, noting
 
 BOARD = "board:"  # starts the live subject of a room's board
 NO_ROOM = Message("There is no room with that code. Check it, or ask your teacher whether it has lapsed.")
@@ -29,12 +28,8 @@ _PULSES = (
 _BY_CODE = select(rooms.c.id).where(
     rooms.c.code == bindparam("code"), rooms.c.code_expires > bindparam("now")
 )
-_NEXT_SEAT = (
-    update(rooms)
-    .where(rooms.c.id == bindparam("room"))
-    .values(joined=rooms.c.joined + 1)
-    .returning(rooms.c.joined, rooms.c.state)
-)
+_NEXT_SEAT = update(rooms).where(rooms.c.id == bindparam("room")).values(joined=rooms.c.joined + 1)
+_SEATING = select(rooms.c.joined, rooms.c.state).where(rooms.c.id == bindparam("room"))
 
 
 def _taken(name: str) -> Refusal:
@@ -75,19 +70,18 @@ class Rooms:
         student = Session(
             new_id(), start.title, start.state, shared=False, lesson=start.lesson, room=start.room, name=name
         )
-        try:
-            with self.database.write() as connection:
-                found = connection.execute(_NEXT_SEAT, {"room": start.id}).first()
-                if found is None:
-                    raise Unknown(NO_ROOM)
-                if room_state_from(found.state).settings.closed:
-                    raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
-                if found.joined > MOST_STUDENTS:
-                    raise TooLarge(Message("This room is full: the limit is %(limit)s.", limit=MOST_STUDENTS))
-                more = {"room": start.id, "name": name, "name_key": name_key, "seat": found.joined}
-                self.sessions.add(connection, student, secret, is_key=is_key, **more)
-        except IntegrityError:
-            raise _taken(name) from None
+        with self.database.write() as connection:
+            connection.execute(_NEXT_SEAT, {"room": start.id})
+            found = connection.execute(_SEATING, {"room": start.id}).first()
+            if found is None:
+                raise Unknown(NO_ROOM)
+            if room_state_from(found.state).settings.closed:
+                raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
+            if found.joined > MOST_STUDENTS:
+                raise TooLarge(Message("This room is full: the limit is %(limit)s.", limit=MOST_STUDENTS))
+            more = {"room": start.id, "name": name, "name_key": name_key, "seat": found.joined}
+            if not self.sessions.add(connection, student, secret, is_key=is_key, **more):
+                raise _taken(name)
         return replace(student, seat=found.joined)
 
     def students(self, room_id: str) -> list[Session]:
@@ -129,10 +123,17 @@ class Rooms:
 
     def rename(self, student_id: str, typed_name: str) -> None:
         name, name_key = tidy_name(typed_name)
-        try:
-            self.sessions.note(student_id, name=name, name_key=name_key)
-        except IntegrityError:
-            raise Refusal(Message("Someone in this room is already called “%(name)s”.", name=name)) from None
+        with self.database.write() as connection:
+            # An UPDATE has no ON CONFLICT, and PostgreSQL would log the name that broke the constraint.
+            # So look first, holding the lock on the room that joining also takes.
+            own_room = select(sessions.c.room).where(sessions.c.id == student_id).scalar_subquery()
+            room_id = connection.scalar(select(rooms.c.id).where(rooms.c.id == own_room).with_for_update())
+            namesake = select(sessions.c.id).where(
+                sessions.c.room == room_id, sessions.c.name_key == name_key, sessions.c.id != student_id
+            )
+            if connection.scalar(namesake):
+                raise Refusal(Message("Someone in this room is already called “%(name)s”.", name=name))
+            connection.execute(noting(student_id, name=name, name_key=name_key))
 
     def pulses(self, subjects: Collection[str]) -> dict[str, str]:
         """Of boards and of sessions."""

@@ -2,20 +2,28 @@
 
 import secrets
 import time
-from collections import namedtuple
 from collections.abc import Collection, Sequence
-from concurrent.futures import Future
-from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Update,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from wakagi.messages import Message, Stale
 from wakagi.session.apply import Outcome
 from wakagi.session.history import Heads, Step, patch_between
 from wakagi.session.state import State
 from wakagi.store.blobs import Blobs, remember
-from wakagi.store.database import Database, Prepared
+from wakagi.store.database import Database
 from wakagi.store.records import Change, Room, Session, pulse, remember_state, room_state_from, state_from
 from wakagi.store.rights import Rights, Secrets
 from wakagi.store.schema import rights, rooms, sessions, steps
@@ -30,9 +38,8 @@ _EVERYTHING = select(
     exists().where(rights.c.session == sessions.c.room, _IS_THEIRS).label("taught"),
     *(rooms.c[name].label("room_" + name) for name in ("code", "code_expires", "revision", "state")),
 ).select_from(_WITH_ROOM)
-_Found = namedtuple("_Found", _EVERYTHING.selected_columns.keys())  # type: ignore[misc]
-_FIND = Prepared(_EVERYTHING.where(sessions.c.id == bindparam("id")))
-_ADVANCE = Prepared(
+_FIND = _EVERYTHING.where(sessions.c.id == bindparam("id"))
+_ADVANCE = (
     update(sessions)
     .where(sessions.c.id == bindparam("own_id"), sessions.c.revision == bindparam("was"))
     .values({name: bindparam(name) for name in ("state", "revision", "undo", "redo", "updated")})
@@ -44,7 +51,7 @@ _STEPS = (
     )
     .order_by(steps.c.revision.desc())
 )
-_ADD_SESSION, _ADD_STEP = insert(sessions), Prepared(insert(steps))
+_ADD_STEP = insert(steps)
 _PULSES = (
     select(
         sessions.c.id,
@@ -62,18 +69,22 @@ class Sessions:
         self.database = database
         self.blobs = blobs
         self.rights = rights
+        self._insert = database.insert_new(sessions)
 
     def add(
         self, connection: Connection, session: Session, secret: str, *, is_key: bool, **more: Any
-    ) -> None:
+    ) -> bool:
+        """Stores a new session. Returns False, and stores nothing, if its name is taken in its room."""
         now = int(time.time())
         row = {
             name: getattr(session, name) for name in ("id", "title", "revision", "shared", "epoch", "lesson")
         }
-        connection.execute(
-            _ADD_SESSION, row | {"state": session.state.text, "created": now, "updated": now} | more
-        )
+        row |= {"state": session.state.text, "created": now, "updated": now} | more
+        # PostgreSQL would write a broken constraint to its log, name and all.
+        if not connection.execute(self._insert, row).rowcount:
+            return False
         self.rights.grant(connection, session.id, secret, is_key=is_key)
+        return True
 
     def create(
         self, outcome: Outcome, title: str, secret: str, *, is_key: bool, shared: bool, lesson: str | None
@@ -89,8 +100,8 @@ class Sessions:
         if not (session_id.isascii() and session_id.isalnum()):
             return None
         with self.database.read() as connection:
-            rows = self.database.run(connection, _FIND, {"id": session_id, **held.hashes}).fetchall()
-        return _session(_Found._make(rows[0])) if rows else None
+            row = connection.execute(_FIND, {"id": session_id, **held.hashes}).first()
+        return _session(row) if row else None
 
     def where(
         self, condition: ColumnElement[bool], order: ColumnElement[Any], held: Secrets
@@ -118,16 +129,6 @@ class Sessions:
         ]
 
     def advance(self, change: Change) -> None:
-        with self.database.write() as connection:
-            self._record(change, connection)
-        if change.outcome.blobs:
-            remember(change.after.state.table, change.outcome.bench.table)
-
-    def advance_at_once(self, change: Change) -> Future[None] | None:
-        """Begins to store the change, if that needs no waiting."""
-        return self.database.write_at_once(partial(self._record, change))
-
-    def _record(self, change: Change, connection: Connection) -> None:
         before, after = change.before, change.after
         row = {
             "own_id": before.id,
@@ -147,20 +148,19 @@ class Sessions:
             "redo_before": before.heads.redo,
             "at": after.updated,
         }
-        if not self.database.run(connection, _ADVANCE, row).rowcount:
-            raise Stale(STALE)
-        self.database.run(connection, _ADD_STEP, step)
-        self.blobs.hold(connection, before.id, change.outcome.blobs)
+        with self.database.write() as connection:
+            if not connection.execute(_ADVANCE, row).rowcount:
+                raise Stale(STALE)
+            connection.execute(_ADD_STEP, step)
+            self.blobs.hold(connection, before.id, change.outcome.blobs)
         remember_state(after.state)
+        if change.outcome.blobs:
+            remember(after.state.table, change.outcome.bench.table)
 
     def note(self, session_id: str, **values: Any) -> None:
         """Changes what lies outside the state, and so outside undo."""
         with self.database.write() as connection:
-            connection.execute(
-                update(sessions)
-                .where(sessions.c.id == session_id)
-                .values(nudge=sessions.c.nudge + 1, **values)
-            )
+            connection.execute(noting(session_id, **values))
 
     def set_shared(self, session_id: str, shared: bool) -> None:
         self.note(session_id, shared=shared, epoch=sessions.c.epoch + 1)
@@ -180,6 +180,11 @@ class Sessions:
         """For each session that still exists, a text that changes whenever its pages should."""
         with self.database.read() as connection:
             return {row[0]: pulse(*row[1:]) for row in connection.execute(_PULSES, {"ids": list(ids)})}
+
+
+def noting(session_id: str, **values: Any) -> Update:
+    """The statement that sets these columns of a session, and makes its pages redraw."""
+    return update(sessions).where(sessions.c.id == session_id).values(nudge=sessions.c.nudge + 1, **values)
 
 
 def new_id() -> str:

@@ -43,6 +43,12 @@ def is_empty(database: Database) -> bool:
         return connection.scalar(select(sessions.c.id).limit(1)) is None
 
 
+def is_intact(file_database: Database) -> bool:
+    """Whether SQLite finds every page of the file in order."""
+    with file_database.read() as connection:
+        return connection.exec_driver_sql("PRAGMA quick_check").scalar() == "ok"
+
+
 def copy_everything(source: Database, target: Database) -> None:
     """As of one moment, however busy the source is. Both must be migrated."""
     with source.snapshot() as reading, target.write() as writing:
