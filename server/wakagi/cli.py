@@ -1,9 +1,13 @@
 """The `wakagi` command."""
 
 import argparse
+import multiprocessing
 import os
+import signal
 import sys
+import threading
 from contextlib import closing
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 # One thread is the fastest for our arrays, and each idle BLAS thread reserves memory. It must precede numpy.
@@ -14,6 +18,7 @@ import uvicorn
 from alembic.util import CommandError
 from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.types import ASGIApp
 
 from wakagi import upkeep
 from wakagi.settings import Settings
@@ -50,8 +55,9 @@ def main() -> None:
     try:
         settings = Settings()
         with closing(Database(settings.database)) as database:
-            database.migrate()
             match given.command:
+                case None:
+                    database.migrate()
                 case "recover":
                     upkeep.recover(database, settings, given.ids)
                 case "backup":
@@ -72,6 +78,21 @@ def main() -> None:
         _serve(settings)
 
 
+def start_worker() -> ASGIApp:
+    """The application for one of uvicorn's processes, which stops when the command that started it does."""
+    # Only a worker needs the web layer, which is slow to import.
+    from wakagi.web.app import create_worker
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=[parent], daemon=True).start()
+    return create_worker()
+
+
+def _stop_after(parent: BaseProcess) -> None:
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
 def _serve(settings: Settings) -> None:
     first, *others = settings.addresses()
     print(f"Wakagi is at {first}", *(f"       and {url}" for url in others), sep="\n")
@@ -88,7 +109,7 @@ def _serve(settings: Settings) -> None:
             resource.RLIMIT_NOFILE, (max(usual, 10_240 if most < 0 else min(most, 10_240)), most)
         )
     uvicorn.run(
-        "wakagi.web.app:create_worker",
+        "wakagi.cli:start_worker",
         factory=True,
         host=settings.listening_host,
         port=settings.port,

@@ -5,7 +5,7 @@ import socket
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
 import httpx2
 import psutil
@@ -205,6 +205,29 @@ def test_shutdown_ends_open_streams_instead_of_waiting_for_them(own_server):
             assert rest.read().endswith(b"0\r\n\r\n")
     server.process.wait(3)
     assert re.fullmatch(r"Wakagi is at \S+\n", server.log.read_text())
+
+
+def test_workers_end_and_free_the_port_when_their_parent_is_killed(own_server):
+    server = own_server("--workers", "2")
+    children = psutil.Process(server.process.pid).children(recursive=True)
+    server.kill()
+
+    def running():
+        return [child for child in children if is_running(child)]
+
+    try:
+        assert eventually(lambda: not running())
+    finally:
+        for child in running():
+            child.kill()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", server.port))
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def test_an_unexpected_error_is_logged_without_the_link_or_the_data(api, new_browser, monkeypatch, caplog):

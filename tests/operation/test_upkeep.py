@@ -1,19 +1,26 @@
 import os
 import re
+import signal
+import sqlite3
+import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing
+from pathlib import Path
 from unittest import mock
 
 import pytest
-from starlette.testclient import TestClient
+from sqlalchemy import inspect, make_url
 
 from tests.api import Api, Room, Session
 from tests.pages import act, holding
+from tests.server import eventually, serving
 from wakagi.cli import main
-from wakagi.settings import Settings
-from wakagi.web.app import create_app
+from wakagi.store.database import Database
+
+COUNTS = "2 trees, 1 room, 3 students"
+COMMANDS = [["backup", "saved"], ["recover"], ["purge", "--older-than", "1d", "--yes"]]
 
 
 @pytest.fixture
@@ -26,10 +33,16 @@ def wakagi(capsys):
     return run
 
 
-@contextmanager
-def serving(database, **settings):
-    with TestClient(create_app(Settings(database=database, **settings))) as client:
-        yield Api(client)
+@pytest.fixture(scope="module")
+def school(new_database):
+    """A database of two trees, and a room with three students."""
+    url = new_database("sqlite")
+    with serving(url) as api:
+        api.open(sample="xor")
+        room = Room(api.open(sample="iris"))
+        for name in ("Ann", "Bo", "Cy"):
+            room.join(name)
+    return url
 
 
 def test_recover_lists_work_and_issues_a_link_that_opens_it(database, wakagi):
@@ -82,6 +95,99 @@ def test_a_backup_taken_during_writes_restores_whole_into_either_database(
             1,
             expected,
         )
+
+
+def foreign_database(file):
+    with closing(sqlite3.connect(file)) as connection:
+        connection.execute("CREATE TABLE sessions (id)")
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+def test_a_mistyped_database_is_an_error_and_is_not_created(wakagi, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit, match="no Wakagi database at"):
+        wakagi(*command, "--database", "sqlite:///mistyped/wakagi.sqlite")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+def test_another_programs_database_is_left_as_it_was(wakagi, command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    foreign_database("other.db")
+    before = Path("other.db").read_bytes()
+    with pytest.raises(SystemExit, match="no Wakagi database at"):
+        wakagi(*command, "--database", "sqlite:///other.db")
+    assert Path("other.db").read_bytes() == before
+
+
+def test_the_wrong_postgres_database_gets_no_tables(wakagi, new_database, tmp_path):
+    url = new_database("postgres")
+    with pytest.raises(SystemExit, match="no Wakagi database at"):
+        wakagi("backup", tmp_path / "saved", "--database", url)
+    with closing(Database(url)) as database:
+        assert inspect(database.engine).get_table_names() == []
+
+
+def test_a_database_without_work_is_neither_saved_nor_restored(wakagi, new_database, tmp_path):
+    url = new_database("sqlite")
+    with closing(Database(url)) as database:
+        database.migrate()
+    with pytest.raises(SystemExit, match="holds no work"):
+        wakagi("backup", tmp_path / "saved", "--database", url)
+    with pytest.raises(SystemExit, match="holds no work"):
+        wakagi("restore", database.file, "--database", f"sqlite:///{tmp_path / 'new'}")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["My%20Backups", "what?mode=ro#1", "控え 1"])
+def test_a_backup_goes_where_it_was_sent_and_both_commands_count(wakagi, school, name, tmp_path):
+    file, target = tmp_path / name / "saved", tmp_path / "new"
+    file.parent.mkdir()
+    assert wakagi("backup", file, "--database", school) == f"Saved {COUNTS} to {file}\n"
+    assert sorted(tmp_path.rglob("*")) == [file.parent, file]
+    restored = wakagi("restore", file, "--database", f"sqlite:///{target}")
+    assert restored == f"Restored {COUNTS} to a new database at {target}\n"
+
+
+@pytest.mark.parametrize(("name", "error"), [("", "is a folder"), ("missing/saved", "there is no folder")])
+def test_a_backup_needs_a_file_in_a_folder_that_exists(wakagi, school, name, error, tmp_path):
+    with pytest.raises(SystemExit, match=error):
+        wakagi("backup", tmp_path / name, "--database", school)
+
+
+@pytest.mark.parametrize("kind", ["empty", "text", "foreign", "cut short", "damaged"])
+def test_restoring_what_is_no_backup_is_an_error_and_creates_nothing(wakagi, school, kind, tmp_path):
+    file, whole = tmp_path / "saved", Path(make_url(school).database).read_bytes()
+    contents = {
+        "text": b"x,y\n1,a\n" * 100,
+        "cut short": whole[: len(whole) // 2],
+        "damaged": whole[:8192] + bytes(4096) + whole[12288:],
+    }
+    file.write_bytes(contents.get(kind, b""))
+    if kind == "foreign":
+        foreign_database(file)
+    with pytest.raises(SystemExit, match="not a Wakagi backup"):
+        wakagi("restore", file, "--database", f"sqlite:///{tmp_path / 'new'}")
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_restoring_the_file_of_a_killed_server_includes_its_log(wakagi, own_server, new_database):
+    server = own_server()
+    with server.client() as client:
+        Api(client).open(sample="iris")
+    server.kill()
+    restored = wakagi("restore", make_url(server.database).database, "--database", new_database("sqlite"))
+    assert restored.startswith("Restored 1 tree,")
+
+
+def test_a_killed_backup_leaves_nothing(school, tmp_path):
+    killed_before_the_rename = (
+        "import os, signal; from wakagi import cli, upkeep;"
+        "upkeep._counts = lambda _: os.killpg(0, signal.SIGKILL); cli.main()"
+    )
+    command = [sys.executable, "-c", killed_before_the_rename, "backup", "saved", "--database", school]
+    assert subprocess.run(command, cwd=tmp_path, start_new_session=True).returncode == -signal.SIGKILL
+    assert eventually(lambda: not list(tmp_path.iterdir()))
 
 
 def test_purge_lists_first_and_spares_a_room_that_anyone_still_uses(database, wakagi):
