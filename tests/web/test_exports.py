@@ -69,10 +69,12 @@ def test_the_exported_python_predicts_as_the_app_does(api, tmp_path, seed):
     thresholds = [node["split"].get("threshold") for node in session.nodes.values() if node["split"]]
     rows += [
         row | {names[0]: draw.choice(thresholds), draw.choice(names[1:]): "never seen"} for row in rows
-    ] + [{}]
+    ] + [dict.fromkeys(names)]
     predict = run(export(session, "python").content, tmp_path)["predict"]
     assert list(map(predict, rows)) == session.predict(*rows)["predictions"]
-    assert predict({names[0]: float("nan")}) == predict({names[0]: ""}) == predict({})
+    assert len({predict(dict.fromkeys(names, blank)) for blank in (float("nan"), "", None)}) == 1
+    with pytest.raises(KeyError):
+        predict({})
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -276,7 +278,7 @@ def test_a_rule_names_a_category_variable_once(api, new_browser):
     titanic.do("split", node="r-0", split={"column": "class", "groups": [["1st", "2nd", "crew"], ["3rd"]]})
     titanic.do("split", node="r-0-0", split={"column": "class", "groups": [["1st", "2nd"], ["crew"]]})
     assert export(titanic, "rules").text.startswith(
-        "If sex is “female” and ticket class is “1st” or “2nd”, then outcome is survived."
+        "If sex is “female” and (class is “1st” or “2nd”), then survived is yes."
     )
     japanese = new_browser(**{"Accept-Language": "ja"}).get(f"/s/{titanic.id}/export/rules").text
-    assert japanese.startswith("性別が「女性」、かつ等級が「1等」か「2等」ならば、生死は「生存」です。")
+    assert japanese.startswith("性別が「女性」、かつ（等級が「1等」か「2等」）ならば、生死は「生存」です。")

@@ -3,19 +3,23 @@
 import math
 from functools import lru_cache
 
+from wakagi.session.rounding import NUDGE, places, rounded
+
 
 def figure(value: float) -> str:
-    """Three decimals, as textbooks give them; more where that would print a small number as zero."""
-    if 0.01 <= value < 100:
-        return f"{value:.3f}"
-    size = abs(value)
+    """An impurity or a gain."""
+    size = abs(value) * NUDGE
     if size == 0:
         return "0"
-    if size < 1e-5 or size >= 1e15:
-        return _tidy(f"{value:.3g}")
-    if size < 0.01:
-        return _tidy(f"{value:.{1 - math.floor(math.log10(size))}f}")
-    return _tidy(f"{value:,.{3 if size < 100 else 2 if size < 1000 else 1 if size < 1e5 else 0}f}")
+    decimals = places(value)
+    value = rounded(value, decimals)
+    return _tidy(f"{value:,.{decimals}f}" if 1e-5 <= size < 1e15 else f"{value:.3g}")
+
+
+def equals(calculated: float, value: float) -> str:
+    """The sign before a sum's result. `calculated` is what a calculator makes of the terms as shown."""
+    agrees = rounded(calculated, places(value)) == rounded(value) if value else calculated == 0
+    return "=" if agrees else "≈"
 
 
 def measure(value: float, spread: float = 0.0) -> str:
@@ -27,13 +31,14 @@ def measure(value: float, spread: float = 0.0) -> str:
     digits = 2 + math.ceil(math.log10(min(max(size / spread, 100), 1e13))) if 0 < spread < math.inf else 4
     if size < 1e-4 or size >= 1e15:
         return _tidy(f"{value:.{digits}g}")
-    text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(size)))}f}"
+    decimals = max(0, digits - 1 - math.floor(math.log10(size)))
+    text = f"{rounded(value, decimals):,.{decimals}f}"
     return _tidy(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
 def percent(share: float) -> str:
     """Never 100% or 0% unless it is exactly so."""
-    text = f"{100 * share:.1f}"
+    text = f"{rounded(100 * share, 1):.1f}"
     if share not in (0, 1) and text in ("0.0", "100.0"):
         return "<0.1%" if share < 0.5 else ">99.9%"
     return text.removesuffix(".0") + "%"

@@ -14,10 +14,12 @@ from starlette.responses import HTMLResponse, Response
 from wakagi.charts import figures, marks, text
 from wakagi.locale import Language
 from wakagi.session.problem import plain_number
+from wakagi.session.rounding import gain_by_calculator, rounded
 from wakagi.session.state import digest_of
 from wakagi.web.browser import cookie_of, keep_cookie, language_of
 from wakagi.web.compiler import Templates
 from wakagi.web.runtime import fill, trusted
+from wakagi.web.views.boxes import hides_loss
 from wakagi.web.views.glossary import TERMS
 
 _PACKAGE = Path(__file__).parents[1]
@@ -69,11 +71,15 @@ def environment(language: Language) -> Environment:
         "marks": marks,
         "terms": {key: language.say(word) for key, (word, _) in TERMS.items()},
         "meanings": {key: language.say(meaning) for key, (_, meaning) in TERMS.items()},
+        "equals": figures.equals,
+        "gain_by_calculator": gain_by_calculator,
+        "hides_loss": hides_loss,
         "command": command_attributes,
         "command_json": command_json,
     }
     jinja.filters |= {
         "figure": figures.figure,
+        "rounded": rounded,
         "measure": figures.measure,
         "percent": figures.percent,
         "tick": figures.tick,

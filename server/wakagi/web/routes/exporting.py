@@ -1,11 +1,22 @@
 """Taking the work away."""
 
-from fastapi import APIRouter, Request, Response
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.jobs.runner import Progress, Work
+from wakagi.web.downloads import download
+from wakagi.web.jobs import result_of
 from wakagi.web.rendering import fragment, page
-from wakagi.web.views.exports import export
-from wakagi.web.views.worksheet import worksheet
+from wakagi.web.services import services_of
+from wakagi.web.views.exports import Format, Subject, format_for
+from wakagi.web.views.worksheet import dealt, worksheet
 from wakagi.web.visit import Visit
+
+T = TypeVar("T")
 
 router = APIRouter()
 
@@ -16,10 +27,35 @@ def export_dialog(request: Request, session_id: str) -> Response:
 
 
 @router.get("/s/{session_id}/export/{format}")
-def download_export(request: Request, session_id: str, format: str) -> Response:
-    return export(Visit.open(request, session_id), format)
+@router.get("/api/sessions/{session_id}/export/{format}")
+async def get_export(request: Request, session_id: str, format: str) -> Response:
+    def begin() -> tuple[Format, Subject]:
+        visit = Visit.open(request, session_id)
+        return format_for(visit, format), Subject.of(visit)
+
+    chosen, subject = await run_in_threadpool(begin)
+    content = await _made(request, chosen.write, subject)
+    return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
 
 
 @router.get("/s/{session_id}/worksheet")
-def show_worksheet(request: Request, session_id: str) -> Response:
-    return page(request, "pages/worksheet.html", **worksheet(Visit.open(request, session_id)))
+async def show_worksheet(request: Request, session_id: str) -> Response:
+    visit = await run_in_threadpool(Visit.open, request, session_id)
+    visit.allowed.require_growth()
+    cards = await _made(request, dealt, await run_in_threadpool(Subject.of, visit))
+    return await run_in_threadpool(lambda: page(request, "pages/worksheet.html", **worksheet(visit, *cards)))
+
+
+async def _made(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:
+    """Here if that is quick, or else as a job."""
+    if subject.is_small:
+        return await run_in_threadpool(make, subject)
+
+    async def prepare() -> Work[T]:
+        return partial(_as_job, make, subject)
+
+    return await result_of(request, services_of(request).jobs.stream(prepare))
+
+
+def _as_job(make: Callable[[Subject], T], subject: Subject, _: Progress) -> T:
+    return make(subject)

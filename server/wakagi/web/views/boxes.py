@@ -46,6 +46,11 @@ class NodeBox(Box):
     strands: Sequence[tuple[str, float, str]] = ()
 
 
+def hides_loss(bench: Workbench) -> bool:
+    """Whether the misses or wrong guesses would give a hidden gain away, by ranking cuts just as it does."""
+    return bench.hides_gains and bench.rules.criterion in ("variance", "error")
+
+
 def stub(words: Words, left_out: int) -> NodeBox:
     more = words.phrase("+ %(count)s more", count=left_out)
     return NodeBox(120, 34, 40, kinds="stub", title=[(20, more)], full_text=more)
@@ -105,7 +110,7 @@ class BoxFiller:
     def _details(self, node: Node, gain: float | None) -> list[str]:
         words, bench = self.words, self.bench
         size = words.rows(node.rows)
-        if not node.rows:
+        if not node.rows or (node.counts and hides_loss(bench)):
             return [size]
         if node.counts and bench.counts_only:
             return [size + " · " + words.phrase("%(count)s wrong", count=int(node.loss))]
@@ -115,6 +120,8 @@ class BoxFiller:
             line = f"{size} · {impurity} · {gained}" if gained else f"{size} · {impurity}"
             return [line] if text.width(line, _DETAIL) < WIDEST - 2 * PAD else line.rsplit(" · ", 1)
         mean = words.phrase("mean %(mean)s", mean=words.prediction(bench, node.prediction))
+        if hides_loss(bench):
+            return [f"{size} · {mean}" if gained else size]
         spread = measure(node.impurity**0.5)
         if bench.counts_only:
             off = words.phrase("off by about %(spread)s", spread=spread)

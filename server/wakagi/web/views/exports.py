@@ -7,25 +7,80 @@ from starlette.responses import Response
 
 from wakagi.charts import text
 from wakagi.export.code import as_python, as_scikit_learn, module_name
+from wakagi.export.names import are_distinct
 from wakagi.export.picture import tree_styles, well_formed
-from wakagi.export.rules import Side, conditions_of
-from wakagi.export.spreadsheet import as_csv, predicted_rows
-from wakagi.locale import OWN_TABLE
+from wakagi.export.spreadsheet import predicted_table
+from wakagi.locale import language
 from wakagi.messages import Message, TooLarge, Unknown
 from wakagi.session.saved import save
-from wakagi.table.column import distinct_names
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.table.limits import Limits
+from wakagi.table.model import Column, Table
 from wakagi.web.browser import is_api
 from wakagi.web.downloads import download
 from wakagi.web.rendering import ASSETS, markup
+from wakagi.web.views.rules import rules_text
 from wakagi.web.views.tree import TreeArtist
+from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
 # A picture of more nodes than this is folded, as on the screen.
 DRAWN_NODES = 1000
+# Past any of these, a file is written in another process.
+_QUICK_CELLS, _QUICK_BYTES, _QUICK_LEAVES = 100_000, 10 << 20, 200
 
 
-def _svg(visit: Visit) -> str:
-    bench, words = visit.bench, visit.words
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What a caller's exports are made from, in a form that can go to another process."""
+
+    state: State
+    table: Table
+    limits: Limits
+    hides_gains: bool
+    columns: list[Column]  # those that the caller may see
+    language: str
+    sample: str | None  # whose names to go by; None for the table's own
+    title: str
+    given_title: str
+
+    @classmethod
+    def of(cls, visit: Visit) -> "Subject":
+        bench, words, columns = visit.bench, visit.words, visit.columns
+        # Scripts get the names that the API uses.
+        as_page = bench.state.sample and not is_api(visit.request) and are_distinct(words.sample, columns)
+        return cls(
+            bench.state,
+            bench.table,
+            bench.limits,
+            bench.hides_gains,
+            columns,
+            words.language.code,
+            bench.state.sample if as_page else None,
+            visit.title,
+            visit.session.title,
+        )
+
+    @property
+    def bench(self) -> Workbench:
+        return Workbench(self.state, self.table, self.limits, hides_gains=self.hides_gains)
+
+    @property
+    def words(self) -> Words:
+        return Words(language(self.language), self.sample)
+
+    @property
+    def is_small(self) -> bool:
+        return (
+            self.table.rows * len(self.table.columns) <= _QUICK_CELLS
+            and self.table.nbytes <= _QUICK_BYTES
+            and self.state.leaves <= _QUICK_LEAVES
+        )
+
+
+def _svg(subject: Subject) -> str:
+    bench, words = subject.bench, subject.words
     drawing = TreeArtist(bench, words, whole_up_to=DRAWN_NODES).draw()
     width, legend, x, y = max(drawing.width, 320), [], 14.0, drawing.height + 12
     for label, name in enumerate(words.classes(bench)):
@@ -41,66 +96,45 @@ def _svg(visit: Visit) -> str:
         "height": y + 16,
         "styles": tree_styles(ASSETS / "static"),
     }
-    return well_formed(markup(words.language, "charts/standalone.svg", title=visit.title, **context))
+    return well_formed(markup(words.language, "charts/standalone.svg", title=subject.title, **context))
 
 
-def _rules(visit: Visit) -> str:
-    bench, words = visit.bench, visit.words
-    lines = []
-    for leaf in (node for node in bench.tree.nodes if not node.children):
-        conditions = words.phrase(" and ").join(
-            words.condition(bench, each.cut, each.branch)
-            if isinstance(each, Side)
-            else words.one_of(each.column, each.values)
-            for each in conditions_of(bench.tree, leaf)
-        )
-        outcome = {
-            "target": words.column(str(bench.state.target)),
-            "prediction": words.prediction(bench, leaf.prediction),
-        }
-        rule = (
-            words.phrase(
-                "If %(conditions)s, then %(target)s is %(prediction)s.", conditions=conditions, **outcome
-            )
-            if conditions
-            else words.phrase("For every row, %(target)s is %(prediction)s.", **outcome)
-        )
-        lines.append(" ".join(f"{rule} ({words.rows(leaf.rows)})".split()))
-    return "\n".join(lines) + "\n"
+def _rules(subject: Subject) -> str:
+    return rules_text(subject.bench, subject.words)
 
 
-def _python(visit: Visit) -> str:
-    note = visit.words.phrase(
-        "A tree from Wakagi. Give predict() a dict of column names and values; None is a blank."
-    )
-    return as_python(visit.bench, [note])
+def _python(subject: Subject) -> str:
+    words = subject.words
+    notes = [
+        words.phrase(
+            "A tree from Wakagi. Give predict() a dict of column names and values; None is a blank."
+        ),
+        words.phrase("If a column that the tree needs is not in the dict, that is a KeyError."),
+    ]
+    return as_python(subject.bench, subject.columns, words.sample, notes)
 
 
-def _scikit_learn(visit: Visit) -> str:
-    visit.allowed.require_growth()
-    if visit.bench.obstacle:
-        raise visit.bench.obstacle
-    phrase = visit.words.phrase
+def _scikit_learn(subject: Subject) -> str:
+    bench, phrase = subject.bench, subject.words.phrase
+    if bench.obstacle:
+        raise bench.obstacle
     notes = [
         phrase("The same table, grown by scikit-learn. Its tree may differ from yours, because it:"),
         phrase("- always takes the best split, breaks ties at random, and splits even at zero gain;"),
         phrase("- sets one category against the rest, and has no gain ratio, error rate or grid;"),
         phrase("- may set blanks against all other rows, and holds values as 32-bit floats."),
     ]
-    return as_scikit_learn(visit.bench, notes)
+    return as_scikit_learn(bench, subject.words.sample, notes)
 
 
-def _csv(visit: Visit) -> bytes:
-    words = visit.words
-    # Scripts get the names that the API uses.
-    shown = OWN_TABLE if is_api(visit.request) else words.sample
-    names = [shown.column(column.name) for column in visit.columns]
-    header = distinct_names([*names, words.phrase("leaf"), words.phrase("prediction")])
-    return as_csv(header, predicted_rows(visit.bench, visit.columns, shown.value))
+def _csv(subject: Subject) -> bytes:
+    words = subject.words
+    added = [words.phrase("leaf"), words.phrase("prediction")]
+    return predicted_table(subject.bench, subject.columns, words.sample, added)
 
 
-def _saved(visit: Visit) -> bytes:
-    content, limit = save(visit.bench, visit.session.title, visit.columns), visit.services.limits.upload_bytes
+def _saved(subject: Subject) -> bytes:
+    content, limit = save(subject.bench, subject.given_title, subject.columns), subject.limits.upload_bytes
     if len(content) > limit:
         raise TooLarge(
             Message(
@@ -113,28 +147,40 @@ def _saved(visit: Visit) -> bytes:
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    write: Callable[[Visit], str | bytes]
+    write: Callable[[Subject], str | bytes]
     media_type: str
     ending: str
     holds_table: bool = False
+    grows: bool = False
+
+    def file_name(self, title: str) -> str:
+        return module_name(title) if self.ending.endswith(".py") else title
 
 
 FORMATS = {
     "svg": Format(_svg, "image/svg+xml", ".svg"),
     "rules": Format(_rules, "text/plain", ".txt"),
     "python": Format(_python, "text/x-python", ".py"),
-    "sklearn": Format(_scikit_learn, "text/x-python", "_sklearn.py", holds_table=True),
+    "sklearn": Format(_scikit_learn, "text/x-python", "_sklearn.py", holds_table=True, grows=True),
     "csv": Format(_csv, "text/csv", ".csv", holds_table=True),
     "json": Format(_saved, "application/json", ".wakagi.json", holds_table=True),
 }
 
 
-def export(visit: Visit, name: str) -> Response:
+def format_for(visit: Visit, name: str) -> Format:
+    """Refuses one that the caller may not have."""
     if name not in FORMATS:
         raise Unknown(Message("The formats are %(names)s.", names=list(FORMATS)))
     chosen = FORMATS[name]
     if chosen.holds_table:
         # Uploaded again, the table would show its gains.
         visit.allowed.require_gains()
-    title = module_name(visit.title) if chosen.ending.endswith(".py") else visit.title
-    return download(chosen.write(visit), chosen.media_type, title, chosen.ending)
+    if chosen.grows:
+        visit.allowed.require_growth()
+    return chosen
+
+
+def export(visit: Visit, name: str) -> Response:
+    """In this thread, however large."""
+    chosen, subject = format_for(visit, name), Subject.of(visit)
+    return download(chosen.write(subject), chosen.media_type, chosen.file_name(subject.title), chosen.ending)

@@ -49,7 +49,7 @@ def trace(visit: Visit, number: int | None) -> dict[str, Any]:
         Turn(
             words.column(split.column),
             texts[data.index[split.column]].strip() or words.value(split.column, None),
-            words.branch(bench, split, branch),
+            words.branch(bench, split, branch, node),
             node in found.unseen,
         )
         for node, split, branch in bench.tree.way_to(found.leaf)

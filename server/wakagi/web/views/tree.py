@@ -70,7 +70,7 @@ class TreeArtist:
         elif node.split and node in self._opened:
             first = node.children.index(self._opened[node][0])
             for branch, child in enumerate(self._opened[node], first):
-                children.append(self._subtree(child, words.branch(bench, node.split, branch)))
+                children.append(self._subtree(child, words.branch(bench, node.split, branch, node)))
         else:
             if node.children:
                 box.kinds += " folded"
@@ -115,7 +115,7 @@ class TreeArtist:
             return bench.tree.rows_of(parent).compress(trying.branches == branch)
 
         answer, tag = (
-            words.branch(bench, trying.split, branch),
+            words.branch(bench, trying.split, branch, parent),
             "" if child.rows else words.stop(bench, "empty"),
         )
         box = self._filler.fill(child, child, rows, answer, tag, [])

@@ -112,42 +112,43 @@ class Words:
     def question(self, split: Split) -> str:
         name = self.column(split.column)
         question = f"{name} <{NBSP}{plain_number(split.threshold)}" if isinstance(split, Cut) else name
-        return self.phrase("%(question)s?", question=question)
+        return question if question.endswith(("?", "？")) else self.phrase("%(question)s?", question=question)
 
     def group(self, column: str, group: tuple[str | None, ...], *, whole: bool = False) -> str:
         most = len(group) if whole else _LISTED
         listed = self.language.comma.join(self.value(column, text) for text in group[:most])
         return listed if len(group) <= most else f"{listed} +{len(group) - most:,}"
 
-    def branch(self, bench: Workbench, split: Split, branch: int) -> str:
-        """Blanks are mentioned only where the column has any."""
-        if not isinstance(split, Cut):
-            return self.group(split.column, split.groups[branch])
-        value = plain_number(split.threshold)
+    def side(self, threshold: float, branch: int) -> str:
+        value = plain_number(threshold)
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
         )
-        answer = answer.replace(" ", NBSP)
-        if branch == split.blank_branch and bench.table.column(split.column).cells.blanks:
+        return answer.replace(" ", NBSP)
+
+    def branch(self, bench: Workbench, split: Split, branch: int, node: Node | None = None) -> str:
+        """Blanks are mentioned only where one can arrive. `node` is where the split is, if not the root."""
+        if not isinstance(split, Cut):
+            return self.group(split.column, split.groups[branch])
+        answer = self.side(split.threshold, branch)
+        if branch == split.blank_branch and _blank_arrives(bench, split.column, node):
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer
 
-    def condition(self, bench: Workbench, split: Split, branch: int) -> str:
-        name, answer = self.column(split.column), self.branch(bench, split, branch)
+    def condition(self, bench: Workbench, split: Split, branch: int, node: Node | None = None) -> str:
+        name, answer = self.column(split.column), self.branch(bench, split, branch, node)
         if isinstance(split, Cut):
             return self.phrase("%(name)s %(answer)s", name=name, answer=answer)
         return self.phrase("%(name)s: %(answer)s", name=name, answer=answer)
 
-    def one_of(self, column: str, values: tuple[str | None, ...]) -> str:
-        quoted = (
-            self.phrase("blank")
-            if value is None
-            else self.phrase("“%(value)s”", value=self.value(column, value))
-            for value in values
-        )
-        answer = self.phrase(" or ").join(quoted)
-        return self.phrase("%(name)s is %(answer)s", name=self.column(column), answer=answer)
-
     def conditions(self, bench: Workbench, node: Node) -> list[str]:
         """The answers that lead to the node."""
-        return [self.condition(bench, split, branch) for _, split, branch in bench.tree.way_to(node)]
+        return [self.condition(bench, split, branch, at) for at, split, branch in bench.tree.way_to(node)]
+
+
+def _blank_arrives(bench: Workbench, column: str, node: Node | None) -> bool:
+    return bool(bench.table.column(column).cells.blanks) and all(
+        branch == split.blank_branch
+        for _, split, branch in (bench.tree.way_to(node) if node else ())
+        if isinstance(split, Cut) and split.column == column
+    )

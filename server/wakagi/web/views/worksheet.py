@@ -7,7 +7,10 @@ import numpy as np
 from wakagi.charts.figures import measure
 from wakagi.export.cards import deal_cards
 from wakagi.session.judging import greedy
+from wakagi.session.state import State
+from wakagi.table.model import Table
 from wakagi.tree.arrays import Array
+from wakagi.web.views.exports import Subject
 from wakagi.web.views.rows import cell_texts
 from wakagi.web.views.scores import score_line
 from wakagi.web.views.tree import TreeArtist
@@ -22,9 +25,14 @@ def _misses(values: Array, piles: Array) -> list[float]:
     return [float(np.abs(group - group.mean()).sum()) for group in groups]
 
 
-def worksheet(visit: Visit) -> dict[str, Any]:
-    visit.allowed.require_growth()
-    cards = deal_cards(visit.bench)
+def dealt(subject: Subject) -> tuple[State, Table]:
+    cards = deal_cards(subject.bench)
+    return cards.state, cards.table
+
+
+def worksheet(visit: Visit, state: State, table: Table) -> dict[str, Any]:
+    """`state` and `table` are those of the cards."""
+    cards = visit.bench.but(state, table)
     if cards.obstacle:
         raise cards.obstacle
     bench, words = greedy(cards, depth=DEPTH), visit.words
