@@ -62,3 +62,20 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
 
     teacher.visit("Settings", "link").visit("Delete this room")
     cy.shows("There is no tree at this link")
+
+
+def test_only_a_student_on_their_own_device_is_remembered_after_the_browser_closes(new_tab):
+    teacher = new_tab().sample("iris").apply().press("Open a room").shows("petal width", "#room-columns")
+    teacher.page.get_by_label("Hide the gains").check()
+    code = teacher.visit("Open the room")("#join-code").text_content()
+    shared, own = join(new_tab(), code, "Ann"), new_tab().go(f"/j/{code}")
+    own("#name").fill("Bob")
+    own.page.get_by_label("It is mine").check()
+    expect(own.visit("Join")("[data-node]")).to_have_count(1)
+    for tab in shared, own:
+        browser = tab.page.context
+        lasting = [cookie for cookie in browser.cookies() if cookie["expires"] > 0]
+        browser.clear_cookies()
+        browser.add_cookies(lasting)
+    own.go(f"/j/{code}").shows("Continue as Bob")
+    expect(shared.go(f"/j/{code}")("body")).not_to_contain_text("Continue as")
