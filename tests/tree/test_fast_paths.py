@@ -86,6 +86,14 @@ def test_gini_from_mixed_pairs_equals_brute_force(block, monkeypatch):
         check_tree_and_forest(*random_problem(seed, "gini"), seed)
 
 
+@pytest.mark.parametrize("criterion", ["entropy", "gain_ratio", "error"])
+def test_categories_summed_cell_by_cell_equal_brute_force(criterion, monkeypatch):
+    monkeypatch.setattr(scan, "FEWEST_CLASSES", 2)
+    monkeypatch.setattr(arrays, "BLOCK", 1)
+    for seed in range(20):
+        check_tree_and_forest(*random_problem(seed, criterion), seed)
+
+
 def test_curves_of_hundreds_of_classes_are_the_same_from_pairs_as_from_counts(monkeypatch):
     draw = np.random.default_rng(0)
     data = dataset({"x0": draw.normal(size=2000).round(2)}, draw.integers(300, size=2000).tolist())

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from wakagi.tree.arrays import BLOCK, Bools, Floats, Ints, starts_of
+from wakagi.tree.arrays import BLOCK, Bools, Floats, Ints, blocks, starts_of
 from wakagi.tree.scan import CLOSED, Running, Scan
 
 # Up to this many categories, every grouping is tried.
@@ -26,18 +26,17 @@ class Cells:
     sizes: Ints  # by pair: how many categories it has
     codes: Ints
     rows: Ints
-    words: list[Ints]
 
     @classmethod
     def join(cls, parts: "list[Cells]") -> "Cells":
         if len(parts) == 1:
             return parts[0]
-        fields = zip(*((p.lanes, p.nodes, p.sizes, p.codes, p.rows, *p.words) for p in parts), strict=True)
-        lanes, nodes, sizes, codes, rows, *words = map(np.concatenate, fields)
-        return cls(lanes, nodes, sizes, codes, rows, words)
+        fields = zip(*((p.lanes, p.nodes, p.sizes, p.codes, p.rows) for p in parts), strict=True)
+        return cls(*map(np.concatenate, fields))
 
 
-def cells_of(scan: Scan, running: Running, first_lane: int) -> Cells:
+def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[Cells, list[Ints]]:
+    """A block's cells, and their words, which with many classes are too large to keep for every block."""
     assert running.ranks is not None
     shape = (len(running.ranks), len(scan.ends))
     is_category = np.broadcast_to(scan.data.is_category[running.columns], shape)
@@ -54,21 +53,28 @@ def cells_of(scan: Scan, running: Running, first_lane: int) -> Cells:
         own[starts] = totals[starts]
         return own
 
-    return Cells(
+    cells = Cells(
         lanes + first_lane,
         nodes,
         np.diff(starts, append=len(flat)),
         running.ranks.take(flat).astype(np.int64),
         per_cell(running.rows_at(flat)),
-        [per_cell(word.take(flat)) for word in running.words],
     )
+    if running.words:
+        return cells, [per_cell(word.take(flat)) for word in running.words]
+    return cells, scan.tally.sum_runs(running.positions.ravel(), np.diff(flat, prepend=-1))
 
 
-def best_groupings(scan: Scan, cells: Cells) -> tuple[Floats, Ints]:
+def best_groupings(scan: Scan, cells: Cells, words: list[Ints]) -> tuple[Floats, Ints]:
     """Each pair's best gain, and the branch that each cell then takes."""
     starts = starts_of(cells.sizes)
+    classes = scan.data.class_count or 1
     if scan.rules.categories == "multiway":
-        parts = scan.tally.branch_gains(cells.nodes.repeat(cells.sizes), cells.rows, cells.words)
+        nodes, parts = cells.nodes.repeat(cells.sizes), np.empty(len(cells.rows))
+        for part in blocks(len(nodes), classes):
+            parts[part] = scan.tally.branch_gains(
+                nodes[part], cells.rows[part], [word[part] for word in words]
+            )
         possible = (cells.sizes > 1) & (np.minimum.reduceat(cells.rows, starts) >= scan.rules.min_rows_leaf)
         gains = np.where(possible, np.add.reduceat(parts, starts), CLOSED)
         return gains, np.arange(len(cells.codes)) - starts.repeat(cells.sizes)
@@ -79,11 +85,11 @@ def best_groupings(scan: Scan, cells: Cells) -> tuple[Floats, Ints]:
         pairs = (bands == band).nonzero()[0]
         size = int(cells.sizes[pairs].max())
         # Scoring holds several arrays of the candidates at once, so a smaller block stays in the cache.
-        step = max(1, BLOCK // 2 // (1 << size - 1 if size <= EXHAUSTIVE else size))
+        step = max(1, BLOCK // 2 // (1 << size - 1 if size <= EXHAUSTIVE else size * classes))
         for first in range(0, len(pairs), step):
             some = pairs[first : first + step]
             index, real = starts[some, None] + np.arange(size), np.arange(size) < cells.sizes[some, None]
-            candidates = candidates_of(scan, cells, cells.nodes[some], index, real)
+            candidates = candidates_of(scan, [cells.rows, *words], cells.nodes[some], index, real)
             gains[some] = best = candidates.gains.max(axis=1)
             equal = candidates.gains >= (best - scan.tolerance[cells.nodes[some]])[:, None]
             right = candidates.goes_right(np.arange(len(some)), candidates.first(equal))
@@ -92,11 +98,11 @@ def best_groupings(scan: Scan, cells: Cells) -> tuple[Floats, Ints]:
 
 
 def candidates_of(
-    scan: Scan, cells: Cells, nodes: Ints, index: Ints, real: Bools | bool = True
+    scan: Scan, totals: list[Ints], nodes: Ints, index: Ints, real: Bools | bool = True
 ) -> "Candidates":
-    """`index` is pairs × cells; those that are not `real` are padding."""
+    """`totals` are the cells' rows and words. `index` is pairs × cells; those not `real` are padding."""
     kind = _EveryGrouping if index.shape[1] <= EXHAUSTIVE else _OrderedCuts
-    rows, *words = (per_cell.take(index, mode="clip") * real for per_cell in (cells.rows, *cells.words))
+    rows, *words = (per_cell.take(index, mode="clip") * real for per_cell in totals)
     return kind(scan, nodes, rows, words)
 
 
@@ -202,12 +208,19 @@ class _OrderedCuts(Candidates):
         first: Ints = equal.argmax(axis=1)
         challenging = equal & (self.gains > CLOSED)
         challenging[np.arange(len(first)), first] = False
+        self._thin_out(challenging.reshape(self._cells.shape))
         pairs, rivals = np.divmod(challenging.ravel().nonzero()[0], equal.shape[1])
-        # Heats bound the memory when thousands of categories tie.
-        heat = max(1, 8 * BLOCK // self.size)
-        for start in range(0, len(rivals), heat):
-            self._challenge(first, pairs[start : start + heat], rivals[start : start + heat])
+        if len(rivals):
+            self._challenge(first, pairs, rivals)
         return first
+
+    def _thin_out(self, marked: Bools) -> None:
+        """Leaves two marked cuts in each order at most: one on either side of the first category."""
+        pairs, orders = (np.count_nonzero(marked, axis=2) > 2).nonzero()
+        if len(pairs):
+            order, cuts = self.orders[pairs, orders], marked[pairs, orders]
+            backwards = np.where(self.padding[pairs], -1, order)[:, ::-1]
+            marked[pairs, orders] = _first_cut(order, cuts) | _first_cut(backwards, cuts[:, ::-1])[:, ::-1]
 
     def _challenge(self, first: Ints, pairs: Ints, rivals: Ints) -> None:
         """Replaces each pair's `first` with any of its rivals that sorts before it."""
@@ -219,3 +232,19 @@ class _OrderedCuts(Candidates):
         spelling = np.ascontiguousarray(going_on * (2 - left.view(np.uint8))).view(f"S{self.size}").ravel()
         order = np.lexsort((spelling, pairs))
         first[held] = rivals[order[pairs[order].searchsorted(held)]]
+
+
+def _first_cut(orders: Ints, marked: Bools) -> Bools:
+    """Of each order's marked cuts that have category 0 before them, the one whose front sorts first.
+
+    The fronts are nested. As sorted lists, one comes before the largest only if the largest begins with it,
+    and of those the shortest comes first.
+    """
+    before = orders[:, :-1]
+    marked = marked & np.logical_or.accumulate(before == 0, axis=1)
+    in_largest = np.logical_or.accumulate(marked[:, ::-1], axis=1)[:, ::-1]
+    members = np.full(orders.shape, orders.shape[1])
+    members[:, :-1][in_largest] = before[in_largest]
+    least_after = np.minimum.accumulate(members[:, :0:-1], axis=1)[:, ::-1]
+    begins_largest = marked & (np.maximum.accumulate(before, axis=1) < least_after)
+    return begins_largest & (begins_largest.cumsum(axis=1) == 1)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wakagi.tree.arrays import Floats, Ints, starts_of
+from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import BLANK_RANK, Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.grid import grid_points
-from wakagi.tree.groupings import EXHAUSTIVE, candidates_of
+from wakagi.tree.groupings import EXHAUSTIVE, candidates_of, cells_of
 from wakagi.tree.impurity import summarise
 from wakagi.tree.lanes import every_column
 from wakagi.tree.rules import Rules
@@ -130,13 +130,10 @@ class Offers:
         found = {offer.split: offer.gain}
         if self.rules.categories == "multiway":
             return list(found.items())
-        lane = self.data.index[column]
-        assert self._search.groupings
-        cells, _ = self._search.groupings
-        pair = cells.lanes.tolist().index(lane)
-        index = starts_of(cells.sizes)[pair] + np.arange(cells.sizes[pair])
-        candidates = candidates_of(self._search.scan, cells, cells.nodes[:1], index[None])
-        names = np.array(self.data.variables[lane].categories, object)[cells.codes[index]]
+        lane, scan = self.data.index[column], self._search.scan
+        cells, words = cells_of(scan, scan.run(self._search.lanes, slice(lane, lane + 1)), lane)
+        candidates = candidates_of(scan, [cells.rows, *words], cells.nodes, np.arange(len(cells.rows))[None])
+        names = np.array(self.data.variables[lane].categories, object)[cells.codes]
         gains = candidates.gains[0]
         for candidate in (-np.rint(gains / (self.tolerance or 1))).argsort(kind="stable").tolist():
             if len(found) == count or gains[candidate] == CLOSED:

@@ -25,7 +25,7 @@ class Running:
     ranks: Array | None
     columns: Ints
     rows: Array  # by position alone when every row counts once
-    words: list[Ints]  # none where the scan's `mixing` does without
+    words: list[Ints]  # none where many classes are quicker to count another way
 
     def tied(self) -> Bools:
         """Whether the next position holds the same value. At a node's last position it means nothing."""
@@ -50,8 +50,9 @@ class Scan:
         self.tally = tally_of(data, frontier, summary, rules.criterion)
         self.tolerance: Floats = TIE * summary.impurity
         self.size = len(frontier.rows)
+        self._many_classes = (data.class_count or 0) >= FEWEST_CLASSES
         self.mixing = None
-        if rules.criterion == "gini" and (data.class_count or 0) >= FEWEST_CLASSES:
+        if rules.criterion == "gini" and self._many_classes:
             self.mixing = Mixing(data.target.take(frontier.rows), frontier, summary)
         self._places = None
         if frontier.weights is None:
@@ -75,13 +76,21 @@ class Scan:
         positions = lanes.positions[block]
         ranks = None if lanes.ranks is None else lanes.ranks[block]
         columns, words, rows = lanes.columns[block], [], self._places
-        # Blanks and categories move many rows at once, which takes a count of each class.
-        if self.mixing is None or (self.data.has_blanks | self.data.is_category)[columns].any():
+        if self._needs_words(columns):
             pairs = zip(self.tally.words, self.tally.totals, strict=True)
             words = [self._accumulate(word, totals, positions) for word, totals in pairs]
         elif self.frontier.weights is not None:
             rows = self._accumulate(self.frontier.weights, self.summary.rows, positions)
         return Running(positions, ranks, columns, self.tally.rows_in(words) if rows is None else rows, words)
+
+    def _needs_words(self, columns: Ints) -> bool:
+        if not self._many_classes:
+            return True
+        # Categories alone are summed cell by cell.
+        if self.data.is_category[columns].all():
+            return False
+        # Blanks and categories move many rows at once, which takes a count of each class.
+        return self.mixing is None or bool((self.data.has_blanks | self.data.is_category)[columns].any())
 
     def _accumulate(self, word: Ints, totals: Ints, positions: Ints) -> Ints:
         running = word.take(positions, mode="clip")

@@ -26,7 +26,7 @@ class Search:
         self.lanes = lanes
         self.cuts = CutGains(scan, len(lanes.columns))
         self.groupings: tuple[Cells, Ints] | None = None  # the cells, and the branch of each
-        parts = []
+        parts, branches = [], []
         self.gain: Floats = np.empty((len(lanes.columns), len(frontier.sizes)))
         for block in lanes.blocks(data):
             running = scan.run(lanes, block)
@@ -34,11 +34,12 @@ class Search:
             if category_count < running.columns.size:
                 self.gain[block] = self.cuts.measure(block, running)
             if category_count:
-                parts.append(cells_of(scan, running, block.start))
+                cells, words = cells_of(scan, running, block.start)
+                self.gain[cells.lanes, cells.nodes], taken = best_groupings(scan, cells, words)
+                parts.append(cells)
+                branches.append(taken)
         if parts:
-            cells = Cells.join(parts)
-            self.gain[cells.lanes, cells.nodes], branches = best_groupings(scan, cells)
-            self.groupings = cells, branches
+            self.groupings = Cells.join(parts), np.concatenate(branches)
         self.offered: Bools = self.gain > CLOSED
         self.gain[self.offered & (self.gain <= scan.tolerance)] = 0.0
 

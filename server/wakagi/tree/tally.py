@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints, Spread
+from wakagi.tree.arrays import Array, Floats, Ints, Spread, starts_of
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary, class_impurity
@@ -29,6 +29,10 @@ class Tally(ABC):
     summary: Summary
     words: list[Ints]  # each by position
     totals: list[Ints]  # each by node
+
+    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Ints]:
+        """The words summed over each run of these positions. The runs have these sizes."""
+        return [np.add.reduceat(word.take(positions), starts_of(sizes)) for word in self.words]
 
     @abstractmethod
     def rows_in(self, words: list[Ints]) -> Array:
@@ -96,12 +100,26 @@ class _ClassTally(Tally):
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
         self.per_word = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
         weights = frontier.weights
-        units = _units(tuple(present[:-1]), len(counts), self.field_type, weights is not None)
+        self._target, self._weights = target, weights
+        self._units = partial(_units, tuple(present[:-1]), len(counts), self.field_type)
+        units = self._units(weights is not None)
         self.words = [unit.take(target, mode="wrap") for unit in units]
         if weights is not None:
             for word in self.words:
                 word *= weights
         self.totals = [summary.counts.dot(unit) for unit in units]
+
+    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Ints]:
+        """A row counts in one word only, so this takes one pass however many classes there are."""
+        units, labels = np.array(self._units(False)), self._target.take(positions)
+        places = ((units != 0).argmax(axis=0) * len(sizes)).take(labels)
+        places += np.arange(len(sizes)).repeat(sizes)
+        added = units.sum(axis=0).take(labels)
+        if self._weights is not None:
+            added *= self._weights.take(positions)
+        words = np.zeros((len(units), len(sizes)), np.int64)
+        np.add.at(words.ravel(), places, added)
+        return list(words)
 
     def _field(self, words: list[Ints], index: int, kind: type) -> Array:
         word, field = divmod(index, self.per_word)
