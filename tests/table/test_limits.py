@@ -1,10 +1,15 @@
 import pytest
 
-from tests.table.helpers import refusal
+from tests.table.helpers import content, refusal
 from wakagi.messages import TooLarge
-from wakagi.table.edits import AddColumn, AddRows, SetCell, SetCells, apply_edit
+from wakagi.table.cells import Style
+from wakagi.table.edits import AddColumn, AddRows, DeleteRows, SetCell, SetCells, SetColumn, apply_edit
+from wakagi.table.kinds import read_as
 from wakagi.table.limits import Limits
+from wakagi.table.model import Column, Table
+from wakagi.table.new_edits import make_edit
 from wakagi.table.reading import read_table
+from wakagi.table.texts import Texts, pack
 
 LIMITS = Limits(upload_bytes=2**18, rows=10, columns=6, cells=30, cell_characters=20)
 
@@ -49,3 +54,36 @@ def test_reading_names_the_limit(source, words):
 )
 def test_edits_respect_the_limits(edit):
     assert "limit" in refusal(apply_edit, read_table(text(10, 3)), edit, LIMITS, kind=TooLarge)
+
+
+def words(rows, columns, **flags):
+    cells = read_as("category", Texts(pack([f"w{row % 9}" for row in range(rows)])), Style())
+    return Table.of([Column(f"c{at}", cells, **flags) for at in range(columns)])
+
+
+@pytest.mark.parametrize(
+    ("edit", "limit"),
+    [
+        (SetCells(row=0, column="c0", text="a\tb\n" * 50_001), "100000 cells"),
+        (SetCells(row=0, column="c0", text=("a" * 9_999 + "\n") * 500), "4 MB"),
+        (SetColumn(column="c0", also=("c1", "c2"), kind="number"), "200000 cells"),
+    ],
+    ids=["cells", "text", "columns"],
+)
+def test_an_edit_that_would_hold_up_the_server_is_refused_with_the_limit(edit, limit):
+    assert limit in refusal(make_edit, words(70_000, 3), edit).replace(",", "")
+
+
+def test_large_typed_columns_keep_their_kind_so_that_edits_stay_quick():
+    table, edits = make_edit(words(70_000, 3, open_kind=True), DeleteRows(rows=(0,)))
+    assert table.rows == 69_999
+    assert edits[0] == SetColumn(column="c0", also=("c1", "c2"), kind="category")
+
+
+def test_deleting_scattered_rows_keeps_the_others_and_drops_unused_categories():
+    table, _ = make_edit(words(900, 1), DeleteRows(rows=tuple(range(0, 900, 3))))
+    cells = table.column("c0").cells
+    kept = [f"w{row % 9}" for row in range(900) if row % 3]
+    assert cells.texts.strings() == kept
+    assert content(table)["c0"] == kept
+    assert cells.categories == tuple(sorted(set(kept)))

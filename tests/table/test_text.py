@@ -172,3 +172,17 @@ def test_progress_rises_to_one():
     read_table("x,y\n" + "1.5,A\n" * 60_000, progress=shares.append)
     assert shares == sorted(shares)
     assert (len(shares) > 3, shares[-1]) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("1,5;2,5\n3,5;4,5\n5,5;6,5\n", ";"),
+        ("apps,n\na;b,1\nc;d,2\ne;f,3\n", ","),
+        ("Sleep, in hours\ty\n1,5\tA\n2,5\tB\n", "\t"),
+        ('"a;b","c"\n"d;e","f"\n"g;h","i"\n', ","),
+        ("word\na\nb;c\nd\ne\n", ","),
+    ],
+)
+def test_the_separator_is_the_one_that_gives_even_rows(text, separator):
+    assert read(text).reading.separator == separator

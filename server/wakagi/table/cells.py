@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wakagi.messages import Message, Refusal
-from wakagi.table.numbers import SYMBOLS, DecimalMark, format_number, means_blank, take_apart
+from wakagi.table.numbers import SYMBOLS, DecimalMark, format_number, means_blank, parse_number, take_apart
 from wakagi.table.spellings import Spellings, in_order, label, spelling_key
 from wakagi.table.texts import Rows, Texts, pack
 
@@ -79,6 +79,10 @@ class Cells(ABC):
         """With newly typed texts in place of the rows from `start` up to `stop`."""
 
     @abstractmethod
+    def with_blanks(self, at: int, count: int) -> "Cells":
+        """With blank rows put in before the row `at`."""
+
+    @abstractmethod
     def take(self, rows: Rows) -> "Cells": ...
 
 
@@ -114,6 +118,14 @@ class NumberCells(Cells):
             self.style,
             _spliced(self.altered, start, stop, [False] * len(strings)),
             _spliced(self.numbers, start, stop, [read[text] for text in strings]),
+        )
+
+    def with_blanks(self, at: int, count: int) -> Cells:
+        return NumberCells(
+            self.texts.splice(at, at, [""] * count),
+            self.style,
+            _spliced(self.altered, at, at, np.zeros(count)),
+            _spliced(self.numbers, at, at, np.full(count, np.nan)),
         )
 
     def take(self, rows: Rows) -> Cells:
@@ -192,8 +204,28 @@ class CategoryCells(Cells):
             [name for _, name in added.values()],
         )
 
+    def with_blanks(self, at: int, count: int) -> Cells:
+        return CategoryCells(
+            self.texts.splice(at, at, [""] * count),
+            self.style,
+            _spliced(self.altered, at, at, np.zeros(count)),
+            _spliced(self.codes, at, at, np.full(count, -1)),
+            self.names,
+        )
+
     def take(self, rows: Rows) -> Cells:
-        return self._with(self.texts.take(rows), self.altered[rows], self.codes[rows], [])
+        texts, altered, codes = self.texts.take(rows), self.altered[rows], self.codes[rows]
+        if not self.keeps_order(rows):
+            return self._with(texts, altered, codes, [])
+        used = np.flatnonzero(np.bincount(codes + 1)[1:])
+        recode = np.full(len(self.names) + 1, -1, np.int32)
+        recode[used] = np.arange(len(used))
+        return CategoryCells(texts, self.style, altered, recode[codes], self.names.take(used))
+
+    def keeps_order(self, rows: Rows) -> bool:
+        """Whether these rows' categories surely need no sorting: a word rules out order by value."""
+        last = self.codes[rows].max(initial=-1)
+        return bool(last < 0 or parse_number(self.names[last]) is None)
 
     @cached_property
     def _codes_by_key(self) -> dict[str, int]:
@@ -218,5 +250,7 @@ def _frozen(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def _spliced(array: NDArray[Any], start: int, stop: int, new: Sequence[object]) -> NDArray[Any]:
+def _spliced(
+    array: NDArray[Any], start: int, stop: int, new: Sequence[object] | NDArray[Any]
+) -> NDArray[Any]:
     return np.concatenate([array[:start], np.array(new, array.dtype), array[stop:]])

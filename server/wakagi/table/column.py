@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wakagi.table.cells import Cells, Kind
+from wakagi.table.normal_forms import normalized
 
 Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]  # for starting out of use
 
@@ -35,22 +36,24 @@ class Column:
 
 def tidy_name(text: str) -> str:
     """On one line, without stray spaces or invisible characters."""
-    visible = (
-        char for char in text if char.isspace() or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
-    )
-    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+    invisible = {
+        ord(char): None
+        for char in set(text)
+        if not char.isspace() and unicodedata.category(char) in ("Cc", "Cf", "Cs")
+    }
+    return " ".join(normalized("NFC", text.translate(invisible) if invisible else text).split())
 
 
 def distinct_names(wanted: Sequence[str], taken: Iterable[str] = (), first: int = 1) -> list[str]:
     """A blank name becomes X and its position, counted from `first`; a repeat gets (2), (3) and so on."""
     used, names = set(taken), []
     reserved = set(wanted)
+    copies: dict[str, int] = {}
     for position, given in enumerate(wanted, first):
         name = stem = given or f"X{position}"
-        copy = 1
         while name in used or (name != given and name in reserved):
-            copy += 1
-            name = f"{stem} ({copy})"
+            copies[stem] = copies.get(stem, 1) + 1
+            name = f"{stem} ({copies[stem]})"
         used.add(name)
         names.append(name)
     return names

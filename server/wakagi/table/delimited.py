@@ -5,8 +5,6 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
-from clevercsv import Detector
-
 from wakagi.messages import Message, Refusal
 from wakagi.table.limits import Limits
 from wakagi.table.options import Separator
@@ -16,15 +14,15 @@ Record = tuple[int, list[str]]  # the line that it starts on, and its cells
 SAMPLE = 16_384
 _SEPARATORS: dict[str, Separator] = {",": ",", ";": ";", "\t": "\t"}
 _DECLARATION = re.compile(rb'"?sep=([,;\t])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_BETWEEN_MARKS = re.compile(r'[^,;\t"\n]+')
-_SHORT_NUMBER = re.compile(r" ?[-+0-9.eE]{0,25} ?")
+_SPACED_QUOTE = {mark: re.compile(f'(?m)(?:^|{mark}) +"') for mark in _SEPARATORS}
+_LOOSE_CELL = {mark: re.compile(f' *"((?:[^"]|"")*+)" *(?={mark}|$)|[^{mark}]*') for mark in _SEPARATORS}
 _SHEET_WIDTH = 16_384  # a spreadsheet may pad each line out to its last column
 
 
 def sample_of(data: bytes) -> str:
     """The first whole lines."""
     text = data[: 4 * SAMPLE].decode(errors="ignore")
-    text = re.sub(r"\r\n?", "\n", text).lstrip("\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n")
     return text if len(text) <= SAMPLE else text[:SAMPLE].rsplit("\n", 1)[0]
 
 
@@ -32,13 +30,6 @@ def take_declaration(data: bytes) -> tuple[bytes, Separator | None]:
     """Excel's `sep=;` line. It is left as an empty line, so that line numbers still match the file."""
     match = _DECLARATION.match(data)
     return (data[match.end() :], _SEPARATORS[match[1].decode()]) if match else (data, None)
-
-
-def find_separator(sample: str) -> Separator | None:
-    # Only the shape of the lines matters. Left in, some texts keep the library's patterns busy for minutes.
-    shape = _BETWEEN_MARKS.sub(lambda run: run[0] if _SHORT_NUMBER.fullmatch(run[0]) else "a", sample)
-    dialect = Detector().detect(shape, delimiters=_SEPARATORS)
-    return _SEPARATORS.get(dialect.delimiter or "") if dialect else None
 
 
 def lines_of(data: bytes, progress: Callable[[float], None] = lambda share: None) -> Iterator[str]:
@@ -62,7 +53,7 @@ def split_records(
                 check_width(last_line.count(separator), limits)
             yield last_line
 
-    spaced_quotes = bool(re.search(f'(?m)(?:^|{separator}) +"', sample_of(data)))
+    spaced_quotes = bool(_SPACED_QUOTE[separator].search(sample_of(data)))
     reader = csv.reader(lines(), delimiter=separator, strict=True, skipinitialspace=spaced_quotes)
     line = 1
     while True:
@@ -97,10 +88,9 @@ def unclosed_quote(line: int) -> Refusal:
 
 def _loosely_quoted(text: str, separator: str, line: int) -> list[str]:
     """A line with a space after a closing quote, or with a cell that only begins with a quotation."""
-    cell = re.compile(f' *"((?:[^"]|"")*+)" *(?={separator}|$)|[^{separator}]*')
     text, cells, position = text.rstrip("\r\n"), [], 0
     while position <= len(text):
-        match = cell.match(text, position)
+        match = _LOOSE_CELL[separator].match(text, position)
         assert match
         if match[1] is None and match[0].lstrip().startswith('"') and match[0].count('"') % 2:
             raise unclosed_quote(line)

@@ -1,6 +1,6 @@
 """Applying an edit. The result depends only on the table and the edit, so a log of edits can be replayed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -37,6 +37,7 @@ __all__ = [
     "SetColumn",
     "apply_edit",
     "empty_table",
+    "pasted_lines",
 ]
 
 
@@ -123,15 +124,19 @@ def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]]
     return replace(table, columns=tuple(columns))
 
 
+def pasted_lines(edit: SetCells, limits: Limits) -> Iterator[list[str]]:
+    data = edit.text.replace("\0", "").encode()
+    limits.check_upload(len(data))
+    return (cells for _, cells in split_records(data or b"\n", "\t", limits))
+
+
 def _paste(table: Table, edit: SetCells, limits: Limits) -> Table:
     position = table.position(edit.column)
     if edit.row < -1:
         raise Refusal(Message("The table has no such row."))
-    data = edit.text.replace("\0", "").encode(errors="replace")
-    limits.check_upload(len(data))
     lines: list[list[str]] = []
     width = 1
-    for _, cells in split_records(data or b"\n", "\t", limits):
+    for cells in pasted_lines(edit, limits):
         lines.append(cells)
         width = max(width, len(cells))
         limits.check_shape(max(table.rows, edit.row + len(lines)), max(len(table.columns), position + width))
@@ -208,7 +213,7 @@ def _add_rows(table: Table, at: int, count: int, limits: Limits) -> Table:
     limits.check_shape(table.rows + count, len(table.columns))
     return replace(
         table,
-        columns=tuple(replace(c, cells=c.cells.splice(at, at, [""] * count)) for c in table.columns),
+        columns=tuple(replace(c, cells=c.cells.with_blanks(at, count)) for c in table.columns),
         row_ids=np.insert(table.row_ids, at, np.arange(count) + table.next_row_id),
         next_row_id=table.next_row_id + count,
     )

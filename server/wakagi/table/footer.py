@@ -2,11 +2,12 @@
 
 import math
 import re
-import unicodedata
+from collections import Counter
 
 import numpy as np
 
 from wakagi.table.likeness import EDGE, Profile
+from wakagi.table.normal_forms import normalized
 from wakagi.table.numbers import parse_number
 
 _NOTE = re.compile(
@@ -45,7 +46,7 @@ def _starts_something_else(profile: Profile, row: int) -> bool:
 
 def _is_note(profile: Profile, row: int) -> bool:
     grid, found = profile.grid, profile.likeness(row)
-    text = unicodedata.normalize("NFKC", grid.line_text(row))
+    text = normalized("NFKC", grid.line_text(row))
     if found.familiar or found.numbers > 1:
         return False
     if grid.is_prose(row, row - 1) and found.is_foreign and (found.words or grid.after_gap[row]):
@@ -68,7 +69,7 @@ def _is_total(profile: Profile, start: int, row: int) -> bool:
     labels = [text for text in cells if text and not profile.is_number(text)]
     if labels:
         leading = next(filter(None, cells)) == labels[0] or not found.novel + found.free > 1
-        name = unicodedata.normalize("NFKC", labels[0])
+        name = normalized("NFKC", labels[0])
         is_label = _TOTAL.fullmatch(name) or _TOTAL.fullmatch(name.replace(" ", ""))
         in_last_place = labels[0] == cells[profile.typical_reach - 1]
         # At the end of a row, "average" is more likely a class than the name of a summary.
@@ -84,8 +85,9 @@ def _adds_up(profile: Profile, start: int, row: int) -> bool:
     for texts, numeric in zip(profile.grid.columns, profile.numeric, strict=True):
         total = parse_number(texts[row]) if numeric else None
         if total is not None:
-            above = [parse_number(text) or 0 for text in texts.strings()[start:row]]
-            if not math.isclose(sum(above), total, rel_tol=1e-6):
+            texts_above = Counter(texts.take(np.arange(start, row)).strings())
+            above = [(parse_number(text) or 0, count) for text, count in texts_above.items()]
+            if not math.isclose(sum(number * count for number, count in above), total, rel_tol=1e-6):
                 return False
-            sums += sum(map(bool, above)) >= 3
+            sums += sum(count for number, count in above if number) >= 3
     return sums > 0

@@ -1,7 +1,6 @@
 """Finding the header under any titles, and making one name for each column from its rows."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +10,7 @@ import numpy as np
 from wakagi.messages import Message, Refusal
 from wakagi.table.column import tidy_name
 from wakagi.table.likeness import EDGE, Profile
+from wakagi.table.normal_forms import normalized
 from wakagi.table.numbers import MEASURES, SYMBOLS, means_blank, parse_number
 from wakagi.table.options import ReadOptions
 
@@ -63,7 +63,7 @@ def find_header(profile: Profile, options: ReadOptions) -> Header:
 def headings(rows: Sequence[list[str]]) -> list[str]:
     """One heading for each column, or "" where the header has none."""
     table = [[tidy_name(text) for text in row] for row in rows]
-    table[0][0] = re.sub(r"^# +(?=\S)", "", table[0][0])  # as numpy writes a header
+    table[0][0] = table[0][0].removeprefix("# ")  # as numpy writes a header
     for upper, lower in reversed(list(pairwise(table))):
         _spread(upper, lower)
     for row in table[1:]:
@@ -229,7 +229,7 @@ def _unit(text: str) -> str:
 
 
 def _is_units(cells: list[str]) -> bool:
-    filled = [unicodedata.normalize("NFKC", text) for text in cells if not means_blank(text)]
+    filled = [normalized("NFKC", text) for text in cells if not means_blank(text)]
     units = sum(
         bool(_BRACKETED.fullmatch(text) or text in SYMBOLS or MEASURES.fullmatch(text)) for text in filled
     )

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from wakagi.table.cells import CategoryCells, Cells, Kind, NumberCells, Style
+from wakagi.table.normal_forms import normalized
 from wakagi.table.numbers import MEASURES, SYMBOLS, Written, means_absent, means_blank, take_apart
 from wakagi.table.spellings import label, spelling_key
 from wakagi.table.texts import Texts
@@ -29,7 +29,7 @@ def read_as(kind: Kind, texts: Texts, style: Style) -> Cells:
 
 def read_either(texts: Texts, style: Style) -> tuple[Cells, bool]:
     """The cells in the kind that they seem to be, and whether they are categories yet mostly numbers."""
-    if plainly_words(texts):
+    if texts.is_blank or plainly_words(texts):
         return _read_categories(texts, style), False
     cells = _read_numbers(texts, style, any_unit=False)
     numbers = len(cells) - cells.blanks
@@ -44,8 +44,9 @@ def plainly_words(texts: Texts) -> bool:
     """A look at some rows from all over a long column, to spare it a full attempt at numbers."""
     if len(texts.blob) < 20_000 or any(map(take_apart, islice(texts, 3))):
         return False
-    sample = texts.take(np.linspace(0, len(texts) - 1, 200).astype(int)).strings()
-    return sum(not (take_apart(text) or means_blank(text) or means_absent(text)) for text in sample) > 160
+    sample = Counter(texts.at(np.linspace(0, len(texts) - 1, 200).astype(int)))
+    words = [text for text in sample if not (take_apart(text) or means_blank(text) or means_absent(text))]
+    return sum(sample[text] for text in words) > 160
 
 
 def _are_strays(words: list[int], numbers: NDArray[np.float64]) -> bool:
@@ -69,13 +70,14 @@ def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
     numbers = _floats(plain, len(texts))
     altered = np.zeros(len(numbers), bool)
     # Only what float() cannot read takes the slow way, once for each distinct text.
-    rest = np.flatnonzero(~np.isfinite(numbers))
+    unread = ~np.isfinite(numbers)
+    rest = np.flatnonzero(unread & (np.diff(texts.starts) > 1))
     if len(rest):
         others = texts.take(rest).strings()
         written = {text: take_apart(text) for text in dict.fromkeys(others)}
         found = [number for number in written.values() if number]
         if found and not style.units:
-            style = replace(style, units=_units(found, bare=len(rest) < len(numbers), any_unit=any_unit))
+            style = replace(style, units=_units(found, bare=not unread.all(), any_unit=any_unit))
         read = {
             text: number.value(style.decimal)
             for text, number in written.items()
@@ -130,6 +132,10 @@ def _units(found: list[Written], *, bare: bool, any_unit: bool) -> tuple[str, ..
 
 
 def _read_categories(texts: Texts, style: Style) -> CategoryCells:
+    if texts.is_blank:
+        return CategoryCells(
+            texts, style, np.zeros(len(texts), bool), np.full(len(texts), -1, np.int32), Texts(b"")
+        )
     strings = texts.strings()
     counts = Counter(strings)
     groups: dict[str, list[str]] = {}
@@ -139,7 +145,7 @@ def _read_categories(texts: Texts, style: Style) -> CategoryCells:
 
     def preference(text: str) -> tuple[int, bool, int, bool, str]:
         # The commonest spelling names the category. Ties go to the tidiest, whatever the order of the rows.
-        return -counts[text], not unicodedata.is_normalized("NFKC", text), len(text), text.isupper(), text
+        return -counts[text], normalized("NFKC", text) != text, len(text), text.isupper(), text
 
     names, merged = [], set()
     codes = dict.fromkeys(counts, -1)

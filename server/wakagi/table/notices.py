@@ -32,8 +32,12 @@ class Notice:
 
 def listed(items: Iterable[str], length: int = 40) -> list[str]:
     """The first few distinct items, each short enough for a sentence."""
-    distinct = list(dict.fromkeys(items))
-    return [shorten(item, length) for item in distinct[:_LISTED]] + ["…"] * (len(distinct) > _LISTED)
+    distinct: dict[str, None] = {}
+    for item in items:
+        if len(distinct) == _LISTED and item not in distinct:
+            return [*listed(distinct, length), "…"]
+        distinct[item] = None
+    return [shorten(item, length) for item in distinct]
 
 
 def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
@@ -97,7 +101,9 @@ def _strays(group: list[Column]) -> Notice:
     message = Message(
         "In %(columns)s, text that is not a number is read as blank: %(words)s (cells: %(count)s).",
         columns=_names(group),
-        words=listed(column.cells.text(row).strip() for column in group for row in _altered_rows(column)),
+        words=listed(
+            column.cells.text(row).strip() for column in group[: 4 * _LISTED] for row in _altered_rows(column)
+        ),
         count=sum(int(column.cells.altered.sum()) for column in group),
     )
     return _about(group, message, Message("Treat as categories"), kind="category")
@@ -128,7 +134,7 @@ def _mostly_numbers(group: list[Column]) -> Notice:
 def _merged(group: list[Column]) -> Notice:
     pairs = [
         (label(column.cells.text(row)), column.cells.names[column.cells.codes[row]])
-        for column in group
+        for column in group[:_LISTED]
         for row in _altered_rows(column)
     ]
     changes = [f"{shorten(text, 18)} → {shorten(name, 18)}" for text, name in pairs if text != name]
@@ -145,7 +151,7 @@ def _merged(group: list[Column]) -> Notice:
 
 def _doubtful(column: Column) -> list[str]:
     cells = column.cells
-    asked = cells.style.spellings == "usual" and len(cells.names) <= 1000
+    asked = cells.style.spellings == "usual" and len(cells.names) <= 1000 and len(cells.names.blob) <= 10_000
     return doubtful_spellings(cells.categories) if asked else []
 
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal, NamedTuple
 
 DecimalMark = Literal[".", ","]
@@ -41,6 +42,7 @@ def _form(decimal: str, group: str) -> re.Pattern[str]:
 
 
 _FORMS: dict[DecimalMark, re.Pattern[str]] = {".": _form(".", ","), ",": _form(",", ".")}
+_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
 _PLAINLY_OPEN = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 # As accountants write a loss. A bare (1) is more likely the label of a choice.
 _BRACKETED_LOSS = re.compile(rf"({_MONEY}?) ?\(((?=.*[.,]|{_MONEY}).+)\)")
@@ -88,6 +90,8 @@ def take_apart(text: str) -> Written | None:
 
 def parse_number(text: str, decimal: DecimalMark = ".") -> float | None:
     """One typed number, or None if the text is not one."""
+    if decimal == "." and _PLAIN.fullmatch(text):
+        return float(text) + 0.0
     written = take_apart(text)
     return written.value(decimal) if written and written.unit in SYMBOLS else None
 
@@ -118,7 +122,7 @@ def survey_marks(cells: Iterable[str], *, until_open: bool = False) -> Marks:
     shown: Counter[DecimalMark] = Counter()
     example = ""
     marked = (text for text in cells if "." in text or "," in text or "．" in text or "，" in text)
-    for text in marked:
+    for text in islice(marked, 200) if until_open else marked:
         if example and _PLAINLY_OPEN.fullmatch(text):
             continue
         written = take_apart(text)

@@ -1,7 +1,6 @@
 """Which columns start out of use, where only their owner sees them. One rule serves files and edits."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from wakagi.table.cells import Cells
 from wakagi.table.column import Column, Reason
+from wakagi.table.normal_forms import normalized
 from wakagi.table.numbers import parse_number
 from wakagi.table.personal import is_personal, may_be_personal
 
@@ -50,7 +50,7 @@ def newly_private(before: Sequence[Column], after: Sequence[Column]) -> dict[str
 
 
 def why_private(columns: Sequence[Column], headings: Sequence[str], position: int) -> Reason | None:
-    cells, heading = columns[position].cells, unicodedata.normalize("NFKC", headings[position])
+    cells, heading = columns[position].cells, normalized("NFKC", headings[position])
     has_header = any(headings)
     if is_personal(heading) or (may_be_personal(heading) and not _are_answers(cells)):
         return "personal"

@@ -7,7 +7,7 @@ from wakagi.table import typed_text
 from wakagi.table.cells import shorten
 from wakagi.table.column import distinct_names
 from wakagi.table.decoding import ENCODINGS, decode, plain_text
-from wakagi.table.delimited import find_separator, sample_of, split_records, take_declaration
+from wakagi.table.delimited import sample_of, split_records, take_declaration
 from wakagi.table.grid import NoTable, collect
 from wakagi.table.inference import infer_columns
 from wakagi.table.layout import Layout, lay_out
@@ -15,7 +15,7 @@ from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Notice, Table
 from wakagi.table.options import Reading, ReadOptions
 from wakagi.table.privacy import set_aside
-from wakagi.table.separator_checks import separator_notices
+from wakagi.table.separators import find_separator, separator_notices
 from wakagi.table.workbook import Sheet, Workbook, is_workbook
 
 __all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]

@@ -1,11 +1,12 @@
 """When two spellings are one category, and the order that categories come in."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
+from wakagi.table.normal_forms import normalized
 from wakagi.table.numbers import DecimalMark, parse_number
 
 # "usual" merges what is surely one word, "merge" ignores all case, "apart" only trims spaces.
@@ -26,12 +27,13 @@ def spelling_key(name: str, spellings: Spellings) -> str:
     """Labels with the same key are one category."""
     if spellings == "apart":
         return name
-    plain = " ".join(unicodedata.normalize("NFKC", name).split())
+    plain = " ".join(normalized("NFKC", name).split())
     lower = plain.lower()
     if lower == plain or spellings == "merge":
         return lower
     # Case carries meaning in codes (M and m, Co and CO, AA and Aa), but not in words.
-    is_word = lower in _SHORT_WORDS or (sum(map(str.isalpha, lower)) >= 3 and not _GENOTYPE.fullmatch(lower))
+    has_third_letter = any(islice((char for char in lower if char.isalpha()), 2, None))
+    is_word = lower in _SHORT_WORDS or (has_third_letter and not _GENOTYPE.fullmatch(lower))
     usual_case = plain in (lower.upper(), lower.capitalize(), lower.title())
     return lower if is_word and usual_case else plain
 

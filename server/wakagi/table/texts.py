@@ -29,6 +29,10 @@ class Texts:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
+    @property
+    def is_blank(self) -> bool:
+        return len(self.blob) == len(self)
+
     def __getitem__(self, row: int) -> str:
         return self.blob[self.starts[row] : self.starts[row + 1] - 1].decode()
 
@@ -70,10 +74,15 @@ class Texts:
             return Texts(b"")
         # Neighbouring rows are copied as one run.
         breaks = np.flatnonzero(np.diff(rows) != 1)
+        starts = np.concatenate([[0], np.diff(self.starts)[rows].cumsum()], dtype=np.int32)
+        if len(breaks) > max(len(self.blob) // 100, 100) and (np.diff(rows) > 0).all():
+            # With so many runs, it is quicker to sift the bytes.
+            wanted = np.zeros(len(self), bool)
+            wanted[rows] = True
+            return Texts(
+                np.frombuffer(self.blob, np.uint8)[wanted.repeat(np.diff(self.starts))].tobytes(), starts
+            )
         begins = self.starts[rows[np.append(0, breaks + 1)]].tolist()
         ends = self.starts[rows[np.append(breaks, -1)] + 1].tolist()
         view = memoryview(self.blob)
-        return Texts(
-            b"".join([view[begin:end] for begin, end in zip(begins, ends, strict=True)]),
-            np.concatenate([[0], np.diff(self.starts)[rows].cumsum()], dtype=np.int32),
-        )
+        return Texts(b"".join([view[begin:end] for begin, end in zip(begins, ends, strict=True)]), starts)

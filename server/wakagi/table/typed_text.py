@@ -1,6 +1,7 @@
 """Tables laid out for the eye: columns lined up with spaces, Markdown, a code fence around a paste."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -111,10 +112,9 @@ def _placed(matches: list[re.Match[str]], spans: list[tuple[int, int]]) -> list[
     if any(left[1] >= right[0] for left, right in pairwise(spans)):
         return None
     cells = [""] * len(spans)
+    starts, ends = zip(*spans, strict=True)
     for match in matches:
-        under = [
-            index for index, (start, end) in enumerate(spans) if start < match.end() and match.start() < end
-        ]
+        under = range(bisect_right(ends, match.start()), bisect_left(starts, match.end()))
         if len(under) != 1 or cells[under[0]]:
             return None
         cells[under[0]] = match[0]

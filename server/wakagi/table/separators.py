@@ -1,6 +1,8 @@
-"""Signs, in the table that came out, that its text was split in the wrong places."""
+"""Finding a text's separator, and the signs in the table that came out that it was the wrong one."""
 
+import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -8,11 +10,37 @@ from wakagi.messages import Message
 from wakagi.table.cells import shorten
 from wakagi.table.layout import Layout
 from wakagi.table.notices import Action, Notice
+from wakagi.table.numbers import parse_number
 from wakagi.table.options import ReadOptions, Separator
 from wakagi.table.typed_text import has_runs, may_be_lined_up
 
 _OFFERED: tuple[Separator, ...] = ("\t", ";", ",")
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]+(?:\n(?:-?\d+(?:,\d+)?)?)++")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def find_separator(sample: str) -> Separator | None:
+    """The one under which the rows are most even, if any splits them."""
+    fits = {mark: fit for mark in _OFFERED if (fit := _fit(sample, mark))}
+    return max(fits, key=fits.__getitem__, default=None)
+
+
+def _fit(sample: str, separator: str) -> tuple[float, float] | None:
+    """The share of rows with the usual width; then, for ties such as `1,5;2,5`, the share of numbers."""
+    lines = [f"{line}\n" for line in sample.split("\n") if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    try:
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return None
+    split = [row for row in rows if len(row) > 1]
+    if not split or (len(split) == 1 and len(rows) > 3):
+        return None
+    # A quotation mark left at the edge of a cell was opened or closed at some other separator.
+    whole = [row for row in split if not any(cell.endswith('"') and cell.count('"') % 2 for cell in row)]
+    even = max(Counter(map(len, whole)).values(), default=0)
+    cells = [cell for row in split[-20:] for cell in row[:50]]
+    return even / len(rows), sum(parse_number(cell) is not None for cell in cells) / len(cells)
 
 
 def separator_notices(
@@ -71,7 +99,7 @@ def _swallowed_rows(layout: Layout, separator: str) -> Iterator[Notice]:
     for texts in layout.columns if len(layout.columns) > 1 else ():
         if b"\n" in texts.blob or b"\r" in texts.blob:
             for text in texts:
-                breaks = len(re.findall(r"\r\n?|\n", text))
+                breaks = len(_LINE_END.findall(text))
                 if breaks and text.count(separator) == breaks * (len(layout.columns) - 1):
                     yield Notice(
                         Message(
