@@ -1,5 +1,6 @@
 // The scripts only move things. Every number comes from the server.
 import "./requests.js";
+import "./queue.js";
 import "./live.js";
 import "./overlays.js";
 import "./fields.js";
@@ -10,4 +11,5 @@ import "./play.js";
 import "./grid.js";
 import "./upload.js";
 import "./resume.js";
+import "./leave.js";
 import "./pictures.js";

@@ -1,40 +1,41 @@
 // Choosing a threshold: drag, tap, type or step. The line moves at once; the numbers follow from the server.
 import { byId, isComposing, on, whenDrawn } from "./dom.js";
 import { holdUpdatesWhile } from "./live.js";
-import { isIdle, whenIdle } from "./requests.js";
+import { getInTurn, lastWaiting } from "./queue.js";
 
 const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -1e6, End: 1e6 };
 
 let drag = null;
-let wanted = null; // the newest wish not yet sent; older ones are dropped
 let typing;
 let typedAt = 0;
 let isTyped = false; // the field holds the user's own text
 
-holdUpdatesWhile(() => drag || wanted || Date.now() - typedAt < 2500);
+holdUpdatesWhile(() => drag || Date.now() - typedAt < 2500);
 
 const columnOf = (chart) => chart.closest("[data-curve]").dataset.curve;
 
+/** Queues a choice of cut. One that is still last in the queue, and that this one overrules or extends, gives way. */
 function ask(wish) {
-  const isScheduled = wanted;
-  if (wish.step && wanted?.step && wish.column === wanted.column) wish.step += wanted.step;
-  wanted = wish;
-  if (!isScheduled) whenIdle(send);
+  const last = lastWaiting()?.wish;
+  const isSameSlider = last && last.column === wish.column && last.chart === wish.chart;
+  if (isSameSlider && last.step * wish.step > 0) last.step += wish.step;
+  else if (isSameSlider && "near" in last && "near" in wish) last.near = wish.near;
+  else if (isSameSlider && "cut" in last && "cut" in wish) last.cut = wish.cut;
+  else getInTurn(() => addressOf(wish), { wish });
 }
 
-function send() {
-  const { column, chart, ...choice } = wanted;
-  wanted = null;
-  if (!byId("grow")) return;
+function addressOf({ column = byId("threshold")?.dataset.column, chart, ...choice }) {
+  if (!byId("grow") || column === undefined) return null;
   const query = new URLSearchParams(byId("grow").dataset.address);
   if (query.get("column") !== column || "near" in choice) query.delete("blank");
   for (const name of ["cut", "right"]) query.delete(name);
   if ("step" in choice) {
-    choice.cut = chart ? byId(chart).getAttribute("aria-valuenow") : byId("threshold").value;
+    choice.cut = chart ? byId(chart)?.getAttribute("aria-valuenow") : byId("threshold")?.defaultValue;
+    if (!choice.cut) return null;
     choice.step = Math.max(-1e6, Math.min(choice.step, 1e6));
   }
   for (const [name, value] of Object.entries({ column, ...choice })) query.set(name, value);
-  htmx.ajax("GET", `?${query}`);
+  return `?${query}`;
 }
 
 function showLine() {
@@ -55,7 +56,7 @@ function follow(event) {
 on("pointerdown", ".curve[role=slider]", (event, chart) => {
   if (event.button || !event.isPrimary) return;
   drag = { id: chart.id, from: event.clientX };
-  isTyped = false;
+  finishTyping();
   chart.setPointerCapture(event.pointerId);
   // A finger may only be scrolling past.
   if (event.pointerType !== "touch") follow(event);
@@ -80,19 +81,27 @@ on("keydown", ".curve[role=slider]", (event, chart) => {
   if (event.key === "Enter") return byId("apply-button")?.focus(), event.preventDefault();
   if (!STEPS[event.key] || event.altKey) return;
   event.preventDefault();
+  finishTyping();
   ask({ column: columnOf(chart), chart: chart.id, step: STEPS[event.key] });
 });
 
 function askTyped(field) {
   typing = clearTimeout(typing);
-  ask({ column: field.dataset.column, cut: field.value });
+  // The field belongs to whichever variable the requests ahead of this one leave chosen.
+  ask({ cut: field.value });
+}
+
+/** A threshold that was typed a moment ago goes ahead of the next action. */
+function finishTyping() {
+  if (typing && byId("threshold")) askTyped(byId("threshold"));
+  [isTyped, typedAt] = [false, 0];
 }
 
 for (const type of ["input", "compositionend"]) {
   on(type, "#threshold", (event, field) => {
     [isTyped, typedAt] = [true, Date.now()];
     clearTimeout(typing);
-    if (!event.isComposing) typing = setTimeout(askTyped, 250, field);
+    typing = event.isComposing ? undefined : setTimeout(askTyped, 250, field);
   });
 }
 
@@ -101,34 +110,22 @@ on("keydown", "#threshold", (event, field) => {
   // Enter shows the arithmetic; only the button applies it.
   if (event.key === "Enter") askTyped(field);
   else if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-    [isTyped, typing] = [false, clearTimeout(typing)];
-    ask({ column: field.dataset.column, step: STEPS[event.key] });
+    finishTyping();
+    ask({ step: STEPS[event.key] });
   } else return;
   event.preventDefault();
 });
 
-// Any other action overtakes a threshold that was typed a moment ago.
-document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
-  if (ctx.sourceElement !== document.body) [isTyped, typedAt, typing] = [false, 0, clearTimeout(typing)];
-});
+// Captured, so as to run before the other action takes its place in the queue.
+document.addEventListener("htmx:config:request", ({ target }) => target === document.body || finishTyping(), { capture: true });
 
-// Apply must send the cut that was last asked for, not the one still showing.
-document.addEventListener(
-  "submit",
-  (event) => {
-    // With nothing to wait for, the event must pass: Firefox ignores a submit that is fired during another.
-    if (event.target.id !== "apply" || isIdle()) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const address = new URLSearchParams(byId("grow").dataset.address);
-    whenIdle(() => {
-      const now = new URLSearchParams(byId("grow")?.dataset.address);
-      if (now.get("node") !== address.get("node") || !byId("apply-button")) return;
-      byId("apply").dispatchEvent(new SubmitEvent("submit", { bubbles: true, cancelable: true }));
-    });
-  },
-  { capture: true },
-);
+// Apply sends the cut that the requests ahead of it leave on the screen.
+on("htmx:config:request", "#apply", ({ detail: { ctx } }) => {
+  ctx.prepare = ({ request }) => {
+    if (!byId("apply-button")) return false;
+    request.body = new URLSearchParams([...byId("apply").querySelectorAll("input")].map((input) => [input.name, input.defaultValue]));
+  };
+});
 
 let keptText = null;
 document.addEventListener("htmx:before:swap", () => (keptText = isTyped ? byId("threshold")?.value : null));

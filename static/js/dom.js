@@ -18,5 +18,8 @@ export function whenDrawn(handler) {
   handler();
 }
 
+/** Has htmx send the form. Safari 15 has no `requestSubmit`. */
+export const submit = (form) => htmx.trigger(form, "submit");
+
 /** Safari ends a composition just before the Enter that confirms it, and marks that key with 229. */
 export const isComposing = (event) => event.isComposing || event.keyCode === 229;

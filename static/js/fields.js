@@ -7,13 +7,14 @@ on("keydown", "form input", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const field = event.target.closest("input, textarea");
-  const isEditing = field && !(field.closest("#grid") && field.value === field.defaultValue);
+  const isEditing = field && !(field.matches("#grid input, #coming-cell") && field.value === field.defaultValue);
   if (!(event.ctrlKey || event.metaKey) || isEditing || byId("dialog").open) return;
   const key = event.key.toLowerCase();
   const button = byId(key === "y" || (key === "z" && event.shiftKey) ? "redo" : key === "z" ? "undo" : "");
-  if (!button) return;
+  if (!button || !byId("act")) return;
   event.preventDefault();
-  button.click();
+  // The button may be disabled now and yet be enabled by a request that is under way.
+  htmx.ajax("POST", byId("act").getAttribute("hx-post"), { source: byId("act"), buttonId: button.id });
 });
 
 // A morph changes a menu's `selected` attributes, which a menu that was used no longer follows.
@@ -28,7 +29,7 @@ whenDrawn((ctx) => {
 let untouched = null;
 document.addEventListener("htmx:before:swap", () => {
   const field = document.activeElement;
-  untouched = field.matches("input[value]:not(#grid *)") && field.value === field.defaultValue ? field : null;
+  untouched = field.matches("input[value]:not(#grid input)") && field.value === field.defaultValue ? field : null;
 });
 whenDrawn(() => {
   if (untouched && untouched.value !== untouched.defaultValue) untouched.value = untouched.defaultValue;

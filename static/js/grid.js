@@ -1,122 +1,175 @@
 // The table's cells behave as in a spreadsheet. Row -1 holds the columns' names.
+//
+// The cursor never waits for the server. While its cell is not drawn yet, keys go to a stand-in, the coming cell.
 import { byId, isComposing, on, whenDrawn } from "./dom.js";
+import { addressOf, cellAt, cellOf, edits, forget, keep, newEdit, placeOf, send, sendStoredEdits } from "./edits.js";
 import { holdUpdatesWhile } from "./live.js";
-import { whenIdle } from "./requests.js";
+import { getInTurn, whenIdle } from "./queue.js";
 
-const CELL = "#grid input";
+const CELL = "#grid input, #coming-cell";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const unsaved = new Map(); // cell id → text sent and not yet answered
-let isTyping = false;
+const coming = byId("coming-cell");
+let cursor = null; // [row, column]
+let draft = null; // the edit being typed
 let isEditing = false; // the caret is inside the text, so left and right move the caret
 let tabbedFrom = null; // Enter returns to the column where a run of Tabs began
+let caret = null; // the selection in the cursor's field, while the page is being redrawn under it
 
-holdUpdatesWhile(() => isTyping);
+holdUpdatesWhile(() => draft);
 
-const placeOf = (cell) => cell.id.match(/^cell-(-?\d+)-(\d+)$/).slice(1).map(Number);
-const cellAt = (row, column) => byId(`cell-${row}-${column}`);
+const isOwner = () => Boolean(byId("add-column"));
+const lastColumn = () => byId("grid").dataset.columns - 1;
 
-function send(cell, command) {
-  const { id, value } = cell;
-  const column = placeOf(cell)[1];
-  unsaved.set(id, value);
-  cell.removeAttribute("data-js-refused");
-  // The name is looked up when the request leaves the queue: a rename may be ahead of it.
-  const prepare = (ctx) => {
-    const name = byId(`column-${column}`)?.dataset.name;
-    ctx.request.body.set("command", JSON.stringify({ ...command(), column: name }));
-  };
-  htmx.ajax("POST", byId("act").getAttribute("hx-post"), { cell: { id, value, prepare } });
+/** The last row that there will be once the unsaved edits are in. */
+function lastRow() {
+  const { lastRow, spareRows } = byId("grid").dataset;
+  return Math.max(lastRow, ...[...edits].map(({ row }) => row + Number(spareRows)));
 }
 
-function commit(cell) {
-  if (!isTyping) return;
-  isTyping = false;
-  const [row] = placeOf(cell);
-  const text = cell.value;
-  if (text === cell.defaultValue && !unsaved.has(cell.id)) return cell.removeAttribute("data-js-refused");
-  send(cell, () => {
-    if (row < 0) return { type: "set_column", name: text };
-    if (row < Number(byId("grid").dataset.rows)) return { type: "set_cell", row, value: text };
-    return { type: "set_cells", row, text: `"${text.replaceAll('"', '""')}"` };
-  });
+function type(field) {
+  draft ??= { ...newEdit(...cursor), appends: field === coming && isEditing };
+  draft.text = field.value;
+  keep(draft);
 }
 
-document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => ctx.cell?.prepare(ctx));
+function forgetRefused(cell) {
+  for (const edit of edits) if (edit.isRefused && cellOf(edit) === cell) forget(edit);
+}
 
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (!ctx.cell) return;
-  const { id, value } = ctx.cell;
-  if (unsaved.get(id) === value) unsaved.delete(id);
-  // What was refused stays in its cell, marked, to be corrected.
-  if (ctx.response?.status !== 200) byId(id)?.toggleAttribute("data-js-refused", true);
-  showSaved();
-});
+function commit() {
+  if (!draft) return;
+  const [edit, cell] = [draft, cellOf(draft)];
+  draft = null;
+  if (cell) forgetRefused(cell);
+  const isOnlyEdit = [...edits].every((other) => other === edit || other.isRefused);
+  if (isOnlyEdit && edit.text === cell?.defaultValue) forget(edit);
+  else send(edit);
+  showEdits();
+}
 
-function showSaved() {
-  for (const cell of document.querySelectorAll(CELL)) {
-    const isFocused = cell === document.activeElement;
-    if ((isFocused && isTyping) || cell.hasAttribute("data-js-refused")) continue;
-    const text = unsaved.get(cell.id) ?? cell.defaultValue.replace(/[\r\n]/g, "");
+/** Each cell shows its newest unsaved edit, or else what the server holds. */
+function showEdits() {
+  const newest = new Map([...edits].filter((edit) => !edit.isBlock).map((edit) => [cellOf(edit), edit]));
+  for (const cell of document.querySelectorAll("#grid input")) {
+    const edit = newest.get(cell);
+    cell.toggleAttribute("data-js-refused", Boolean(edit?.isRefused));
+    const saved = cell.defaultValue.replace(/[\r\n]/g, "");
+    const text = edit ? (edit.appends ? saved : "") + edit.text : saved;
     if (cell.value === text) continue;
     cell.value = text;
-    if (isFocused) cell.select();
+    if (cell === document.activeElement && !draft) cell.select();
   }
 }
 
-whenDrawn(showSaved);
-
-function move(cell, row, column) {
-  commit(cell);
-  const [fromRow] = placeOf(cell);
-  const first = placeOf(document.querySelector("#grid tbody input") ?? cell)[0];
-  if (fromRow < 0 && row >= 0) row = first;
-  if (cellAt(row, column)) return cellAt(row, column).focus();
-  // Off this page: turn it, unless the reply to an edit brings the cell.
-  whenIdle(() => {
-    const sideways = row === fromRow;
-    const [name, onward] = sideways ? ["columns", column > placeOf(cell)[1]] : ["lines", row > fromRow];
-    const turn = byId(`${name}-${onward ? "next" : "previous"}`);
-    if (!cellAt(row, column) && turn && !turn.disabled) turn.click();
-    whenIdle(() => cellAt(row, column)?.focus());
-  });
+/** Gives the keyboard to the cursor's cell, or to the stand-in, and returns which. */
+function focusCursor() {
+  const field = (draft ? cellOf(draft) : cellAt(...cursor)) ?? coming;
+  if (field === coming) {
+    const [row, column] = cursor;
+    coming.labels[0].textContent = coming.dataset.label.replace("{row}", row + 1).replace("{column}", column + 1);
+    if (coming.value !== (draft?.text ?? "")) coming.value = draft?.text ?? "";
+    coming.readOnly = !isOwner();
+    coming.parentElement.hidden = false;
+  } else cursor = placeOf(field);
+  field.focus();
+  coming.parentElement.hidden = field !== coming;
+  if (field === coming) whenIdle(fetchCursorPage);
+  return field;
 }
 
-on("keydown", CELL, (event, cell) => {
+let askedFor = null;
+function fetchCursorPage() {
+  if (document.activeElement !== coming || cellAt(...cursor)) return;
+  // Its page came without it, as an edit that would have made its row was refused.
+  if (askedFor === cursor) return !draft && cursor[0] > lastRow() && moveTo(lastRow(), cursor[1]);
+  const [row, column] = (askedFor = cursor);
+  getInTurn(() => addressOf({ row, column }), { unasked: true });
+}
+
+function moveTo(row, column) {
+  commit();
+  if (row < -1 || row > lastRow() || column < 0 || column > lastColumn()) return false;
+  if (row !== cursor[0] || column !== cursor[1]) [cursor, isEditing, tabbedFrom] = [[row, column], false, null];
+  focusCursor();
+  return true;
+}
+
+function moveBy(rows, column) {
+  const firstShown = Number(document.querySelector("#grid [data-row]")?.dataset.row ?? 0);
+  moveTo(cursor[0] < 0 && rows > 0 ? firstShown : cursor[0] + rows, column);
+}
+
+document.addEventListener("htmx:before:swap", () => {
+  const field = document.activeElement;
+  caret = field.matches(CELL) ? { field, start: field.selectionStart, end: field.selectionEnd } : null;
+});
+
+// Moving the text would end a composition, so the stand-in keeps it until that is over.
+let isComposingAhead = false;
+on("compositionstart", "#coming-cell", () => (isComposingAhead = true));
+on("compositionend", "#coming-cell", () => (isComposingAhead = false));
+
+whenDrawn(() => {
+  if (byId("grid")) showEdits();
+  if (byId("grid") && caret && !isComposingAhead) {
+    const field = focusCursor();
+    if (field !== caret.field) {
+      const kept = draft?.appends && field !== coming ? field.defaultValue.length : 0;
+      if (kept) [draft.text, draft.appends] = [field.value, false];
+      if (draft) field.setSelectionRange(caret.start + kept, caret.end + kept);
+      else if (isEditing) field.setSelectionRange(field.value.length, field.value.length);
+      else field.select();
+    }
+  }
+  caret = null;
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => ctx.edit && showEdits());
+
+on("keydown", CELL, (event, field) => {
   if (isComposing(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-  const [row, column] = placeOf(cell);
+  const [row, column] = cursor;
   const back = event.shiftKey ? -1 : 1;
-  const columns = [...cell.closest("tr").querySelectorAll("input")].map((input) => placeOf(input)[1]);
   const runStart = tabbedFrom;
   if (event.key === "Tab") {
-    const wraps = !columns.includes(column + back);
-    const next = wraps ? cellAt(row + back, back > 0 ? columns[0] : columns.at(-1)) : cellAt(row, column + back);
-    // Past the last cell, and among names that are only being passed through, Tab leaves as it usually does.
-    if (!next || (row < 0 && !isTyping)) return;
-    commit(cell);
-    next.focus();
+    // Among names that are only being passed through, and past the last cell, Tab leaves as it usually does.
+    if (row < 0 && !draft) return;
+    const wraps = column + back < 0 || column + back > lastColumn();
+    if (!(wraps ? moveTo(row + back, back > 0 ? 0 : lastColumn()) : moveTo(row, column + back))) return;
     tabbedFrom = wraps ? null : (runStart ?? column);
-  } else if (event.key === "Enter") move(cell, row + back, runStart ?? column);
-  else if (event.key === "ArrowLeft" && column === 0 && !isEditing) cell.closest("tr").querySelector("summary")?.focus();
+  } else if (event.key === "Enter") moveBy(back, runStart ?? column);
+  else if (event.key === "ArrowLeft" && column === 0 && !isEditing) field.closest("tr")?.querySelector("summary")?.focus();
   else if (MOVES[event.key] && !event.shiftKey && !(isEditing && MOVES[event.key][1])) {
-    move(cell, row + MOVES[event.key][0], column + MOVES[event.key][1]);
+    moveBy(MOVES[event.key][0], column + MOVES[event.key][1]);
   } else if (event.key === "F2") {
     isEditing = true;
-    cell.setSelectionRange(cell.value.length, cell.value.length);
+    field.setSelectionRange(field.value.length, field.value.length);
   } else if (event.key === "Escape") {
-    const wasChanged = cell.value !== cell.defaultValue;
-    isTyping = isEditing = false;
-    cell.removeAttribute("data-js-refused");
-    showSaved();
+    const wasChanged = draft || field.matches("[data-js-refused]");
+    if (draft) forget(draft);
+    [draft, isEditing, coming.value] = [null, false, ""];
+    forgetRefused(field);
+    showEdits();
     // A second Escape is the short way out of a long table.
     if (!wasChanged) (byId("add-column") ?? byId("start")).focus();
-  } else return;
+  } else {
+    // The stand-in is empty, so emptying it would otherwise go unnoticed.
+    if (field === coming && isOwner() && !isEditing && ["Backspace", "Delete"].includes(event.key)) type(field);
+    return;
+  }
   event.preventDefault();
 });
 
-on("input", CELL, () => (isTyping = true));
-on("focusout", CELL, (_, cell) => commit(cell));
-on("focusin", CELL, (_, cell) => {
-  [isEditing, tabbedFrom] = [false, null];
+on("input", CELL, (_, field) => type(field));
+on("focusout", CELL, ({ relatedTarget }, field) => {
+  if (caret) return;
+  commit();
+  // Without the check, going to another window would hide it.
+  if (field === coming && (relatedTarget || document.hasFocus())) coming.parentElement.hidden = true;
+});
+on("focusin", "#grid input", (_, cell) => {
+  if (caret) return;
+  [cursor, isEditing, tabbedFrom] = [placeOf(cell), false, null];
   cell.select();
 });
 
@@ -129,12 +182,20 @@ on("mousedown", CELL, (event, cell) => {
   }
 });
 
-on("paste", CELL, (event, cell) => {
+on("paste", CELL, (event, field) => {
   const text = event.clipboardData.getData("text/plain");
-  if (cell.readOnly || !/[\t\n\r]/.test(text)) return;
+  if (field.readOnly || !/[\t\n\r]/.test(text)) return;
   event.preventDefault();
-  isTyping = false;
-  send(cell, () => ({ type: "set_cells", row: placeOf(cell)[0], text }));
+  if (draft) forget(draft);
+  draft = null;
+  forgetRefused(field);
+  send({ ...newEdit(...(field === coming ? cursor : placeOf(field))), text, isBlock: true });
 });
 
-addEventListener("beforeunload", (event) => (isTyping || unsaved.size) && event.preventDefault());
+// Any other action comes after the cell that is being typed, even where a click on a button leaves the focus in it.
+document.addEventListener("htmx:config:request", ({ target }) => target === document.body || commit(), { capture: true });
+
+document.addEventListener("DOMContentLoaded", () => {
+  sendStoredEdits();
+  showEdits();
+});

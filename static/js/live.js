@@ -1,11 +1,14 @@
 // Follows the server's pulse, three numbers that only rise, and redraws when the page has fallen behind it.
 import { byId } from "./dom.js";
-import { whenIdle } from "./requests.js";
+import { setBroken } from "./network.js";
+import { getInTurn, pageAddress, whenIdle } from "./queue.js";
 
+const RECONNECT_MS = 2000;
 const holds = [];
 let latest = null;
 let retry;
-let offline;
+let stream;
+let reconnection;
 
 /** While the test is true the user is in the middle of something, and no update interrupts. */
 export const holdUpdatesWhile = (test) => holds.push(test);
@@ -25,41 +28,41 @@ function catchUp() {
   });
 }
 
-export const refresh = () => htmx.ajax("GET", location.pathname + location.search, { unasked: true });
+const refresh = () => getInTurn(pageAddress, { unasked: true });
 
-function setOffline(isOffline) {
-  if (!isOffline) {
-    offline = clearTimeout(offline);
-    byId("offline").hidden = true;
-  } else offline ??= setTimeout(() => (byId("offline").hidden = false), 700);
+/** A browser has only six connections to a server, so a hidden tab holds none. A new stream starts with the pulse. */
+function listenIfVisible() {
+  stream?.close();
+  clearTimeout(reconnection);
+  if (document.hidden) return;
+  stream = new EventSource(byId("live").dataset.address);
+  stream.addEventListener("pulse", ({ data }) => {
+    latest = data;
+    setBroken("live", false);
+    catchUp();
+  });
+  stream.addEventListener("error", () => {
+    // The stream was refused, and does not say why. The page's own address will.
+    if (stream.readyState === EventSource.CLOSED) whenIdle(refresh);
+    stream.close();
+    // The server ends a stream whenever rights may have changed, so the first try comes soon.
+    reconnection = setTimeout(listenIfVisible, byId("offline").hidden ? RECONNECT_MS / 5 : RECONNECT_MS);
+    setBroken("live", true);
+  });
 }
 
-document.addEventListener("pulse", ({ detail }) => {
-  latest = detail.data;
-  setOffline(false);
-  catchUp();
-});
-
-const isRefusal = (status) => status === 403 || status === 404;
+if (byId("live")) {
+  listenIfVisible();
+  document.addEventListener("visibilitychange", listenIfVisible);
+}
 
 // Deleting a tree ends its stream too, and a reload would overtake the way to the next page.
 let isLeaving = false;
-const showRefusal = () => whenIdle(() => isLeaving || location.reload());
 
-document.addEventListener("htmx:sse:error", ({ target, detail }) => {
-  if (target.id !== "live") return;
-  if (isRefusal(detail.status)) showRefusal();
-  else setOffline(true);
-});
-
-// The extension reconnects a stream that broke, but not one that never opened.
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const status = ctx.response?.status;
   isLeaving ||= Boolean(ctx.hx?.redirect);
-  if ((ctx.unasked || ctx.sourceElement.id === "live") && isRefusal(status)) showRefusal();
-  else if (ctx.sourceElement.id === "live" && status !== 200) {
-    setOffline(true);
-    setTimeout(() => htmx.ajax("GET", ctx.request.action, { source: ctx.sourceElement }), 2000);
-  } else if (ctx.unasked && status !== 200) retry = setTimeout(catchUp, 2000);
+  if (ctx.unasked && (status === 403 || status === 404)) whenIdle(() => isLeaving || location.reload());
+  else if (ctx.unasked && status >= 400 && latest) retry = setTimeout(catchUp, RECONNECT_MS);
   else if (status === 409) whenIdle(refresh);
 });

@@ -1,11 +1,12 @@
 // While the page shows the play form, sends it after a pause long enough to read the curves.
-import { byId, whenDrawn } from "./dom.js";
+import { byId, submit } from "./dom.js";
+import { isIdle } from "./queue.js";
 
 const PAUSE_MS = 1800;
 let timer;
 
-document.addEventListener("htmx:config:request", () => clearTimeout(timer));
-whenDrawn((ctx) => {
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   clearTimeout(timer);
-  if (byId("play") && ctx?.response?.status === 200) timer = setTimeout(() => byId("play")?.requestSubmit(), PAUSE_MS);
+  if (ctx.sourceElement.id === "play" && ctx.response?.status >= 400) return;
+  timer = setTimeout(() => isIdle() && byId("play") && submit(byId("play")), PAUSE_MS);
 });

@@ -1,11 +1,11 @@
 // The home page's one place to paste, drop or choose a file.
-import { byId, on, whenDrawn } from "./dom.js";
+import { byId, on, submit, whenDrawn } from "./dom.js";
 import { tell } from "./requests.js";
 
 const form = byId("upload");
 
 if (form) {
-  on("change", "#file", (_, input) => input.files.length && form.requestSubmit());
+  on("change", "#file", (_, input) => input.files.length && submit(form));
   // A chosen file stays for another try with other options, until text is put in its place.
   on("input", "#text", () => (byId("file").value = ""));
 
@@ -29,7 +29,7 @@ if (form) {
       const first = new DataTransfer();
       first.items.add(event.dataTransfer.files[0]);
       byId("file").files = first.files;
-      form.requestSubmit();
+      submit(form);
     });
   }
 

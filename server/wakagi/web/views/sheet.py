@@ -17,13 +17,16 @@ from wakagi.web.visit import Visit
 
 ROWS, COLUMNS = 40, 16
 # Empty lines wait under the table, so that fast typing never has to wait for the server to add one.
-_SPARE_ROWS = 6
+_SPARE_ROWS, _LEAST_ROWS = 6, 12
 _BARS = 20
 
 
 class SheetQuery(BaseModel, frozen=True):
     row: int = Field(1, le=10**9)  # any row on the page, counted from 1 as shown
     column: int = Field(1, le=10**9)
+    # These find a row and a column wherever they have moved. If they have gone, the numbers above count.
+    row_id: int | None = Field(None, ge=0, le=10**9)
+    name: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +47,16 @@ class Cell:
 def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
     bench, words, table = visit.bench, visit.words, visit.bench.table
     columns = visit.columns
-    last_row = table.rows if visit.allowed.edits else table.rows - 1
-    first_row = max(0, min(query.row - 1, last_row)) // ROWS * ROWS
-    first_column = max(0, min(query.column - 1, len(columns) - 1)) // COLUMNS * COLUMNS
+    spare_rows = _SPARE_ROWS if visit.allowed.edits else 0
+    last_row = (max(table.rows + spare_rows, _LEAST_ROWS) if spare_rows else table.rows) - 1
+    found = [] if query.row_id is None else np.flatnonzero(table.row_ids == query.row_id).tolist()
+    row = found[0] if found else query.row - 1
+    position = next((at for at, column in enumerate(columns) if column.name == query.name), query.column - 1)
+    first_row = max(0, min(row, last_row)) // ROWS * ROWS
+    first_column = max(0, min(position, len(columns) - 1)) // COLUMNS * COLUMNS
     rows = np.arange(first_row, min(first_row + ROWS, table.rows))
     shown = columns[first_column : first_column + COLUMNS]
-    spare = 0
-    if visit.allowed.edits and first_row + ROWS > table.rows:
-        spare = min(max(_SPARE_ROWS, 12 - len(rows)), ROWS - len(rows))
+    spare = min(ROWS, last_row + 1 - first_row) - len(rows)
     cells = [
         [
             Cell(
@@ -64,6 +69,7 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
         for column in shown
     ]
     is_test = bench.is_test[rows].tolist() + [False] * spare
+    row_ids = table.row_ids[rows].tolist() + [None] * spare
     here = address(
         row=first_row + 1 if first_row else None, column=first_column + 1 if first_column else None
     )
@@ -79,10 +85,15 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
         is_reading=lambda change: isinstance(change, ReadOptions),
         encodings=ENCODINGS,
         headings=[_heading(visit, column, position) for position, column in enumerate(shown, first_column)],
-        lines=[(first_row + at, is_test[at], line) for at, line in enumerate(zip(*cells, strict=True))],
+        lines=[
+            (first_row + at, row_ids[at], is_test[at], line)
+            for at, line in enumerate(zip(*cells, strict=True))
+        ],
         first_row=first_row,
         first_column=first_column,
         last_row=last_row,
+        spare_rows=spare_rows,
+        has_next_rows=first_row + ROWS <= min(last_row, table.rows),
         page_rows=ROWS,
         page_columns=COLUMNS,
     )
