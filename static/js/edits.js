@@ -84,8 +84,8 @@ async function prepare(ctx) {
   const find = async () => cellOf(edit) ?? ((await drawWithin(ctx, addressOf(edit))) && cellOf(edit));
   let cell = await find();
   // The answer was lost, but the edit is there.
-  const isThere = () => isSent && (edit.row < 0 ? cellAt(-1, edit.column) : cell)?.defaultValue === edit.text;
-  if (isThere()) return saved(edit), false;
+  const shown = (edit.row < 0 ? cellAt(-1, edit.column) : cell)?.defaultValue;
+  if (isSent && shown?.trim() === edit.text.trim() && !edit.appends) return saved(edit), false;
   // Rows that came or went for another reason move the table's end, and this edit with it.
   if (byId("grid") && rows !== undefined && rows !== rowCount() && !(isSent && isBlock)) {
     [edit.row, edit.rows] = [edit.row + rowCount() - rows, rowCount()];
@@ -128,10 +128,10 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   const { edit, response } = ctx;
   if (!edit || !response || !edits.has(edit)) return;
   if (response.status === 200) return saved(edit);
-  // What was refused stays in its cell, marked, to be corrected. After a fault of the server's, a reload tries again.
+  // What was refused stays in its cell, marked, to be corrected. If the server was only busy, a reload tries again.
   edit.isRefused = true;
   if (edit.isBlock) edits.delete(edit);
-  if (response.status < 429) unstore(edit.key);
+  if (![429, 503].includes(response.status)) unstore(edit.key);
 });
 
 /** Sends what an earlier page of this tree left unsaved, on the Table screen so that the user sees it done. */
@@ -140,7 +140,8 @@ export function sendStoredEdits() {
   // Only an owner has Undo.
   if (!byId("undo")) return keys.forEach(unstore);
   if (keys.length && !location.pathname.endsWith("/table")) return location.replace(`${TREE}/table`);
-  for (const key of keys) send(JSON.parse(localStorage.getItem(key)));
+  // Another tab may be sending them too.
+  for (const key of keys) send({ ...JSON.parse(localStorage.getItem(key)), isSent: true });
 }
 
 addEventListener("beforeunload", (event) => [...edits].some((edit) => !edit.isRefused) && event.preventDefault());

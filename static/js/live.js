@@ -1,7 +1,7 @@
 // Follows the server's pulse, three numbers that only rise, and redraws when the page has fallen behind it.
 import { byId } from "./dom.js";
 import { setBroken } from "./network.js";
-import { getInTurn, pageAddress, whenIdle } from "./queue.js";
+import { getInTurn, pageAddress, revisionIn, whenIdle } from "./queue.js";
 
 const RECONNECT_MS = 2000;
 const holds = [];
@@ -55,6 +55,10 @@ if (byId("live")) {
   listenIfVisible();
   document.addEventListener("visibilitychange", listenIfVisible);
 }
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (stream?.readyState === EventSource.OPEN) ctx.wasCurrent = revisionIn(latest) <= revisionIn(byId("pulse").dataset.pulse);
+});
 
 // Deleting a tree ends its stream too, and a reload would overtake the way to the next page.
 let isLeaving = false;

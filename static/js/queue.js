@@ -37,7 +37,7 @@ export async function drawWithin(ctx, address) {
 }
 
 const screenAt = async (address, { request }) => (await answerTo(address, { ...request, method: "GET", body: null })).response;
-const revisionIn = (pulse) => Number(pulse?.split(".")[1]);
+export const revisionIn = (pulse) => Number(pulse?.split(".")[1]);
 
 /** Takes the address and the command from the controls as they are drawn now. False if they have gone. */
 function followControls({ request, controlId, buttonId, fields = [] }) {
@@ -53,12 +53,16 @@ function followControls({ request, controlId, buttonId, fields = [] }) {
   return true;
 }
 
-/** A write names the revision that it builds on, so a second copy of it is refused. That is no conflict. */
+/**
+ * A write names the revision that it builds on, so a second copy of it is refused. That is no conflict.
+ * Gives the screen that the first copy made, or null if more has changed than one command would change.
+ */
 async function screenAfterOwnWrite(ctx) {
   const address = new URL(ctx.request.action, location.href);
   const response = await screenAt(address.pathname === location.pathname ? address : pageAddress(), ctx);
   const pulse = (await response.clone().text()).match(/<h1 [^>]*data-pulse="([\d.]+)"/)?.[1];
-  return revisionIn(pulse) === ctx.request.headers["Wakagi-Revision"] + 1 ? response : null;
+  const isCommand = ctx.request.body?.has("command");
+  return !isCommand || revisionIn(pulse) === ctx.request.headers["Wakagi-Revision"] + 1 ? response : null;
 }
 
 async function send(ctx) {
@@ -67,7 +71,9 @@ async function send(ctx) {
   const { response, wasResent } = await answerTo(ctx.request.action, ctx.request);
   if (response.status !== 409) return response;
   if (ctx.survivesConflict) return (await drawWithin(ctx, pageAddress())) ? send(ctx) : response;
-  return (wasResent && (await screenAfterOwnWrite(ctx))) || response;
+  // A browser may resend without telling us. So where the live stream can say whether the page was behind, it decides.
+  const mayBeOwn = ctx.wasCurrent ?? wasResent;
+  return (mayBeOwn && (await screenAfterOwnWrite(ctx))) || response;
 }
 
 document.addEventListener("htmx:config:request", (event) => {

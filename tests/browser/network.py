@@ -11,6 +11,7 @@ _FAULTY_FETCH = """() => {
     const halfway = () => new Promise((resolve) => setTimeout(resolve, faults.delay / 2));
     if (faults.delay) await halfway();
     if (drop === "request") throw new TypeError("Failed to fetch");
+    if (drop === "answer, unnoticed") await realFetch(...request);
     const response = await realFetch(...request);
     if (faults.delay) await halfway();
     if (drop === "answer") throw new TypeError("Failed to fetch");
@@ -20,7 +21,10 @@ _FAULTY_FETCH = """() => {
 
 
 def spoil(tab, delay=0, drops=()):
-    """Delays this page's requests by `delay` ms. `drops` says what each loses: "request", "answer" or None."""
+    """Delays this page's requests by `delay` ms. `drops` says what each loses, if anything.
+
+    That is its "request", its "answer", or its "answer, unnoticed", when the browser resends by itself.
+    """
     tab.page.evaluate(f"window.faults || ({_FAULTY_FETCH})()")
     tab.page.evaluate("faults => { window.faults = faults }", {"delay": delay, "drops": list(drops)})
     return tab

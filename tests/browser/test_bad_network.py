@@ -77,7 +77,7 @@ def type_at_random(tab, seed, network):
 
 @pytest.mark.parametrize("network", [{}, *NETWORKS.values()], ids=["none", *NETWORKS])
 def test_random_keys_fill_the_cells_that_a_spreadsheet_would(tab, network):
-    table, expected = type_at_random(tab, 5, network)
+    table, expected = type_at_random(tab, 71, network)
     assert {(row >= 40, column >= 16) for (row, column), text in expected.items() if text[0] == "t"} == {
         (below, beside) for below in (False, True) for beside in (False, True)
     }
@@ -216,6 +216,11 @@ def test_a_typed_threshold_arrives_when_the_network_returns(tab):
 def test_play_carries_on_after_a_lost_request_and_a_lost_answer(tab):
     tab.sample("iris").menu("grow-for-me", "Play it step by step")
     spoil(tab, drops=["request", "answer"]).shows("3 leaves", "#score")
+    expect(tab("#messages")).to_be_empty()
+
+
+def test_a_write_that_the_browser_itself_resends_is_no_conflict(tab):
+    spoil(tab.sample("iris").click("#best-0"), drops=["answer, unnoticed"]).apply().shows("2 leaves")
     expect(tab("#messages")).to_be_empty()
 
 
