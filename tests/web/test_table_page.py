@@ -144,3 +144,8 @@ def test_names_pasted_into_the_grid_stay_private_when_the_edits_are_replayed(api
     session.do("set_cells", row=-1, column="a", text="Student number\tb\n7\tp\n7\tq")
     cache.tables.clear()
     assert [column["use"] for column in session.get()["table"]["columns"]] == [False, True]
+
+
+def test_a_target_that_is_renamed_to_name_gives_way(api):
+    session = api.open(text=MARKS).do("set_column", column="result", name="Name")
+    assert session.document["table"]["target"] == "club"

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from starlette.testclient import TestClient
 
-from tests.api import Api
+from tests.api import TRAPS, Api
 from tests.pages import HTMX, act, paste, text_of
 from wakagi.settings import Settings
 from wakagi.web.app import create_app
@@ -114,3 +114,14 @@ def test_a_workbook_with_one_far_away_cell_is_refused_and_the_server_goes_on(api
             target.writestr(name, source.read(name).replace(b"</sheetData>", far))
     assert api.post(file.getvalue()).status_code == 413
     assert api.post(workbook(only=[["a", "b"], [1, 2]])).status_code == 201
+
+
+def test_a_workbooks_hidden_rows_come_back_with_the_button_and_its_hidden_column_does_not(new_browser):
+    browser, file = new_browser(), ("hidden.xlsx", (TRAPS / "hidden.xlsx").read_bytes())
+    reply = browser.post("/tables", files={"file": file}, headers=HTMX)
+    path = reply.text.split('href="')[1].split("/table")[0]
+    assert "10 rows" in text_of(browser.get(path + "/table"))
+    browser.post(path + "/reading", data={"remedy": '{"keep_hidden_rows": true}'}, headers=HTMX)
+    page = text_of(browser.get(path + "/table"))
+    assert "12 rows" in page
+    assert "Not in use: health" in page
