@@ -134,8 +134,10 @@ def _csv(subject: Subject) -> bytes:
 
 
 def _saved(subject: Subject) -> bytes:
-    content, limit = save(subject.bench, subject.given_title, subject.columns), subject.limits.upload_bytes
-    if len(content) > limit:
+    limit = subject.limits.upload_bytes
+    # Each cell takes its text, two quotation marks and a value, so a large table need not be written out.
+    least = sum(len(column.cells.texts.blob) + 6 * len(column.cells) for column in subject.columns)
+    if least > limit or len(content := save(subject.bench, subject.given_title, subject.columns)) > limit:
         raise TooLarge(
             Message(
                 "The saved file would pass the upload limit of %(limit)s MB, and could not be opened again.",
