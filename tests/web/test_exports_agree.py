@@ -10,6 +10,8 @@ import pytest
 
 from tests.api import TRAPS
 from tests.pages import holding, text_of
+from wakagi.export.readers import by_heading
+from wakagi.table.column import distinct_names, tidy_name
 from wakagi.table.samples import SAMPLES
 
 NUMBER = r"(-?[\d.]+(?:e-?\d+)?)"
@@ -242,3 +244,9 @@ def test_a_large_export_is_the_same_from_a_job(api, new_browser, monkeypatch):
     monkeypatch.setattr("wakagi.web.views.exports._QUICK_CELLS", 0)
     assert [get(format).content for format in ("csv", "python", "rules", "svg")] == here
     assert text_of(new_browser().get(f"/s/{session.id}/worksheet")) == sheet
+
+
+def test_python_names_columns_as_the_reader_does():
+    headings = ["x ", "x", "x (2)", "", "か\u3099\u200b", " a\n b"]
+    named = by_heading(dict.fromkeys(headings), len(headings))
+    assert list(named) == distinct_names(list(map(tidy_name, headings)))

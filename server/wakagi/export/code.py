@@ -14,7 +14,7 @@ from wakagi.export import readers
 from wakagi.export.names import Names
 from wakagi.export.spreadsheet import guarded
 from wakagi.session.workbench import Workbench
-from wakagi.table.column import Column, distinct_names, tidy_name
+from wakagi.table.column import Column
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut
 
@@ -87,7 +87,7 @@ def as_python(bench: Workbench, columns: Sequence[Column], names: Names, notes: 
         parts.append(f"WRITTEN = {{\n{entries}}}\n")
     helpers: list[Callable[..., Any]] = [
         *(reader for reader in (readers.number, readers.category) if reader.__name__ in kinds),
-        *((readers.by_heading, tidy_name, distinct_names) if asked else ()),
+        *((readers.by_heading,) if asked else ()),
     ]
     return "\n\n".join([*parts, *map(_without_types, helpers)])
 

@@ -4,25 +4,27 @@ import re
 import unicodedata
 from typing import Any
 
-from wakagi.table.column import distinct_names, tidy_name
-
 
 def by_heading(row: Any, width: Any, spellings: Any = ()) -> Any:
     """The row under the table's own column names. `width` is how many columns the table has."""
-    keys = list(row.keys())
-    headings = [str(key) for key in keys]
-    if headings and headings[0].startswith('\ufeff"'):
-        if not headings[0].endswith('"'):
-            raise ValueError("Open the file with encoding='utf-8-sig'.")
-        headings[0] = headings[0][2:-1].replace('""', '"')
-    headings = [tidy_name(heading) for heading in headings]
-    names = distinct_names([dict(spellings).get(text, text) for text in headings])
-    # A blank heading is named by its place, which is lost once a dict has merged two headings.
-    return {
-        name: row[key]
-        for name, heading, key in zip(names, headings, keys, strict=True)
-        if heading or len(headings) >= width
-    }
+    named = {}
+    for place, (key, value) in enumerate(row.items(), 1):
+        text = str(key)
+        if text.startswith('\ufeff"'):
+            if not text.endswith('"'):
+                raise ValueError("Open the file with encoding='utf-8-sig'.")
+            text = text[2:-1].replace('""', '"')
+        text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+        text = " ".join(unicodedata.normalize("NFC", text).split())
+        # A blank heading is named by its place, which is lost once a dict has merged two headings.
+        if text or (len(row) >= width and f"X{place}" not in row):
+            stem = dict(spellings).get(text, text) or f"X{place}"
+            name, copy = stem, 1
+            while name in named or (copy > 1 and name in row):
+                copy += 1
+                name = f"{stem} ({copy})"
+            named[name] = value
+    return named
 
 
 def number(value: Any, thousands: str = ",", units: Any = (), spellings: Any = ()) -> Any:
