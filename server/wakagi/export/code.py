@@ -43,6 +43,9 @@ def _hints(column: Column, names: Names) -> dict[str, Any]:
     read = readers.number if cells.kind == "number" else readers.category
 
     def agrees(text: str, value: float | str | None) -> bool:
+        # Normalising a long run of accents takes quadratic time, and no number is that long.
+        if cells.kind == "number" and len(text) > 100:
+            return False
         try:
             # Most numbers are written plainly, and the reader is slow.
             is_plain = not hints and cells.kind == "number" and _PLAIN.fullmatch(text)
