@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, features, load, painting, trees
+from tests.benchmarks import clicks, features, jobs, load, painting, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -15,6 +15,9 @@ BENCHMARKS = {
         trees.kinds,
         trees.depth_curves,
         trees.forests,
+        jobs.job_start,
+        jobs.served_depth_curves,
+        jobs.served_forests,
         clicks.clicks,
         clicks.sizes,
         clicks.reading,

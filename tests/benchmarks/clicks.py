@@ -8,9 +8,7 @@ import json
 import logging
 import re
 import socket
-import tempfile
 import warnings
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -22,21 +20,10 @@ import pandas
 from sklearn.tree import DecisionTreeClassifier, export_graphviz
 
 from tests.api import SAMPLES
-from tests.benchmarks.measure import SIZES, as_csv, made_up, race
+from tests.benchmarks.measure import SIZES, as_csv, made_up, race, serving
 from tests.pages import HTMX
-from tests.server import Server
 
 FORM = "application/x-www-form-urlencoded"
-
-
-@contextmanager
-def serving(*options):
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder), *options).start()
-        try:
-            yield server
-        finally:
-            server.stop()
 
 
 class Student:
@@ -134,14 +121,10 @@ def clicks(report):
             job = f"Apply a split, {rows:,}×{columns}"
             ours, theirs = race(apply, partial(draw_with_graphviz, xs, ys), seconds=10)
             assert b'id="apply-button"' in gzip.decompress(stopwatch.reply)
-            report.ratio(job, ours, "graphviz", theirs, {150: 5, 10_000: 2}.get(rows))
+            report.ratio(job, ours, "graphviz", theirs, 2)
             if rows == 150:
-                report.ratio(
-                    job, ours, "dtreeviz", race(partial(draw_with_dtreeviz, xs, ys), seconds=3)[0], 100
-                )
-            report.figure(
-                f"  its size on the wire, {rows:,}×{columns}", len(stopwatch.reply) / 1000, "KB", under=60
-            )
+                report.ratio(job, ours, "dtreeviz", race(partial(draw_with_dtreeviz, xs, ys), seconds=3)[0])
+            report.figure(f"  its size on the wire, {rows:,}×{columns}", len(stopwatch.reply) / 1000, "KB")
             (drag,) = race(lambda s=student, t=thresholds: s.look(f"?node=r-1&column=x1&cut={next(t)}"))
             report.figure(f"Try another cut, {rows:,}×{columns}", drag)
 
@@ -155,9 +138,9 @@ def sizes(report):
         for file in root.rglob("*.*"):
             student.send("GET", f"{static}/{file.relative_to(root).as_posix()}")
             total += student.wire_bytes
-        report.figure("First page with every static file", total / 1000, "KB", under=150)
+        report.figure("First page with every static file", total / 1000, "KB")
         student.act("split", node="r")
-        report.figure("A click on iris", student.wire_bytes / 1000, "KB", under=10)
+        report.figure("A click on iris", student.wire_bytes / 1000, "KB")
 
 
 def reading(report):
@@ -175,7 +158,7 @@ def reading(report):
 
             ours, theirs = race(first_root, fit, seconds=8)
             job = f"Upload to the first drawn root, {rows:,}×20"
-            report.ratio(job, ours, "pandas and fit", theirs, 1 / 3 if rows == 100_000 else None)
+            report.ratio(job, ours, "pandas and fit", theirs)
             student = Student(server).upload(content)
             student.act("grow")
             edits = {

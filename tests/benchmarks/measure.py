@@ -1,11 +1,26 @@
-"""Timing, made-up tables and the report line that every benchmark shares."""
+"""Timing, made-up tables, a server and the report line that every benchmark shares."""
 
 import statistics
+import tempfile
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
+from tests.server import Server
+
 SIZES = [(150, 4), (1_000, 10), (10_000, 20), (100_000, 20)]
+
+
+@contextmanager
+def serving(*options):
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder), *options).start()
+        try:
+            yield server
+        finally:
+            server.stop()
 
 
 def once(job):

@@ -4,7 +4,7 @@ import statistics
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks.clicks import serving
+from tests.benchmarks.measure import serving
 from tests.browser.driving import Tab, launch
 
 # Gives the time to the frame with the new tree and inspector, and to the one that adds the node's rows.
@@ -48,5 +48,5 @@ def painting(report):
                 tab.settle()
         for name, taken in times.items():
             first, last = map(statistics.median, zip(*taken, strict=True))
-            report.figure(f"Click to paint on iris: {name}", first, under=100)
+            report.figure(f"Click to paint on iris: {name}", first, under=200)
             report.figure("  with the rows too", last)

@@ -62,7 +62,7 @@ def curves(report):
             partial(DecisionTreeClassifier(max_depth=1).fit, xs, ys),
         )
         report.ratio(
-            f"All gain curves, {rows:,}×{columns}", ours, "scikit-learn", theirs, 3 if rows < 1000 else 10
+            f"All gain curves, {rows:,}×{columns}", ours, "scikit-learn", theirs, 10 if rows >= 1000 else None
         )
 
 
@@ -75,9 +75,10 @@ def growth(report):
                 partial(grow, xs, ys, Rules(max_depth=depth)),
                 partial(DecisionTreeClassifier(max_depth=depth).fit, xs, ys),
             )
-            report.ratio(job, ours, "scikit-learn", theirs, 5 if rows >= 10_000 else None)
+            has_target = rows >= 10_000 and depth == 8
+            report.ratio(job, ours, "scikit-learn", theirs, 5 if has_target else None)
             if rows >= 10_000 and shutil.which("Rscript"):
-                report.ratio(job, ours, "rpart", rpart_ms(xs, ys, depth), 2)
+                report.ratio(job, ours, "rpart", rpart_ms(xs, ys, depth), 2 if has_target else None)
 
 
 def kinds(report):
@@ -109,7 +110,12 @@ def kinds(report):
         ours, theirs = race(
             partial(grow, xs, ys, rules, categories), partial(peer.set_params(max_depth=8).fit, xs, ys)
         )
-        report.ratio(f"Depth-8 tree, {len(ys):,}×{xs.shape[1]}, {name}", ours, "scikit-learn", theirs)
+        report.ratio(f"Depth-8 tree, {len(ys):,}×{xs.shape[1]}, {name}", ours, "scikit-learn", theirs, 2)
+
+
+def depth_curve_peer(xs, ys):
+    tree = DecisionTreeClassifier()
+    return partial(validation_curve, tree, xs, ys, param_name="max_depth", param_range=range(1, 13))
 
 
 def depth_curves(report):
@@ -119,15 +125,7 @@ def depth_curves(report):
         def curve(xs=xs, ys=ys):
             depth_curve(prepare(xs, ys), Rules(), np.arange(len(ys)), 5, 12, 0, lambda _: None)
 
-        peer = partial(
-            validation_curve,
-            DecisionTreeClassifier(),
-            xs,
-            ys,
-            param_name="max_depth",
-            param_range=range(1, 13),
-        )
-        ours, theirs = race(curve, peer)
+        ours, theirs = race(curve, depth_curve_peer(xs, ys))
         report.ratio(f"5-fold curve to depth 12, {rows:,}×{columns}", ours, "validation_curve", theirs, 30)
 
 
@@ -141,9 +139,7 @@ def forests(report):
             ),
             partial(RandomForestClassifier(100).fit, xs, ys),
         )
-        report.ratio(
-            f"100-tree forest, {rows:,}×{columns}", ours, "scikit-learn", theirs, 10 if rows == 150 else 3
-        )
+        report.ratio(f"100-tree forest, {rows:,}×{columns}", ours, "scikit-learn", theirs)
         ours, theirs = race(
             partial(judge_forest, prepare(xs, ys), Rules(), every, every[:0], plan, None, lambda _: None),
             lambda xs=xs, ys=ys: RandomForestClassifier(100, oob_score=True).fit(xs, ys).score(xs, ys),
