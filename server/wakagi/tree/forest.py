@@ -89,7 +89,8 @@ class Batch:
         predictions = np.empty(count * len(rows), self.levels[0].summary.prediction.dtype)
         roots = np.arange(count).repeat(len(rows))
         for level, walkers, nodes in walk(self.levels, values, roots, np.tile(rows, count)):
-            predictions[walkers] = level.summary.prediction.take(nodes)
+            ending = (level.questions.width == 0).take(nodes, mode="wrap").nonzero()[0]
+            predictions[walkers.take(ending)] = level.summary.prediction.take(nodes.take(ending))
         return predictions.reshape(count, len(rows))
 
 

@@ -145,9 +145,11 @@ def walk(levels: list[Level], values: Floats, roots: Ints, rows: Ints) -> Iterat
     walkers, nodes = np.arange(len(rows)), roots
     for level in levels:
         yield level, walkers, nodes
-        going = level.questions.width.take(nodes).nonzero()[0]
+        going = (level.questions.width > 0).take(nodes, mode="wrap").nonzero()[0]
+        if not len(going):
+            return
         if len(going) < len(nodes):
-            walkers, nodes, rows = walkers.take(going), nodes.take(going), rows.take(going)
+            walkers, nodes, rows = (part.take(going, mode="wrap") for part in (walkers, nodes, rows))
         nodes = level.children.of(nodes, level.questions.branches(values, nodes, rows))
 
 

@@ -158,4 +158,6 @@ class Children:
 
     def of(self, nodes: Ints, branches: Ints) -> Ints:
         listed, first = self._lookup
-        return listed.take(first.take(nodes) + branches)
+        places = first.take(nodes, mode="wrap")
+        places += branches
+        return listed.take(places, mode="wrap")

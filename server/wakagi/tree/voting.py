@@ -25,16 +25,16 @@ class Ballot:
         self.totals = np.zeros((size, class_count or 1))
 
     def add(self, predictions: Array, counted: Array | bool = True) -> None:
-        """`predictions` is trees × rows."""
-        counted = np.broadcast_to(counted, predictions.shape)
-        self.voters += counted.sum(axis=0)
+        """`predictions` is trees × rows, and `counted` marks the rows whose votes count."""
+        self.voters += len(predictions) * counted
         if self.class_count:
-            cells = predictions.astype(np.int64) + np.arange(len(self.voters)) * self.class_count
-            self.totals += np.bincount(cells.ravel(), counted.ravel(), self.totals.size).reshape(
-                self.totals.shape
+            cells = predictions.astype(np.int64, copy=False) + np.arange(
+                0, self.totals.size, self.class_count
             )
+            votes = np.bincount(cells.ravel(), minlength=self.totals.size).reshape(self.totals.shape)
+            self.totals += votes * np.reshape(counted, (-1, 1))
         else:
-            self.totals[:, 0] += (predictions * counted).sum(axis=0)
+            self.totals[:, 0] += predictions.sum(axis=0) * counted
 
     def result(self) -> Array:
         """The majority, the first class on a tie; or the mean."""
