@@ -2,8 +2,8 @@
 import { byId } from "./dom.js";
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 2000];
-// A connection can die without a sign. Each wait for an answer to begin is twice as long as the last.
-const FIRST_TIMEOUT_MS = 15_000;
+// A connection can die without a sign. But a job may be slow, so each wait that runs out doubles the next.
+const FIRST_TIMEOUT_MS = 30_000;
 const NOTICEABLE_MS = 700;
 
 const broken = new Set();
@@ -36,11 +36,14 @@ async function attempt(address, request, timeout) {
 
 /** Fetches until the server answers or the request is aborted. */
 export async function answerTo(address, request) {
+  let timeout = FIRST_TIMEOUT_MS;
   try {
     for (let failures = 0; ; failures++) {
       request.signal.throwIfAborted();
-      const response = await attempt(address, request, FIRST_TIMEOUT_MS * 2 ** Math.min(failures, 3));
+      const start = performance.now();
+      const response = await attempt(address, request, timeout);
       if (response) return { response, wasResent: failures > 0 };
+      timeout = Math.max(timeout, 2 * (performance.now() - start));
       setBroken(request, true);
       await htmx.timeout(Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS));
     }

@@ -21,7 +21,9 @@ def test_noisy_moons_overfit_and_are_pruned(tab):
 
 
 def test_hold_out_open_a_cell_trace_its_row_and_type_a_new_one(tab):
-    tab.sample("iris").apply().visit("Evaluate", "link").press("Hold out test rows").shows("26 of 39 correct")
+    tab.sample("iris").apply().visit("Evaluate", "link").press("Hold out test rows")
+    tab.press("Start again by hand").visit("Grow", "link").apply()
+    tab.visit("Evaluate", "link").shows("26 of 39 correct")
     tab.click("td.wrong a").shows("Actually virginica, predicted versicolor")("#listed td a").first.click()
     tab.shows("That is wrong: it is virginica")("#v2").fill("1.2")
     tab.press("Trace it").shows("This leaf predicts setosa")

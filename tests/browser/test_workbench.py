@@ -11,7 +11,7 @@ def test_paste_grow_follow_copy_and_survive_a_kill(new_tab, own_server):
     owner, viewer = new_tab(at=server), new_tab(at=server)
     owner.paste((SAMPLES / "iris.csv").read_text()).shows("150 rows · 5 columns").visit("Start growing")
     assert not owner.page.evaluate("isSecureContext")
-    owner.press("Apply this split").press("Share")
+    owner.press("Apply this split").press("Share").press("Start sharing")
     link = owner("#view-link").input_value()
     owner.press("Copy").shows("Copied").press("Close")
 
@@ -138,7 +138,7 @@ def test_a_resume_link_moves_the_work_and_leaving_or_deleting_ends_it(tab, new_t
     expect(tab(".owned")).to_have_count(0)
     tab.go(address).shows("Make my own copy")
     home.press("Share").press("Stop sharing")
-    tab.shows("stopped sharing")
+    tab.shows("This tree is private")
     home.visit("Delete this tree").go(address).shows("There is no tree at this link")
 
 
