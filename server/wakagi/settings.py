@@ -7,6 +7,7 @@ import ifaddr
 from platformdirs import user_data_path
 from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL
 
 from wakagi.table.limits import Limits
 from wakagi.tree.data import MOST_ROWS
@@ -16,7 +17,8 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def _usual_database() -> str:
-    return f"sqlite:///{user_data_path('wakagi', appauthor=False) / 'wakagi.sqlite'}"
+    file = user_data_path("wakagi", appauthor=False) / "wakagi.sqlite"
+    return URL.create("sqlite", database=str(file)).render_as_string()
 
 
 class Settings(BaseSettings):

@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, features, jobs, load, painting, trees
+from tests.benchmarks import clicks, features, jobs, limits, load, painting, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -22,6 +22,7 @@ BENCHMARKS = {
         clicks.sizes,
         clicks.reading,
         features.features,
+        limits.limits,
         painting.painting,
         load.school,
         load.room,

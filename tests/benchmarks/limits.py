@@ -1,4 +1,4 @@
-"""The longest that one request holds a worker, and the worker's memory, on the worst tables within the limits."""
+"""How long one request holds a worker, and the worker's memory, on the worst tables within the limits."""
 
 import json
 import tempfile
@@ -18,12 +18,13 @@ from wakagi.web.views.forest import FOREST
 
 
 def table(rows, columns, classes, categories=None, blanks=0.0):
-    """Pure noise, on which trees grow largest. `classes=None` gives a number to predict."""
+    """A noisy sum of variables, on which trees grow wide. `classes=None` gives a number to predict."""
     draw = np.random.default_rng(3)
-    cells = draw.integers(categories or 10**6, size=(rows, columns)).astype(str)
+    numbers = draw.integers(categories or 10**6, size=(rows, columns))
+    signal = (numbers[:, :8].mean(axis=1) + draw.normal(0, numbers.std() / 10, rows)).argsort().argsort()
+    cells, target = numbers.astype(str), (signal * (classes or rows) // rows).astype(str)
     cells = np.char.add("k", cells) if categories else cells
     cells[draw.random(cells.shape) < blanks] = ""
-    target = draw.integers(classes or 10**6, size=rows).astype(str)
     lines = np.column_stack([cells, np.char.add("c", target) if classes else target]).tolist()
     return "\n".join(map(",".join, [[*(f"x{at}" for at in range(columns)), "y"], *lines])).encode()
 
@@ -32,7 +33,10 @@ def table(rows, columns, classes, categories=None, blanks=0.0):
 TABLES = {
     "50,000×3, 50 classes": (lambda: table(50_000, 3, 50), {}),
     "200,000×24, regression": (lambda: table(200_000, 24, None), {"cuts": "grid"}),
-    "200,000×24, 50 classes, blanks": (lambda: table(200_000, 24, 50, blanks=0.1), {"criterion": "gain_ratio"}),
+    "200,000×24, 50 classes, blanks": (
+        lambda: table(200_000, 24, 50, blanks=0.1),
+        {"criterion": "gain_ratio"},
+    ),
     "200,000×24, 1,000 categories": (lambda: table(200_000, 24, 50, 1000), {"criterion": "entropy"}),
     "10,000×499, 12 categories": (lambda: table(10_000, 499, 50, 12), {"criterion": "entropy"}),
 }

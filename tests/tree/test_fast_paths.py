@@ -17,8 +17,8 @@ from wakagi.tree.grid import grid_points
 from wakagi.tree.growth import steps_of
 from wakagi.tree.offers import Offers, best_splits
 from wakagi.tree.rules import Rules
-from wakagi.tree.splits import Cut, is_within
-from wakagi.tree.trial import surely_gains, try_split
+from wakagi.tree.splits import Cut
+from wakagi.tree.trial import try_split
 
 
 def expected_splits(columns, ys, rules, rows):
@@ -144,48 +144,6 @@ def test_a_trial_is_the_tree_of_its_one_cut_even_with_repeats_or_an_empty_side(c
             trial, tree = try_split(data, criterion, rows, cut), Tree(data, rows, criterion, {"r": cut})
             assert figures(trial.node) == figures(tree.root)
             assert trial.branches.tolist() == (tree.leaf_of - 1).tolist()
-
-
-@pytest.mark.parametrize("criterion", CRITERIA)
-def test_a_split_grafted_on_gives_the_tree_that_fitting_again_does(criterion):
-    grafts = 0
-    for seed in range(40):
-        columns, ys, rules = random_problem(seed, criterion)
-        data, rows = dataset(columns, ys, criterion), np.arange(0, len(ys), 2)
-        # Grown on other rows, so that some nodes are empty and some categories unseen.
-        splits = {path: step.split for path, step in grown(data, rules).items()}
-        tree, everything = Tree(data, rows, criterion, splits), np.arange(len(ys))
-        for node in [node for node in tree.nodes if node.rows][:6]:
-            for offer in Offers(data, rules, tree.rows_of(node)).by_column.values():
-                trial = try_split(data, criterion, tree.rows_of(node), offer.split)
-                kept = {path: split for path, split in splits.items() if not is_within(path, node.path)}
-                trees = (
-                    tree.grafted(node, trial.node, trial.branches),
-                    Tree(data, rows, criterion, kept | {node.path: offer.split}),
-                )
-                ours, theirs = (
-                    (
-                        figures(one.root),
-                        one.leaf_of.tolist(),
-                        one.leaves_for(data.values, everything).tolist(),
-                    )
-                    for one in trees
-                )
-                assert ours == theirs
-                grafts += 1
-        assert figures(tree.root) == figures(Tree(data, rows, criterion, splits).root)
-    assert grafts > 50
-
-
-@pytest.mark.parametrize("criterion", ["gini", "entropy", "error", "variance"])
-def test_where_one_cut_surely_gains_the_tree_grows(criterion):
-    sure = 0
-    for seed in range(300):
-        columns, ys, rules = random_problem(seed, criterion)
-        if surely_gains(dataset(columns, ys, criterion), rules, np.arange(len(ys))):
-            assert reference.grow(columns, ys, rules._replace(max_depth=1, min_rows_split=2))
-            sure += 1
-    assert sure > 20
 
 
 @pytest.mark.parametrize("criterion", ["gini", "variance"])

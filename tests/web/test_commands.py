@@ -102,7 +102,7 @@ def test_a_bad_command_is_explained_and_changes_nothing(api, command, status, wo
     survey = api.open(text=SURVEY)
     response = survey.attempt(**command)
     assert (response.status_code, words in response.json()["detail"]) == (status, True), response.text
-    assert survey.get() | {"key": survey.key} == survey.document
+    assert survey.get() == survey.document
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_a_tree_made_by_hand_is_told_what_the_line_estimates(api, new_browser):
 
 @pytest.mark.parametrize("rule", [{"hide_gains": True}, {"may_grow": False}])
 def test_a_room_that_hides_the_algorithm_leaves_pruning_without_its_trees(api, new_browser, rule):
-    student = Room(api.open(sample="iris").do("grow"), **rule).join("1")
+    student = Room(api.open(sample="iris").do("grow"), keep_splits=True, **rule).join("1")
     assert student.request("GET", "/pruning-path?folds=5").status_code == 403
     assert set(student.get("/pruning-path")["steps"][0]) == {"alpha", "leaves", "error"}
     page = pruning_page(new_browser(), student, "&work=1")

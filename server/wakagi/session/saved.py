@@ -9,7 +9,6 @@ from pydantic_core import from_json
 
 from wakagi.messages import Message, Refusal, printable
 from wakagi.session import holdout
-from wakagi.session.splitting import check_size
 from wakagi.session.state import Detail, Record, Settings, State, Task
 from wakagi.session.workbench import Workbench
 from wakagi.table.cells import CategoryCells, Cells, Kind, NumberCells, Style
@@ -22,6 +21,8 @@ from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
 
 FORMAT = 1
+# The format allows a larger tree than can be grown.
+_MOST_NODES = 100_000
 DAMAGED = Message(
     "This looks like a saved Wakagi file, but it is damaged or is some other JSON. Save it again."
 )
@@ -172,5 +173,5 @@ def _state(saved: Saved, table: Table) -> State:
     kept = {name: getattr(saved, name) for name in _FROM_STATE}
     test_rows = holdout.pack(np.array(saved.test_rows)) if saved.test_rows else ""
     state = State(table="", test_rows=test_rows, **kept)
-    check_size(state.leaves + len(state.splits))
+    _require(state.leaves + len(state.splits) <= _MOST_NODES)
     return state

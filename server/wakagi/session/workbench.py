@@ -18,12 +18,12 @@ from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.offers import Best, Offers, best_splits
 from wakagi.tree.rules import TIE
 from wakagi.tree.splits import Split
-from wakagi.tree.trial import Trial, surely_gains, try_split
+from wakagi.tree.trial import Trial, try_split
 
 # Why a leaf is a leaf. The last two stop automatic growth only.
 Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]
 ADVISORY: tuple[Stop | None, ...] = (None, "no_gain", "min_gain")
-_CELLS_CHECKED = 2_000_000
+_AFFORDABLE_COST = 30_000_000  # rows × variables × classes
 
 
 class Workbench:
@@ -185,18 +185,18 @@ class Workbench:
                 known[node] = "min_gain" if gain <= self.rules.min_gain + TIE * node.impurity else None
         return [known[node] for node in nodes]
 
-    def stops_in_passing(self, nodes: Sequence[Node]) -> list[Stop | None]:
-        """As `stops`, but quicker for nodes whose best split will not be asked for."""
-        unsure = [node for node in nodes if node not in self._stops and not self.plain_stop(node)]
-        self._stops |= dict.fromkeys(filter(self._surely_gains, unsure))
-        return self.stops(nodes)
-
-    def _surely_gains(self, node: Node) -> bool:
-        return derived.get(
-            ("gains", self.key_of(node)),
-            lambda: surely_gains(self.tree.data, self.rules, self.tree.rows_of(node)),
-            lambda _: 0,
+    def affordable(self, nodes: Sequence[Node]) -> list[Node]:
+        """As many of these nodes, the smallest first, as can be searched while a screen is drawn."""
+        data = self.tree.data
+        classes, categories = (
+            data.class_count or 2,
+            sum(len(each.categories or ()) for each in data.variables),
         )
+        by_size = sorted(nodes, key=lambda node: node.rows)
+        costs = [
+            (node.rows * len(data.names) + min(node.rows, categories) * classes) * classes for node in by_size
+        ]
+        return by_size[: int(np.cumsum(costs).searchsorted(_AFFORDABLE_COST, "right"))]
 
     def _varies(self, node: Node) -> bool:
         values = self.tree.data.values[:, self.tree.rows_of(node)]
@@ -226,10 +226,6 @@ class Workbench:
         if not self.state.shifted or self.hides_gains:
             return []
         nodes = [node for node in nodes if node.split and node.rows]
-        # On a very large table, the nodes with most rows are checked only when they are selected.
-        by_size = sorted(nodes, key=lambda node: node.rows)
-        cells = np.cumsum([node.rows for node in by_size]) * len(self.tree.data.names)
-        nodes = by_size[: max(1, int(cells.searchsorted(_CELLS_CHECKED, "right")))]
         impure = [node for node in nodes if node.impurity > 0]
         bests = dict(zip(impure, self.bests(impure), strict=True))
 

@@ -1,6 +1,7 @@
 """Files and tables, each stored once however many sessions use it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Select, bindparam, delete, exists, func, select
@@ -8,6 +9,8 @@ from sqlalchemy import Connection, Select, bindparam, delete, exists, func, sele
 from wakagi import cache
 from wakagi.messages import Message, Unknown
 from wakagi.session.apply import Blob
+from wakagi.session.pending import require
+from wakagi.session.tasks import Task
 from wakagi.store.database import Database
 from wakagi.store.schema import blobs, holdings
 from wakagi.table.edits import Edit, apply_edit
@@ -18,6 +21,7 @@ from wakagi.table.storage import load_table
 _EDITS: TypeAdapter[Edit] = TypeAdapter(Edit)
 _BLOB = select(blobs.c.parent, blobs.c.data).where(blobs.c.id == bindparam("id"))
 _STORED = select(blobs.c.id).where(blobs.c.id == bindparam("id")).with_for_update(read=True, key_share=True)
+_QUICK_REPLAY, _COST_OF_AN_EDITS_BYTE = 20 << 20, 100  # in bytes of a table
 # An edit that was accepted is replayed even if the operator has since lowered the limits.
 _NO_LIMITS = Limits(*[1 << 62] * 6)
 
@@ -36,7 +40,7 @@ class Blobs:
         return Blob(blob_id, row.data, row.parent)
 
     def table(self, table_id: str) -> Table:
-        """Replays the edits since the nearest table at hand."""
+        """Replays the edits since the nearest table at hand. Raises `Pending` if that is long work."""
         edits: list[bytes] = []
         at = table_id
         table: Table | None
@@ -48,9 +52,13 @@ class Blobs:
                 break
             edits.append(blob.data)
             at = blob.parent
-        for edit in reversed(edits):
-            table = apply_edit(table, _EDITS.validate_json(edit), _NO_LIMITS)
-        return remember(table_id, table) if edits else table
+        if not edits:
+            return table
+        cost = len(edits) * table.nbytes + _COST_OF_AN_EDITS_BYTE * sum(map(len, edits))
+        replay = partial(_replay, table, edits[::-1])
+        if len(edits) == 1 or cost <= _QUICK_REPLAY:
+            return remember(table_id, replay(lambda _: None))
+        return remember(table_id, require(Task(("replay", table_id), replay, quick=False)))
 
     def would_pass(self, needed: Sequence[Blob], ceiling: int) -> bool:
         """Whether storing these would take the total past a number of bytes."""
@@ -77,6 +85,13 @@ class Blobs:
         )
         if rows := [{"blob": blob_id} for blob_id in sorted(released)]:
             connection.execute(unheld, rows)
+
+
+def _replay(table: Table, edits: list[bytes], progress: Callable[[float], None]) -> Table:
+    for done, edit in enumerate(edits):
+        progress(done / len(edits))
+        table = apply_edit(table, _EDITS.validate_json(edit), _NO_LIMITS)
+    return table
 
 
 def remember(table_id: str, table: Table) -> Table:

@@ -51,13 +51,6 @@ class Node:
         self.children.append(child)
         return child
 
-    def copy_below(self, parent: "Node | None") -> "Node":
-        """Without its children, as the parent's next child."""
-        copy = parent.add_child(self.rows) if parent else Node(ROOT, 0, None, self.rows)
-        copy.split, copy.impurity = self.split, self.impurity
-        copy.prediction, copy.counts = self.prediction, self.counts
-        return copy
-
 
 class Tree:
     def __init__(self, data: Dataset, rows: Ints, criterion: Criterion, splits: Mapping[str, Split]) -> None:
@@ -66,28 +59,10 @@ class Tree:
         self.rows = rows
         self.root = Node(ROOT, 0, splits.get(ROOT), len(rows))
         fitted, resting = self._fit(criterion, splits)
-        self._link()
-        # By training row, the index of its leaf.
-        self.leaf_of: Ints = np.array([node.index for node in fitted]).take(resting)
-
-    def _link(self) -> None:
         self.nodes = link(self.root)
         self.by_path = {node.path: node for node in self.nodes}
-
-    def grafted(self, place: Node, stump: Node, branches: Ints) -> "Tree":
-        """A copy in which `place` has the stump's split and children. `branches` has each row's branch."""
-        copies: dict[Node | None, Node] = {}
-        for node in self.nodes[: place.index + 1] + self.nodes[place.end :]:
-            copies[node] = node.copy_below(copies.get(self.parent_of(node)))
-        copies[place].split = stump.split
-        for child in stump.children:
-            child.copy_below(copies[place])
-        tree = object.__new__(Tree)
-        tree.data, tree.rows, tree.root = self.data, self.rows, copies[self.root]
-        tree._link()
-        tree.leaf_of = self.leaf_of + (self.leaf_of >= place.end) * (copies[place].end - place.end)
-        tree.leaf_of[reaches(self.leaf_of, place)] = branches + (place.index + 1)
-        return tree
+        # By training row, the index of its leaf.
+        self.leaf_of: Ints = np.array([node.index for node in fitted]).take(resting)
 
     def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[Node], Ints]:
         """Gives the nodes, level by level, and the place among them where each training row ends."""

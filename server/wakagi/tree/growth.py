@@ -177,27 +177,29 @@ def steps_of(data: Dataset, levels: Iterator[Level], paths: list[str]) -> Iterat
 
 def best_first(steps: dict[str, Step], leaves: list[str], room: int) -> Iterator[Step]:
     """The steps in the order of growth to `room` more leaves: most worth first, in pre-order on a tie."""
-    waiting: list[tuple[float, list[int], str]] = []
+    # Thousands of small nodes can be worth the same, so each distinct worth has a heap of its own.
+    worths: list[float] = []
+    waiting: dict[float, list[tuple[list[int], str]]] = {}
 
     def offer(paths: list[str]) -> None:
-        for path in paths:
-            if path in steps:
-                heapq.heappush(waiting, (-steps[path].worth, preorder_key(path), path))
+        for path in filter(steps.__contains__, paths):
+            if (worth := -steps[path].worth) not in waiting:
+                heapq.heappush(worths, worth)
+            heapq.heappush(waiting.setdefault(worth, []), (preorder_key(path), path))
 
     offer(leaves)
-    while waiting and room > 0:
-        rivals = [heapq.heappop(waiting)]
-        top = steps[rivals[0][2]]
-        if branch_count(top.split) - 1 > room:
-            continue
+    while worths and room > 0:
         # Worths that differ only by rounding are equal.
-        while waiting and -waiting[0][0] >= top.worth - top.tolerance:
-            rivals.append(heapq.heappop(waiting))
-        rivals.sort(key=lambda rival: rival[1])
-        step = next(steps[path] for *_, path in rivals if branch_count(steps[path].split) - 1 <= room)
-        for rival in rivals:
-            if rival[2] != step.path:
-                heapq.heappush(waiting, rival)
-        room -= branch_count(step.split) - 1
-        yield step
-        offer([f"{step.path}-{branch}" for branch in range(branch_count(step.split))])
+        tied = [heapq.heappop(worths)]
+        while worths and worths[0] <= tied[0] + steps[waiting[tied[0]][0][1]].tolerance:
+            tied.append(heapq.heappop(worths))
+        step = steps[heapq.heappop(min((waiting[worth] for worth in tied), key=lambda heap: heap[0]))[1]]
+        for worth in tied:
+            if waiting[worth]:
+                heapq.heappush(worths, worth)
+            else:
+                del waiting[worth]
+        if (added := branch_count(step.split) - 1) <= room:
+            room -= added
+            yield step
+            offer([f"{step.path}-{branch}" for branch in range(added + 1)])

@@ -47,21 +47,6 @@ def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> 
     return Trial(split, node, goes_right.astype(np.int64))
 
 
-def surely_gains(data: Dataset, rules: Rules, rows: Ints) -> bool:
-    """Whether one arbitrary cut is worth making already. If not, only a search can tell whether any is."""
-    # On the grid it may be no candidate, and gain ratio may prefer a split that gains less.
-    if rules.cuts == "grid" or rules.criterion == "gain_ratio":
-        return False
-    first, last = rows.item(0), rows.item(-1)
-    for name, variable in zip(data.names, data.variables, strict=True):
-        one, other = variable.values.item(first), variable.values.item(last)
-        if variable.categories is None and abs(one - other) > 0:
-            trial = try_split(data, rules.criterion, rows, Cut(name, max(one, other), 0))
-            least = rules.min_gain + 2 * TIE * trial.node.impurity
-            return trial.node.gain > least and trial.fewest_rows >= rules.min_rows_leaf
-    return False
-
-
 def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold: float) -> Cut:
     """The cut at this threshold, with blanks on the side that the search would give them."""
     values = data.values[data.index[column]].take(rows)

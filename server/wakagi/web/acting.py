@@ -1,32 +1,16 @@
-"""Runs a page's command. It waits for any job that is needed, and asks before it replaces a tree."""
+"""Runs a page's command. It asks before it replaces a tree that was made by hand."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
 from wakagi.session.apply import ChoiceNeeded, Replacement
 from wakagi.session.commands import Command
-from wakagi.session.pending import Pending
 from wakagi.web.forms import REGROW, command_of, revision_of
-from wakagi.web.jobs import result_of
 from wakagi.web.rendering import fragment
-from wakagi.web.services import services_of
 from wakagi.web.visit import Visit
-
-T = TypeVar("T")
-
-
-async def with_jobs(request: Request, attempt: Callable[[], T]) -> T:
-    """Calls `attempt` in a thread, and again after each job that it turns out to need."""
-    while True:
-        try:
-            return await run_in_threadpool(attempt)
-        except Pending as pending:
-            await result_of(request, services_of(request).jobs.compute(pending.task))
 
 
 def replacement_in(form: FormData, visit: Visit) -> Replacement:
@@ -49,20 +33,17 @@ def choice_dialog(visit: Visit, form: FormData, needed: ChoiceNeeded) -> Respons
     )
 
 
-async def run_command(
+def run_command(
     request: Request,
     session_id: str,
     form: FormData,
     show: Callable[[Visit, Command], Response],
     prepare: Callable[[Command, Visit], Command] = lambda command, visit: command,
 ) -> Response:
-    def attempt() -> Response:
-        visit = Visit.own(request, session_id)
-        command = prepare(command_of(form), visit)
-        try:
-            visit.run(command, revision_of(request), replacement_in(form, visit), log_idle=False)
-        except ChoiceNeeded as needed:
-            return choice_dialog(visit, form, needed)
-        return show(visit, command)
-
-    return await with_jobs(request, attempt)
+    visit = Visit.own(request, session_id)
+    command = prepare(command_of(form), visit)
+    try:
+        visit.run(command, revision_of(request), replacement_in(form, visit), log_idle=False)
+    except ChoiceNeeded as needed:
+        return choice_dialog(visit, form, needed)
+    return show(visit, command)

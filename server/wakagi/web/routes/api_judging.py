@@ -15,10 +15,11 @@ from wakagi.tree.rules import DEEPEST
 from wakagi.tree.validated_pruning import FoldPaths
 from wakagi.web.documents import json_response
 from wakagi.web.jobs import result_of
+from wakagi.web.routing import JobRoute
 from wakagi.web.services import services_of
 from wakagi.web.visit import Visit
 
-router = APIRouter(prefix="/api/sessions/{session_id}", tags=["judging"])
+router = APIRouter(prefix="/api/sessions/{session_id}", tags=["judging"], route_class=JobRoute)
 
 T = TypeVar("T")
 

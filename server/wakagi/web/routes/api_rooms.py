@@ -10,11 +10,12 @@ from wakagi.session.state import Record
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.classroom import Classroom, open_room, room_for_code
 from wakagi.web.documents import json_response, session_document
+from wakagi.web.routing import JobRoute, with_jobs
 from wakagi.web.services import services_of
 from wakagi.web.views.marking import class_csv, room_document
 from wakagi.web.visit import Visit
 
-router = APIRouter(prefix="/api/rooms", tags=["rooms"])
+router = APIRouter(prefix="/api/rooms", tags=["rooms"], route_class=JobRoute)
 
 
 class NewRoom(Opening):
@@ -63,7 +64,8 @@ async def run_room_command(
     request: Request, room_id: str, fields: Annotated[dict[str, Any], Body()]
 ) -> Response:
     classroom = await Classroom.open(request, room_id)
-    return await _document(await classroom.run(ROOM_COMMANDS.validate_python(fields)))
+    classroom = await classroom.run(ROOM_COMMANDS.validate_python(fields))
+    return await with_jobs(request, lambda: _document(classroom))
 
 
 @router.get("/{room_id}/class.csv")

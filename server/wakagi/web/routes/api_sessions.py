@@ -1,7 +1,7 @@
 """The JSON calls on one session."""
 
-import asyncio
 import random
+import time
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,17 +9,16 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import TypeAdapter
 
 from wakagi.messages import Message, Stale, TooLarge
-from wakagi.session.apply import Replacement
 from wakagi.session.commands import COMMANDS
 from wakagi.session.predicting import NewRow, predict
 from wakagi.session.state import Record
 from wakagi.store.rights import new_secret
-from wakagi.web.acting import with_jobs
 from wakagi.web.documents import candidates_document, json_response, prediction_of, session_document
-from wakagi.web.views.exports import export
+from wakagi.web.routes.exporting import get_export
+from wakagi.web.routing import JobRoute
 from wakagi.web.visit import Visit
 
-router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"])
+router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"], route_class=JobRoute)
 
 MOST_ROWS, MOST_VALUES = 10_000, 250_000
 _RETRY_SECONDS = 0.02
@@ -69,25 +68,20 @@ def get_candidates(request: Request, session_id: str, node: str, curves: bool = 
 
 
 @router.post("/commands")
-async def run_command(
-    request: Request, session_id: str, fields: Annotated[dict[str, Any], Body()]
-) -> Response:
-    named = fields.pop("revision", None)
-
-    def attempt() -> Response:
-        visit = Visit.own(request, session_id)
-        replacement: Replacement = "regrow" if visit.allowed.grows else "remove"
-        visit.run(COMMANDS.validate_python(fields), _REVISION.validate_python(named), replacement)
-        return json_response(session_document(visit))
-
+def run_command(request: Request, session_id: str, fields: Annotated[dict[str, Any], Body()]) -> Response:
+    visit = Visit.own(request, session_id)
+    revision = _REVISION.validate_python(fields.get("revision"))
+    command = COMMANDS.validate_python({name: value for name, value in fields.items() if name != "revision"})
     while True:
         try:
-            return await with_jobs(request, attempt)
+            visit.run(command, revision, "regrow" if visit.allowed.grows else "remove")
+            return json_response(session_document(visit))
         except Stale:
             # A command that names no revision is meant for whichever is current, so it outlasts any race.
-            if named is not None or await request.is_disconnected():
+            if revision is not None:
                 raise
-            await asyncio.sleep(random.uniform(0, _RETRY_SECONDS))
+            time.sleep(random.uniform(0, _RETRY_SECONDS))
+            visit = Visit.own(request, session_id)
 
 
 @router.post("/sharing")
@@ -96,9 +90,7 @@ def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Body(
     return json_response(session_document(Visit.own(request, session_id)))
 
 
-@router.get("/export/{format}")
-def get_export(request: Request, session_id: str, format: str) -> Response:
-    return export(Visit.open(request, session_id), format)
+router.get("/export/{format}")(get_export)
 
 
 @router.post("/hand-in", status_code=204)

@@ -15,6 +15,7 @@ from wakagi.web.browser import identify, keep_cookie, redirect, secrets_of, want
 from wakagi.web.classroom import Classroom, open_room
 from wakagi.web.forms import Posted, fields_of
 from wakagi.web.rendering import fragment, page
+from wakagi.web.routing import JobRoute, with_jobs
 from wakagi.web.screens import at_address
 from wakagi.web.services import services_of
 from wakagi.web.views.board import BoardQuery, board_stage, prepare
@@ -22,7 +23,7 @@ from wakagi.web.views.links import key_link, resume_link
 from wakagi.web.views.marking import class_csv
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 @router.get("/s/{session_id}/room")
@@ -60,7 +61,8 @@ async def look(request: Request, room_id: str) -> Response:
 @router.post("/r/{room_id}")
 async def act(request: Request, room_id: str, form: Posted) -> Response:
     classroom = await Classroom.open(request, room_id)
-    return await _show(await classroom.run(ROOM_COMMANDS.validate_python(fields_of(form))))
+    classroom = await classroom.run(ROOM_COMMANDS.validate_python(fields_of(form)))
+    return await with_jobs(request, lambda: _show(classroom))
 
 
 def _pulse(request: Request, room_id: str) -> str:

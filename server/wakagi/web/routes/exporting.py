@@ -11,6 +11,7 @@ from wakagi.jobs.runner import Progress, Work
 from wakagi.web.downloads import download
 from wakagi.web.jobs import result_of
 from wakagi.web.rendering import fragment, page
+from wakagi.web.routing import JobRoute
 from wakagi.web.services import services_of
 from wakagi.web.views.exports import Format, Subject, format_for
 from wakagi.web.views.worksheet import dealt, worksheet
@@ -18,7 +19,7 @@ from wakagi.web.visit import Visit
 
 T = TypeVar("T")
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 @router.get("/s/{session_id}/export")
@@ -27,7 +28,6 @@ def export_dialog(request: Request, session_id: str) -> Response:
 
 
 @router.get("/s/{session_id}/export/{format}")
-@router.get("/api/sessions/{session_id}/export/{format}")
 async def get_export(request: Request, session_id: str, format: str) -> Response:
     def begin() -> tuple[Format, Subject]:
         visit = Visit.open(request, session_id)

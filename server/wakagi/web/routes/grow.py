@@ -12,13 +12,14 @@ from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowReg
 from wakagi.web.acting import run_command
 from wakagi.web.browser import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
 from wakagi.web.forms import Posted
+from wakagi.web.routing import JobRoute
 from wakagi.web.screens import show
 from wakagi.web.services import services_of
 from wakagi.web.views.choice import GrowQuery
 from wakagi.web.views.grow import arithmetic_check, candidate_list, grow_stage
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 _NO_QUERY = GrowQuery()
 
 
@@ -50,8 +51,8 @@ def _look(visit: Visit) -> Response:
 
 
 @router.post("/s/{session_id}")
-async def act(request: Request, session_id: str, form: Posted) -> Response:
-    return await run_command(request, session_id, form, _acted)
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, _acted)
 
 
 def _acted(visit: Visit, command: Command) -> Response:

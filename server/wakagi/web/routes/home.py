@@ -20,12 +20,13 @@ from wakagi.web.browser import (
 )
 from wakagi.web.errors import too_large
 from wakagi.web.rendering import fragment
+from wakagi.web.routing import JobRoute
 from wakagi.web.services import services_of
 from wakagi.web.views.home import owned_trees, sample_cards
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 @router.get("/")

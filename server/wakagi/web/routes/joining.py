@@ -10,11 +10,12 @@ from wakagi.web.browser import cookie_for, keep_cookie, language_of, redirect, s
 from wakagi.web.classroom import room_for_code
 from wakagi.web.errors import explain, sentence
 from wakagi.web.rendering import fragment
+from wakagi.web.routing import JobRoute
 from wakagi.web.services import services_of
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 def _seats_held(request: Request, start: Session) -> list[Session]:

@@ -17,6 +17,7 @@ from wakagi.web.browser import identify, keep_cookie, language_of, redirect, wan
 from wakagi.web.classroom import open_room
 from wakagi.web.forms import Posted
 from wakagi.web.rendering import fragment, markup, page
+from wakagi.web.routing import JobRoute
 from wakagi.web.screens import at_address, show
 from wakagi.web.services import services_of
 from wakagi.web.tutor import ANSWERED, Tutor
@@ -24,7 +25,7 @@ from wakagi.web.views.playground import Counters, playground
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 def _stage(request: Request) -> tuple[Markup, str]:
@@ -58,10 +59,8 @@ def learn_beside_a_tree(request: Request, session_id: str) -> Response:
 
 
 @router.post("/s/{session_id}/learn")
-async def act_in_learn(request: Request, session_id: str, form: Posted) -> Response:
-    return await run_command(
-        request, session_id, form, lambda visit, _: show(visit, "learn", *_stage(request))
-    )
+def act_in_learn(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, lambda visit, _: show(visit, "learn", *_stage(request)))
 
 
 @router.post("/lessons")

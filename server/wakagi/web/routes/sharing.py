@@ -18,12 +18,13 @@ from wakagi.web.browser import (
     secrets_of,
 )
 from wakagi.web.rendering import fragment, page
+from wakagi.web.routing import JobRoute
 from wakagi.web.services import services_of
 from wakagi.web.views.links import OPENED_COOKIE, link_to, note_opened, opened_keys, resume_link
 from wakagi.web.views.words import Words
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 def _dialog(visit: Visit, *, private: bool = False, replaced: bool = False) -> Response:

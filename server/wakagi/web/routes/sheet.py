@@ -15,16 +15,17 @@ from wakagi.session.commands import Command
 from wakagi.session.uploads import Read
 from wakagi.table.edits import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
-from wakagi.web.acting import choice_dialog, replacement_in, run_command, with_jobs
+from wakagi.web.acting import choice_dialog, replacement_in, run_command
 from wakagi.web.forms import REGROW, Posted, revision_of
 from wakagi.web.intake import QUICK_BYTES, Intake
 from wakagi.web.jobs import Done, result_of
+from wakagi.web.routing import JobRoute, with_jobs
 from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.sheet import SheetQuery, sheet_stage
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 # In a pasted block: a separator, a quoted cell or a plain one.
 _PIECE = re.compile(r'[\t\r\n]|"(?:[^"]|"")*+"|[^\t\r\n]+')
 
@@ -62,8 +63,8 @@ def look(request: Request, session_id: str) -> Response:
 
 
 @router.post("/s/{session_id}/table")
-async def act(request: Request, session_id: str, form: Posted) -> Response:
-    return await run_command(request, session_id, form, _acted, _untranslated)
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, _acted, _untranslated)
 
 
 def _acted(visit: Visit, command: Command) -> Response:
@@ -112,7 +113,7 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
                 else:
                     yield report
         # Only now, as regrowing the tree may need the reading's place among the jobs.
-        yield Done(await with_jobs(request, partial(finish, read)))
+        yield Done(await with_jobs(request, partial(run_in_threadpool, finish, read)))
 
     visit, intake = await run_in_threadpool(begin)
     if intake.quick:

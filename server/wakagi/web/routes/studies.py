@@ -8,9 +8,10 @@ from starlette.datastructures import QueryParams
 
 from wakagi.session.commands import Command, Prune
 from wakagi.session.forests import copy_member
-from wakagi.web.acting import run_command, with_jobs
+from wakagi.web.acting import run_command
 from wakagi.web.browser import keep_cookie, redirect
 from wakagi.web.forms import Posted
+from wakagi.web.routing import JobRoute
 from wakagi.web.screens import show
 from wakagi.web.streaming import stream_job
 from wakagi.web.views.evaluate import EVALUATE
@@ -19,7 +20,7 @@ from wakagi.web.views.scores import score_line
 from wakagi.web.views.study import Study
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 def _show(
@@ -56,8 +57,8 @@ def evaluate(request: Request, session_id: str, work: bool = False) -> Response:
 
 
 @router.post("/s/{session_id}/evaluate")
-async def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response:
-    return await run_command(request, session_id, form, partial(_acted, EVALUATE))
+def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, partial(_acted, EVALUATE))
 
 
 @router.get("/s/{session_id}/forest")
@@ -66,16 +67,12 @@ def forest(request: Request, session_id: str, work: bool = False) -> Response:
 
 
 @router.post("/s/{session_id}/forest")
-async def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
-    return await run_command(request, session_id, form, partial(_acted, FOREST))
+def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, partial(_acted, FOREST))
 
 
 @router.post("/s/{session_id}/forest/copies")
-async def open_tree(request: Request, session_id: str) -> Response:
-    return await with_jobs(request, partial(_open_tree, request, session_id))
-
-
-def _open_tree(request: Request, session_id: str) -> Response:
+def open_tree(request: Request, session_id: str) -> Response:
     visit = Visit.open(request, session_id)
     visit.allowed.require_copies()
     query = ForestQuery.model_validate(dict(request.query_params))

@@ -15,7 +15,6 @@ from wakagi.session.state import Task
 from wakagi.session.uploads import Read
 from wakagi.store.rights import new_secret
 from wakagi.table.reading import ReadOptions, is_workbook
-from wakagi.web.acting import with_jobs
 from wakagi.web.admission import count_creation
 from wakagi.web.browser import identify, keep_cookie, language_of
 from wakagi.web.documents import json_response, session_document
@@ -23,11 +22,12 @@ from wakagi.web.errors import explain, sentence
 from wakagi.web.intake import QUICK_BYTES, Intake
 from wakagi.web.jobs import result_of
 from wakagi.web.rendering import fragment, markup
+from wakagi.web.routing import JobRoute, with_jobs
 from wakagi.web.services import services_of
 from wakagi.web.streaming import stream_job
 from wakagi.web.visit import Visit
 
-router = APIRouter()
+router = APIRouter(route_class=JobRoute)
 
 
 class NewSession(BaseModel):
@@ -89,7 +89,9 @@ async def create_session(request: Request, new: Annotated[NewSession, Form()]) -
         return await run_in_threadpool(lambda: create(sample_source(sample)))
     intake = await new.intake(request)
     read = await result_of(request, intake.reports())
-    return await with_jobs(request, lambda: create(intake.source(read), new.title_for(read)))
+    return await with_jobs(
+        request, lambda: run_in_threadpool(lambda: create(intake.source(read), new.title_for(read)))
+    )
 
 
 @router.post("/tables", include_in_schema=False)

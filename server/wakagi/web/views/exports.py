@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from starlette.responses import Response
-
 from wakagi.charts import text
 from wakagi.export.code import as_python, as_scikit_learn, module_name
 from wakagi.export.names import are_distinct
@@ -18,7 +16,6 @@ from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.table.model import Column, Table
 from wakagi.web.browser import is_api
-from wakagi.web.downloads import download
 from wakagi.web.rendering import ASSETS, markup
 from wakagi.web.views.rules import rules_text
 from wakagi.web.views.tree import TreeArtist
@@ -175,14 +172,8 @@ def format_for(visit: Visit, name: str) -> Format:
         raise Unknown(Message("The formats are %(names)s.", names=list(FORMATS)))
     chosen = FORMATS[name]
     if chosen.holds_table:
-        # Uploaded again, the table would show its gains.
-        visit.allowed.require_gains()
+        # Uploaded again, the table would be free of the room's rules.
+        visit.allowed.require_copies()
     if chosen.grows:
         visit.allowed.require_growth()
     return chosen
-
-
-def export(visit: Visit, name: str) -> Response:
-    """In this thread, however large."""
-    chosen, subject = format_for(visit, name), Subject.of(visit)
-    return download(chosen.write(subject), chosen.media_type, chosen.file_name(subject.title), chosen.ending)

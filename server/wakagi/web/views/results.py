@@ -6,6 +6,7 @@ import numpy as np
 
 from wakagi.charts import marks
 from wakagi.charts.plot import Plot, score_plot
+from wakagi.session.pending import require
 from wakagi.session.rooms import OTHER_TARGET, differences
 from wakagi.session.sealing import Yardsticks, yardsticks_task
 from wakagi.session.tasks import Task
@@ -56,7 +57,7 @@ def results(classroom: Classroom) -> dict[str, Any]:
     found = [entry.mark for entry in entries if entry.mark]
     values = trained + [end for mark in found for end in (mark.low, mark.high)]
     if task := yardsticks(classroom):
-        beside = task.result()
+        beside = require(task)
         context |= {"vote": beside.vote, "rival": list(beside.greedy.items())}
         values += [beside.vote.value, *beside.greedy.values()]
     plot = score_plot(

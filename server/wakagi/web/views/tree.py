@@ -43,8 +43,16 @@ class TreeArtist:
         shown = [tree.root, *(child for children in self._opened.values() for child in children)]
         leaves = [node for node in shown if not node.children and self.own]
         self._tested = tested(bench) if self.own else None
-        self._stops = dict(zip(leaves, bench.stops_in_passing(leaves), strict=True))
-        self._outdated = set(bench.outdated(shown)) if self.marks_outdated else set()
+        # On a very large table, the largest nodes are marked only while they are selected.
+        searched = [node for node in leaves if not bench.plain_stop(node)]
+        skipped = set(searched) - {*bench.affordable(searched), self.selected}
+        leaves = [node for node in leaves if node not in skipped]
+        self._stops = dict(zip(leaves, bench.stops(leaves), strict=True))
+        self._outdated = (
+            set(bench.outdated(bench.affordable([node for node in shown if node.split])))
+            if self.marks_outdated
+            else set()
+        )
         self._boxes: list[NodeBox] = []
         self._families: list[tuple[NodeBox, list[NodeBox]]] = []
         depth = max([node.depth + (node is self.selected and bool(self.preview)) for node in shown])
