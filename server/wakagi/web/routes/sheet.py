@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.messages import Message, Refusal
@@ -117,5 +118,5 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
 
     visit, intake = await run_in_threadpool(begin)
     if intake.quick:
-        return await result_of(request, reports())
+        return HTMLResponse((await result_of(request, reports())).body)
     return stream_job(request, reports(), lambda page: bytes(page.body).decode(), region="reading")
