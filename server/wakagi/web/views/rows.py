@@ -122,10 +122,10 @@ def row_page(
     shown = rows.take(places)
     kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
     names = [column.name for column in table.columns if column.name in kept]
-    labels = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
+    row_classes = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
     cells = _lines(bench, words, (target, *names), shown)
-    lines = list(zip((shown + 1).tolist(), taken, labels, cells, strict=True))
+    lines = list(zip((shown + 1).tolist(), taken, row_classes, cells, strict=True))
     keys = [target, *names] if branches is None else [BRANCH, target, *names]
     headings = [_heading(words, name, name == target, sort, descending) for name in keys]
     return RowPage(names, len(data.names) - len(names), headings, lines, page, len(rows))
