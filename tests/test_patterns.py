@@ -19,15 +19,15 @@ import pytest
 
 import wakagi
 from wakagi.messages import Refusal
-from wakagi.table.edits import AddColumn, SetCell, SetCells, SetColumn, empty_table
-from wakagi.table.new_edits import make_edit
+from wakagi.table.edits.apply import AddColumn, SetCell, SetCells, SetColumn, empty_table
+from wakagi.table.edits.new import make_edit
 from wakagi.table.reading import read_table
 
 PACKAGE = Path(wakagi.__file__).parent
 SCANNING = {"search", "findall", "finditer", "sub", "subn", "split"}
 METHODS = SCANNING | {"match", "fullmatch"}
 # These read only the package's own templates and style sheets.
-OWN_TEXT = {"wakagi.web.compiler"}
+OWN_TEXT = {"wakagi.web.core.compiler"}
 CHARACTERS = [*"aA10 \t\n\r.,;-_\"'(<|#/\\%=", "あ", "Ａ", "\u3000", "\u200b", "\u0301\u0316", "\ufdfa"]
 
 
@@ -173,7 +173,7 @@ def test_the_search_finds_a_quadratic_pattern():
 
 def test_the_search_reaches_constants_and_patterns_in_tables():
     places = {place for place, _, _ in every_pattern()}
-    assert {"wakagi.table.spellings._GENOTYPE", "wakagi.table.numbers._FORMS"} <= places
+    assert {"wakagi.table.kinds.spellings._GENOTYPE", "wakagi.table.kinds.numbers._FORMS"} <= places
 
 
 if __name__ == "__main__":

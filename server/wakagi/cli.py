@@ -20,7 +20,7 @@ from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp
 
-from wakagi import upkeep
+from wakagi import maintenance
 from wakagi.settings import Settings
 from wakagi.store.database import Database
 
@@ -41,7 +41,9 @@ def _parser() -> argparse.ArgumentParser:
     command("backup", "copy the database to a file, even while serving").add_argument("file", type=Path)
     command("restore", "copy a backup into an empty database").add_argument("file", type=Path)
     purge = command("purge", "list the work that has lain unchanged, then delete it")
-    purge.add_argument("--older-than", type=upkeep.days, required=True, help="such as 90d, 12w, 6m or 1y")
+    purge.add_argument(
+        "--older-than", type=maintenance.days, required=True, help="such as 90d, 12w, 6m or 1y"
+    )
     purge.add_argument("--yes", action="store_true", help="delete without asking")
     return parser
 
@@ -59,13 +61,13 @@ def main() -> None:
                 case None:
                     database.migrate()
                 case "recover":
-                    upkeep.recover(database, settings, given.ids)
+                    maintenance.recover(database, settings, given.ids)
                 case "backup":
-                    upkeep.backup(database, given.file)
+                    maintenance.backup(database, given.file)
                 case "restore":
-                    upkeep.restore(database, given.file)
+                    maintenance.restore(database, given.file)
                 case "purge":
-                    upkeep.purge(database, given.older_than, yes=given.yes)
+                    maintenance.purge(database, given.older_than, yes=given.yes)
     except ValidationError as error:
         parser.error("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors()))
     except CommandError:

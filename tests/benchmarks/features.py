@@ -10,8 +10,8 @@ import pandas
 from tests.api import Api
 from tests.benchmarks.clicks import Student
 from tests.benchmarks.measure import made_up, once, serving
-from wakagi.web.views.evaluate import EVALUATE
-from wakagi.web.views.forest import FOREST
+from wakagi.web.ensembles.views import FOREST
+from wakagi.web.evaluate.views import EVALUATE
 
 ROUNDS = 3
 EXPORTS = ("svg", "rules", "python", "sklearn", "csv", "json")

@@ -13,8 +13,8 @@ import psutil
 from tests.api import Api
 from tests.pages import HTMX, holding
 from tests.server import Server
-from wakagi.web.views.evaluate import EVALUATE
-from wakagi.web.views.forest import FOREST
+from wakagi.web.ensembles.views import FOREST
+from wakagi.web.evaluate.views import EVALUATE
 
 
 def table(rows, columns, classes, categories=None, blanks=0.0):

@@ -14,13 +14,13 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from tests.benchmarks.measure import SIZES, as_csv, made_up, race
 from wakagi.tree.data import Dataset, Variable
-from wakagi.tree.forest import Plan, grow_forest
+from wakagi.tree.ensembles.forest import Plan, grow_forest
+from wakagi.tree.ensembles.voting import judge_forest
+from wakagi.tree.evaluation.cross_validation import depth_curve
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import grow_levels
-from wakagi.tree.offers import Offers
+from wakagi.tree.node_search import Offers
 from wakagi.tree.rules import Rules
-from wakagi.tree.validation import depth_curve
-from wakagi.tree.voting import judge_forest
 
 RPART = """
 library(rpart); arguments <- commandArgs(TRUE); table <- read.csv(arguments[1], stringsAsFactors = TRUE)

@@ -10,7 +10,7 @@ from wakagi.charts.curve import curve_charts
 from wakagi.charts.figures import figure, measure, percent
 from wakagi.charts.layout import Box, lay_out
 from wakagi.charts.scales import Scale
-from wakagi.tree.offers import Curve
+from wakagi.tree.node_search import Curve
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -11,7 +11,7 @@ from tests.server import eventually
 from wakagi.jobs import processes
 from wakagi.jobs.processes import ProcessRunner
 from wakagi.messages import Message, Refusal, TooLarge
-from wakagi.web.errors import explain
+from wakagi.web.core.errors import explain
 
 
 def process_id(progress):
@@ -108,7 +108,9 @@ def test_a_job_has_a_lower_priority_than_the_server(runner):
 
 
 def test_the_packages_that_work_comes_from_are_imported_ahead(runner):
-    assert {"wakagi.session.forests", "wakagi.session.uploads", "wakagi.export"} <= run(runner, imported)
+    assert {"wakagi.session.forests", "wakagi.session.sources.uploads", "wakagi.export"} <= run(
+        runner, imported
+    )
 
 
 def test_abandoned_work_that_reports_progress_stops_and_leaves_its_process(runner, monkeypatch):

@@ -15,8 +15,8 @@ from sqlalchemy import NullPool, create_engine, make_url
 from tests.api import Api
 from tests.pages import HTMX, act, open_sample, text_of
 from tests.server import eventually
-from wakagi.web import live
-from wakagi.web.live import Live
+from wakagi.web.core import live
+from wakagi.web.core.live import Live
 
 
 def test_a_kill_during_writes_loses_no_acknowledged_command(own_server, database):
@@ -235,7 +235,7 @@ def test_an_unexpected_error_is_logged_without_the_link_or_the_data(api, new_bro
         raise KeyError(bench.table.columns[0].name)
 
     session = api.open(text="Secret,y\n1,a\n2,b")
-    monkeypatch.setattr("wakagi.web.views.grow.choose", fail)
+    monkeypatch.setattr("wakagi.web.grow.views.choose", fail)
     response = new_browser().get(f"/s/{session.id}")
     assert (response.status_code, "Your work is safe" in response.text) == (500, True)
     assert ("KeyError" in caplog.text, "Secret" in caplog.text, session.id in caplog.text) == (

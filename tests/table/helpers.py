@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from wakagi.messages import Refusal
-from wakagi.table.edits import apply_edit
+from wakagi.table.edits.apply import apply_edit
 from wakagi.table.reading import ReadOptions, read_table
 
 TRAPS = Path(__file__).parent / "traps"

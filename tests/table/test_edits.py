@@ -4,7 +4,7 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from tests.table.helpers import content, in_use, one_column, read, refusal, said
-from wakagi.table.edits import (
+from wakagi.table.edits.apply import (
     AddColumn,
     AddRows,
     DeleteColumn,

@@ -2,12 +2,12 @@ import pytest
 
 from tests.table.helpers import content, refusal
 from wakagi.messages import TooLarge
-from wakagi.table.cells import Style
-from wakagi.table.edits import AddColumn, AddRows, DeleteRows, SetCell, SetCells, SetColumn, apply_edit
-from wakagi.table.kinds import read_as
+from wakagi.table.edits.apply import AddColumn, AddRows, DeleteRows, SetCell, SetCells, SetColumn, apply_edit
+from wakagi.table.edits.new import make_edit
+from wakagi.table.kinds.cells import Style
+from wakagi.table.kinds.conversion import read_as
 from wakagi.table.limits import Limits
 from wakagi.table.model import Column, Table
-from wakagi.table.new_edits import make_edit
 from wakagi.table.reading import read_table
 from wakagi.table.texts import Texts, pack
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.table.helpers import content, xlsx
 from wakagi.messages import Refusal
-from wakagi.table.edits import SetCells, SetColumn, apply_edit
+from wakagi.table.edits.apply import SetCells, SetColumn, apply_edit
 from wakagi.table.reading import ReadOptions, read_table
 from wakagi.table.storage import dump_table, load_table
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.table.helpers import content, read, refusal, xlsx
-from wakagi.table.edits import AddRows, DeleteRows, SetCell, apply_edit, empty_table
+from wakagi.table.edits.apply import AddRows, DeleteRows, SetCell, apply_edit, empty_table
 from wakagi.table.storage import dump_table, load_table
 
 TEXT = "題\nid;x;y\nk1;1,5cm;Yes\nk2;欠測;yes\nk3;2,5cm;\nk4;3,5cm;No\nTotal;7,5cm;\n"

@@ -8,17 +8,18 @@ import pytest
 
 from tests.tree import reference
 from tests.tree.problems import CRITERIA, dataset, grown, random_problem
-from wakagi.tree import arrays, fitted, groupings, lanes, scan
+from wakagi.tree import arrays, fitted
 from wakagi.tree.data import BLANK_RANK, Variable
+from wakagi.tree.ensembles.forest import Plan, grow_batch
+from wakagi.tree.evaluated_split import try_split
 from wakagi.tree.fitted import Tree
-from wakagi.tree.forest import Plan, grow_batch
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.grid import grid_points
 from wakagi.tree.growth import steps_of
-from wakagi.tree.offers import Offers, best_splits
+from wakagi.tree.node_search import Offers, best_splits
 from wakagi.tree.rules import Rules
+from wakagi.tree.search import groupings, scan, sorted_columns
+from wakagi.tree.search.grid import grid_points
 from wakagi.tree.splits import Cut
-from wakagi.tree.trial import try_split
 
 
 def expected_splits(columns, ys, rules, rows):
@@ -60,7 +61,7 @@ def test_lanes_are_sorted_whether_keys_have_bits_to_spare_or_overflow_or_are_lon
     sizes = [*draw.integers(1, 6, 400), largest, *draw.integers(1, 6, 400)]
     frontier = Frontier.of([draw.choice(rows, size, replace=False) for size in sizes])
     columns = draw.integers(2, size=(3, len(sizes)))
-    found = lanes.sort_lanes(data, frontier, columns)
+    found = sorted_columns.sort_lanes(data, frontier, columns)
     for lane, by_node in enumerate(columns):
         values = data.values[by_node[frontier.nodes], frontier.rows]
         order = np.lexsort((values, frontier.nodes))
@@ -161,6 +162,6 @@ def test_a_tree_is_the_same_described_level_by_level(criterion, monkeypatch):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_searching_each_kind_of_variable_apart_changes_nothing(criterion, monkeypatch):
-    monkeypatch.setattr(lanes, "_OWN_BLOCK", 1)
+    monkeypatch.setattr(sorted_columns, "_OWN_BLOCK", 1)
     for seed in range(25):
         check_tree_and_forest(*random_problem(seed, criterion), seed)

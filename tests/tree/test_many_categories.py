@@ -10,7 +10,7 @@ import pytest
 from tests.tree import reference
 from tests.tree.problems import dataset
 from wakagi.tree.data import Dataset, Variable
-from wakagi.tree.offers import Offers, best_splits
+from wakagi.tree.node_search import Offers, best_splits
 from wakagi.tree.rules import Rules
 from wakagi.tree.splits import Grouping
 

@@ -7,13 +7,13 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tests.tree import reference
 from tests.tree.problems import CRITERIA, dataset, grown, random_problem
 from wakagi.tree import arrays
+from wakagi.tree.evaluated_split import place_blanks, try_split
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import best_first
-from wakagi.tree.offers import Offers, best_splits
+from wakagi.tree.node_search import Offers, best_splits
 from wakagi.tree.rules import Rules
+from wakagi.tree.search.thresholds import midpoints
 from wakagi.tree.splits import Cut, Grouping, branch_count, preorder_key
-from wakagi.tree.thresholds import midpoints
-from wakagi.tree.trial import place_blanks, try_split
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)

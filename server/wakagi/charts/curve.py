@@ -9,7 +9,7 @@ from wakagi.charts.paths import ACROSS, DOWN, spell
 from wakagi.charts.scales import Scale
 from wakagi.charts.strips import Strip, strips
 from wakagi.tree.arrays import Array, Floats, Ints
-from wakagi.tree.offers import Curve
+from wakagi.tree.node_search import Curve
 
 LEFT, RIGHT = 72, 576
 FLOOR = 202

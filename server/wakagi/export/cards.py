@@ -6,7 +6,7 @@ from wakagi.messages import Message, Refusal
 from wakagi.session.apply import apply, copy
 from wakagi.session.state import Settings
 from wakagi.session.workbench import Workbench
-from wakagi.table.edits import SetColumn
+from wakagi.table.edits.apply import SetColumn
 from wakagi.tree.arrays import Array, Ints
 
 CARDS, VARIABLES = 20, 4

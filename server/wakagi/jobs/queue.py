@@ -10,9 +10,9 @@ import anyio.lowlevel
 import anyio.to_thread
 
 from wakagi.cache import derived
+from wakagi.jobs.job import Task
 from wakagi.jobs.runner import Progress, Runner, Work
 from wakagi.messages import Busy, Message
-from wakagi.session.tasks import Task
 
 T = TypeVar("T")
 

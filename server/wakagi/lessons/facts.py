@@ -5,16 +5,16 @@ from typing import Any
 
 from wakagi.cache import derived
 from wakagi.lessons import Start
-from wakagi.session import judging
+from wakagi.session import evaluation
 from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
 from wakagi.session.forests import PageForestRequest, forest_task, members_task, plan_of
-from wakagi.session.samples import sample_source
+from wakagi.session.sources.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
+from wakagi.tree.ensembles.forest import Plan
 from wakagi.tree.fitted import Node
-from wakagi.tree.forest import Plan
-from wakagi.tree.offers import Offer
+from wakagi.tree.node_search import Offer
 
 
 def begin(setup: Start, limits: Limits) -> Outcome:
@@ -46,7 +46,7 @@ class Facts:
         return Facts(apply(self._bench, COMMANDS.validate_python({"type": kind, **fields})).bench)
 
     def grown(self, depth: int) -> "Facts":
-        return Facts(judging.greedy(self._bench, depth=depth))
+        return Facts(evaluation.greedy(self._bench, depth=depth))
 
     def column(self, position: int) -> str:
         return self._bench.table.columns[position].name
@@ -78,11 +78,11 @@ class Facts:
 
     @property
     def score(self) -> float:
-        return judging.training_score(self._bench)
+        return evaluation.training_score(self._bench)
 
     @property
     def test_score(self) -> float | None:
-        found = judging.outcomes(self._bench, test=True)
+        found = evaluation.outcomes(self._bench, test=True)
         return found.score.value if found else None
 
     @property
@@ -91,7 +91,7 @@ class Facts:
 
     def depth_curve(self) -> Any:
         # Lessons use the small samples, so nothing here needs a job.
-        return judging.depth_task(self._bench, judging.FOLDS, judging.CURVE_DEPTH).result()
+        return evaluation.depth_task(self._bench, evaluation.FOLDS, evaluation.CURVE_DEPTH).result()
 
     def _plan(self) -> Plan:
         return plan_of(self._bench, PageForestRequest.model_validate(self._seen).request())

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wakagi.messages import Message, Refusal, TooLarge
-from wakagi.session import editing, growing, holdout, judging, splitting
+from wakagi.session import editing, evaluation, growing, holdout, splitting
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -21,10 +21,10 @@ from wakagi.session.commands import (
 )
 from wakagi.session.state import State, Task, digest_of
 from wakagi.session.workbench import Workbench
-from wakagi.table.edits import Edit, SetColumn
+from wakagi.table.edits.apply import Edit, SetColumn
+from wakagi.table.edits.new import make_edit
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
-from wakagi.table.new_edits import make_edit
 from wakagi.table.options import ReadOptions
 from wakagi.table.rereading import keep_out_of_use
 from wakagi.table.storage import dump_table
@@ -183,7 +183,7 @@ def _apply(bench: Workbench, command: Command) -> Outcome:
             state = splitting.unsplit(bench, command.node)
         case Prune():
             state = splitting.without_splits(
-                bench.state, *(n.path for n in judging.pruning(bench).fallen(command.alpha))
+                bench.state, *(n.path for n in evaluation.pruning(bench).fallen(command.alpha))
             )
         case ShowRegions():
             state = bench.state.but(regions=command.columns)

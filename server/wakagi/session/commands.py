@@ -5,7 +5,15 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import Field, TypeAdapter
 
 from wakagi.session.state import Detail, Record, Task
-from wakagi.table.edits import AddColumn, AddRows, DeleteColumn, DeleteRows, SetCell, SetCells, SetColumn
+from wakagi.table.edits.apply import (
+    AddColumn,
+    AddRows,
+    DeleteColumn,
+    DeleteRows,
+    SetCell,
+    SetCells,
+    SetColumn,
+)
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT
 

@@ -9,7 +9,7 @@ from wakagi.session.problem import has_too_many_categories, too_many_categories,
 from wakagi.session.splitting import without_splits
 from wakagi.session.state import Settings, State, Task
 from wakagi.session.workbench import Workbench
-from wakagi.table.edits import DeleteColumn, Edit, SetCells, SetColumn
+from wakagi.table.edits.apply import DeleteColumn, Edit, SetCells, SetColumn
 from wakagi.table.model import Table
 from wakagi.tree.splits import Cut, Split
 

@@ -7,21 +7,21 @@ from functools import partial
 import numpy as np
 from pydantic import BaseModel, Field
 
+from wakagi.jobs.job import Task
+from wakagi.jobs.pending import require
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.apply import Outcome, copy
-from wakagi.session.pending import require
 from wakagi.session.splitting import check_size
 from wakagi.session.state import LARGEST_SEED
-from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
+from wakagi.tree.ensembles.forest import Plan, grow_batch, usual_columns
+from wakagi.tree.ensembles.voting import Verdicts, judge_forest
 from wakagi.tree.fitted import Tree
-from wakagi.tree.forest import Plan, grow_batch, usual_columns
 from wakagi.tree.growth import steps_of
 from wakagi.tree.rules import DEEPEST, Rules
 from wakagi.tree.splits import ROOT, Split
-from wakagi.tree.voting import Verdicts, judge_forest
 
 MOST_TREES = 500
 # Trees × rows × variables drawn at a node.

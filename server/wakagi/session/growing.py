@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wakagi.jobs.job import Task
+from wakagi.jobs.pending import require
 from wakagi.session.commands import Grow
-from wakagi.session.pending import require
 from wakagi.session.splitting import MOST_NODES, check_size, too_many_nodes, without_splits
 from wakagi.session.state import State
-from wakagi.session.tasks import Task
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.data import Dataset

@@ -7,7 +7,7 @@ import numpy as np
 
 from wakagi.messages import Message, Refusal, TooLarge
 from wakagi.session.state import Task
-from wakagi.table.cells import Cells, shorten
+from wakagi.table.kinds.cells import Cells, shorten
 from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Array, Ints
 from wakagi.tree.data import Dataset, Variable

@@ -7,9 +7,9 @@ from wakagi.session.commands import SplitNode, SplitRequest
 from wakagi.session.problem import plain_number
 from wakagi.session.state import State
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
+from wakagi.tree.evaluated_split import place_blanks
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Grouping, Split, branch_count
-from wakagi.tree.trial import place_blanks
 
 MOST_NODES = 20_000
 

@@ -14,11 +14,11 @@ from wakagi.session.state import State
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.tree.arrays import Bools, Ints
+from wakagi.tree.evaluated_split import Trial, try_split
 from wakagi.tree.fitted import Node, Tree
-from wakagi.tree.offers import Best, Offers, best_splits
+from wakagi.tree.node_search import Best, Offers, best_splits
 from wakagi.tree.rules import TIE
 from wakagi.tree.splits import Split
-from wakagi.tree.trial import Trial, try_split
 
 # Why a leaf is a leaf. The last two stop automatic growth only.
 Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]

@@ -7,13 +7,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Select, bindparam, delete, exists, func, select
 
 from wakagi import cache
+from wakagi.jobs.job import Task
+from wakagi.jobs.pending import require
 from wakagi.messages import Message, Unknown
 from wakagi.session.apply import Blob
-from wakagi.session.pending import require
-from wakagi.session.tasks import Task
 from wakagi.store.database import Database
 from wakagi.store.schema import blobs, holdings
-from wakagi.table.edits import Edit, apply_edit
+from wakagi.table.edits.apply import Edit, apply_edit
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.table.storage import load_table

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from wakagi import cache
+from wakagi.classroom.rooms import RoomState
 from wakagi.session.apply import Outcome
 from wakagi.session.history import Heads, Step, heads_after
-from wakagi.session.rooms import RoomState
 from wakagi.session.state import State
 
 

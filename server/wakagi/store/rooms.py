@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
+from wakagi.classroom.rooms import CODE_SECONDS, MOST_STUDENTS, RoomState, new_code, tidy_name
 from wakagi.messages import Forbidden, Message, Refusal, Stale, TooLarge, Unknown
 from wakagi.session.apply import Blob
-from wakagi.session.rooms import CODE_SECONDS, MOST_STUDENTS, RoomState, new_code, tidy_name
 from wakagi.session.state import State
 from wakagi.store.records import Room, Session, pulse, room_state_from
 from wakagi.store.rights import Secrets

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from wakagi.table.cells import Cells, Kind
-from wakagi.table.normal_forms import normalized
+from wakagi.table.kinds.cells import Cells, Kind
+from wakagi.table.kinds.normal_forms import normalized
 
 Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]  # for starting out of use
 

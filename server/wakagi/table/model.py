@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wakagi.messages import Message, Refusal
-from wakagi.table.cells import shorten
 from wakagi.table.column import Column
+from wakagi.table.kinds.cells import shorten
 from wakagi.table.notices import Action, Notice, column_notices
 from wakagi.table.options import Reading
 from wakagi.table.texts import Rows

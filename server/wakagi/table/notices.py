@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 
 from wakagi.messages import Message
-from wakagi.table.cells import shorten
 from wakagi.table.column import Column, Reason
-from wakagi.table.edit_types import SetColumn
-from wakagi.table.numbers import SYMBOLS, format_number, survey_marks, take_apart
+from wakagi.table.edits.types import SetColumn
+from wakagi.table.kinds.cells import shorten
+from wakagi.table.kinds.numbers import SYMBOLS, format_number, survey_marks, take_apart
+from wakagi.table.kinds.spellings import doubtful_spellings, label
 from wakagi.table.options import ReadOptions
-from wakagi.table.spellings import doubtful_spellings, label
 
 _LISTED = 5
 _SEPARATELY = 3  # up to this many columns get a notice and a button each

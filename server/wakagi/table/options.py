@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from wakagi.table.numbers import DecimalMark
+from wakagi.table.kinds.numbers import DecimalMark
 
 Separator = Literal[",", ";", "\t", "spaces"]
 

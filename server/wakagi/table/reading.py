@@ -3,20 +3,20 @@
 from collections.abc import Callable, Collection
 
 from wakagi.messages import Message, Refusal
-from wakagi.table import typed_text
-from wakagi.table.cells import shorten
 from wakagi.table.column import distinct_names
-from wakagi.table.decoding import ENCODINGS, decode, plain_text
-from wakagi.table.delimited import sample_of, split_records, take_declaration
-from wakagi.table.grid import NoTable, collect
-from wakagi.table.inference import infer_columns
-from wakagi.table.layout import Layout, lay_out
+from wakagi.table.formats import aligned_text
+from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
+from wakagi.table.formats.delimited import sample_of, split_records, take_declaration
+from wakagi.table.formats.grid import NoTable, collect
+from wakagi.table.formats.separators import find_separator, separator_notices
+from wakagi.table.formats.workbook import Sheet, Workbook, is_workbook
+from wakagi.table.kinds.cells import shorten
+from wakagi.table.kinds.inference import infer_columns
+from wakagi.table.kinds.privacy import set_aside
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Notice, Table
 from wakagi.table.options import Reading, ReadOptions
-from wakagi.table.privacy import set_aside
-from wakagi.table.separators import find_separator, separator_notices
-from wakagi.table.workbook import Sheet, Workbook, is_workbook
+from wakagi.table.structure.layout import Layout, lay_out
 
 __all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]
 
@@ -67,21 +67,21 @@ def _read_text(
     )
     data = plain_text(text)
     del text
-    if len(unfenced := typed_text.without_fence(data)) < len(data):
+    if len(unfenced := aligned_text.without_fence(data)) < len(data):
         notices.append(Notice(Message("The code fence around the table was left out.")))
     data, declared = take_declaration(unfenced)
     del unfenced
     sample = sample_of(data)
 
     separator = options.separator or declared
-    if separator is None and typed_text.is_markdown(sample):
-        records = typed_text.markdown_records(data, limits, progress)
+    if separator is None and aligned_text.is_markdown(sample):
+        records = aligned_text.markdown_records(data, limits, progress)
     else:
         if separator is None:
             found = find_separator(sample)
-            separator = "spaces" if typed_text.is_lined_up(sample, found) else found or ","
+            separator = "spaces" if aligned_text.is_lined_up(sample, found) else found or ","
         if separator == "spaces":
-            records = typed_text.spaced_records(data, sample, limits, progress)
+            records = aligned_text.spaced_records(data, sample, limits, progress)
         else:
             records = split_records(data, separator, limits, progress)
     layout = lay_out(collect(records, limits), options)

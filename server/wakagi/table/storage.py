@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wakagi.messages import Message, Refusal
-from wakagi.table.cells import CategoryCells, Cells, NumberCells, Style
+from wakagi.table.kinds.cells import CategoryCells, Cells, NumberCells, Style
 from wakagi.table.model import Action, Column, Notice, Reading, Table
 from wakagi.table.options import ReadOptions
 from wakagi.table.texts import Texts

@@ -10,8 +10,8 @@ from wakagi.tree.arrays import Array, Floats, Ints, starts_of
 from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import gain_of, summarise
-from wakagi.tree.questions import Questions
 from wakagi.tree.rules import Criterion
+from wakagi.tree.split_arrays import Questions
 from wakagi.tree.splits import ROOT, Grouping, Split, preorder_key
 
 # Levels are described once they hold more rows than this between them.

@@ -11,10 +11,10 @@ from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary, summarise
-from wakagi.tree.lanes import Lanes, carry_lanes, every_column
-from wakagi.tree.questions import Children, Questions
 from wakagi.tree.rules import TIE, Rules
-from wakagi.tree.search import Search
+from wakagi.tree.search.level import Search
+from wakagi.tree.search.sorted_columns import Lanes, carry_lanes, every_column
+from wakagi.tree.split_arrays import Children, Questions
 from wakagi.tree.splits import Split, branch_count, preorder_key
 
 

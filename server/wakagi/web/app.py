@@ -17,26 +17,22 @@ from starlette.staticfiles import StaticFiles
 
 from wakagi.jobs.runner import Runner
 from wakagi.settings import Settings
-from wakagi.web import errors
-from wakagi.web.compression import Compression
-from wakagi.web.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
-from wakagi.web.rendering import ASSETS, static_path
-from wakagi.web.routes import (
-    api_judging,
-    api_rooms,
-    api_sessions,
-    board,
-    exporting,
-    grow,
-    home,
-    joining,
-    learning,
-    sharing,
-    sheet,
-    studies,
-    uploads,
-)
-from wakagi.web.services import Services
+from wakagi.web.api import evaluation, rooms, sessions
+from wakagi.web.classroom import join_routes
+from wakagi.web.classroom import routes as board
+from wakagi.web.core import errors
+from wakagi.web.core.compression import Compression
+from wakagi.web.core.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
+from wakagi.web.core.rendering import ASSETS, static_path
+from wakagi.web.core.services import Services
+from wakagi.web.evaluate import routes as studies
+from wakagi.web.export import routes as exporting
+from wakagi.web.grow import routes as grow
+from wakagi.web.home import routes as home
+from wakagi.web.home import upload_routes
+from wakagi.web.learn import routes as learning
+from wakagi.web.sharing import routes as sharing
+from wakagi.web.sheet import routes as sheet
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
@@ -46,14 +42,14 @@ ROUTE_MODULES = (
     sheet,
     studies,
     board,
-    joining,
+    join_routes,
     sharing,
     exporting,
     learning,
     home,
-    api_sessions,
-    api_judging,
-    api_rooms,
+    sessions,
+    evaluation,
+    rooms,
 )
 
 
@@ -76,7 +72,7 @@ def create_app(settings: Settings | None = None, runner: Runner | None = None) -
         app.include_router(module.router, include_in_schema=is_api, max_body_size=ORDINARY_BODY_BYTES)
     most = settings.limits.upload_bytes + FRAMING_BYTES
     app.include_router(
-        uploads.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}
+        upload_routes.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}
     )
     app.mount(static_path(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)

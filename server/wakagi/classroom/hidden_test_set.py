@@ -1,0 +1,148 @@
+"""A room's starting point, and the test rows that are kept out of it."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from wakagi.jobs.job import Task
+from wakagi.messages import Message, Refusal
+from wakagi.session import holdout
+from wakagi.session.apply import Outcome, Source, copy
+from wakagi.session.problem import plain_number
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.table.model import Table
+from wakagi.tree.arrays import Array, Floats
+from wakagi.tree.ensembles.voting import Ballot
+from wakagi.tree.fitted import Tree
+from wakagi.tree.frontier import Frontier
+from wakagi.tree.growth import best_first, grow_levels, steps_of
+from wakagi.tree.rules import DEEPEST
+from wakagi.tree.splits import ROOT
+
+# A 95% interval is about this many standard errors either way.
+_Z = 1.96
+_GREEDY_SIZES = 12
+# Costs are counted in rows sent down one level. Work that costs more than this is a job.
+QUICK_COST = 8_000_000
+
+
+def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> tuple[Outcome, str | None]:
+    """What every student starts from, and the id of the sealed table, which is among its blobs."""
+    if bench.obstacle:
+        raise bench.obstacle
+    splits = bench.state.splits if keep_splits else {}
+    if splits and sealed_share:
+        raise Refusal(
+            Message("Your splits cannot be kept with a sealed test set, as they were chosen on its rows too.")
+        )
+    bench = bench.but(bench.state.but(splits=splits, passed_over={}, shifted=False))
+    if not sealed_share:
+        return copy(bench), None
+    # Not the session's seed, which students can see.
+    rows = holdout.draw_rows(bench.problem, sealed_share, secrets.randbits(64))
+    start, sealed = (
+        copy(bench, np.delete(np.arange(bench.table.rows), rows)),
+        Source.of(bench.table.in_use(rows)),
+    )
+    if start.bench.obstacle:
+        raise start.bench.obstacle
+    return Outcome(start.bench, (*start.blobs, sealed.stored)), sealed.stored.id
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    value: float  # accuracy, or RMSE
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """The sealed rows, coded as the room's own table is. No student can have edited that."""
+
+    id: str  # of the sealed table
+    values: Floats
+    actual: Floats
+    is_regression: bool
+
+    @classmethod
+    def of(cls, start: Workbench, sealed: Table, table_id: str) -> "Exam":
+        data, rows, classes = start.tree.data, np.arange(sealed.rows), start.problem.classes
+        values = np.empty((len(data.names), sealed.rows))
+        for at, (name, variable) in enumerate(zip(data.names, data.variables, strict=True)):
+            cells = sealed.column(name).cells
+            if cells.kind == "number":
+                values[at] = cells.numbers
+            else:
+                values[at] = list(map(variable.code_of.get, cells.values(rows)))  # type: ignore[arg-type]
+        actual = sealed.column(str(start.state.target)).cells.values(rows)
+        if classes:
+            actual = [
+                classes.index(label if isinstance(label, str) else plain_number(label or 0))
+                for label in actual
+            ]
+        return cls(table_id, values, np.array(actual, float), not classes)
+
+    def predictions(self, tree: Tree) -> Array:
+        return tree.predictions(tree.leaves_for(self.values, np.arange(len(self.actual))))
+
+    def mark(self, predictions: Array) -> Mark:
+        """The score, with how far it might move on another sample of this size."""
+        count = len(self.actual)
+        if self.is_regression:
+            squares = np.square(self.actual - predictions)
+            mean = float(squares.mean())
+            margin = _Z * mean * float((squares / (mean or 1)).std()) / count**0.5
+            return Mark(mean**0.5, max(mean - margin, 0) ** 0.5, (mean + margin) ** 0.5)
+        # Wilson's interval, which stays honest at 100%.
+        share, pull = float((self.actual == predictions).mean()), _Z**2 / count
+        margin = (pull * share * (1 - share) + pull**2 / 4) ** 0.5
+        return Mark(share, (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull))
+
+
+def fitting_cost(state: State, rows: int) -> int:
+    levels = 2 + max((path.count("-") + 1 for path in state.splits), default=0)
+    return (rows + 3000) * levels + 1000 * len(state.splits)
+
+
+@dataclass(frozen=True, slots=True)
+class Yardsticks:
+    """What the students' trees are set beside, on the sealed rows."""
+
+    vote: Mark  # of all their trees together
+    greedy: dict[int, float]  # the algorithm's score, by its number of leaves
+    nbytes = 2000
+
+
+def yardsticks_task(start: Workbench, exam: Exam, trees: list[State]) -> Task[Yardsticks]:
+    largest, rows = max(4, *(tree.leaves for tree in trees)), start.table.rows + len(exam.actual)
+    growing = rows * min(largest, DEEPEST) * (len(start.table.columns) + _GREEDY_SIZES)
+    return Task(
+        ("yardsticks", exam.id, start.state.digest, *(tree.digest for tree in trees)),
+        # A fresh workbench, as a job would be sent all that this one has worked out.
+        partial(_yardsticks, start.but(start.state), exam, trees, largest),
+        growing + sum(fitting_cost(tree, rows) for tree in trees) <= QUICK_COST,
+    )
+
+
+def _yardsticks(
+    start: Workbench, exam: Exam, trees: list[State], largest: int, progress: Callable[[float], None]
+) -> Yardsticks:
+    data, rows = start.tree.data, start.tree.rows
+    ballot = Ballot(len(exam.actual), data.class_count)
+    for done, state in enumerate(trees):
+        ballot.add(exam.predictions(start.but(state).tree)[None])
+        progress(done / len(trees))
+    # The greedy tree is grown once, and cut to each size.
+    rules = start.rules._replace(max_depth=min(largest - 1, DEEPEST))
+    levels = grow_levels(data, rules, Frontier.of([rows]))
+    steps, greedy = {step.path: step for step in steps_of(data, levels, [ROOT])}, {}
+    for size in np.unique(np.rint(np.linspace(1, largest, _GREEDY_SIZES))).astype(int).tolist():
+        splits = {step.path: step.split for step in best_first(steps, [ROOT], size - 1)}
+        tree = Tree(data, rows, rules.criterion, splits)
+        greedy[tree.root.leaves] = exam.mark(exam.predictions(tree)).value
+    return Yardsticks(exam.mark(ballot.result()), greedy)

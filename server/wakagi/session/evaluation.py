@@ -1,0 +1,163 @@
+"""Questions about a session's tree, and the trees to compare it with."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from wakagi.cache import derived
+from wakagi.jobs.job import Task
+from wakagi.jobs.pending import require
+from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.session.growing import Goal, growth_task, with_growth
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.evaluation import scores
+from wakagi.tree.evaluation.cross_validation import DepthCurve, depth_curve
+from wakagi.tree.evaluation.pruning import Pruning, pruning_of
+from wakagi.tree.evaluation.validated_pruning import FoldPaths, fold_paths
+from wakagi.tree.fitted import Node
+from wakagi.tree.rules import DEEPEST
+
+FOLDS, CURVE_DEPTH = 5, 20  # as the page and the lessons use them
+# Rows × variables × folds × depth.
+CURVE_BUDGET = 1_500_000_000
+_QUICK_CURVE = 1_000_000
+# Folds × the leaves that each tree may have. Pruning makes an object of every node.
+_QUICK_LEAVES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The tree's predictions for some rows."""
+
+    rows: Ints
+    predictions: Array
+    score: scores.Score
+
+
+def outcomes(bench: Workbench, *, test: bool) -> Outcomes | None:
+    tree = bench.tree
+    rows = bench.test_rows if test else tree.rows
+    predictions = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
+    score = scores.score(tree.data, rows, predictions)
+    return Outcomes(rows, predictions, score) if score else None
+
+
+def training_score(bench: Workbench) -> float:
+    return scores.value_of(bench.tree.data, bench.tree.loss, bench.tree.root.rows)
+
+
+def tested(bench: Workbench) -> tuple[Ints, Floats] | None:
+    """By node, the test rows that reach it and their loss."""
+    if not len(bench.test_rows):
+        return None
+    return derived.get(
+        ("tested", bench.state.digest),
+        lambda: scores.node_losses(bench.tree, bench.test_rows),
+        lambda pair: 2 * pair[0].nbytes,
+    )
+
+
+def pruning(bench: Workbench) -> Pruning:
+    return derived.get(
+        ("pruning", bench.state.digest), lambda: pruning_of(bench.tree), lambda found: found.tree.nbytes
+    )
+
+
+def _unsplit(bench: Workbench, depth: int) -> Workbench:
+    """The root alone, under this depth limit."""
+    settings = bench.state.settings.but(max_depth=min(depth, DEEPEST))
+    return bench.but(bench.state.but(settings=settings, splits={}, passed_over={}, shifted=False))
+
+
+def greedy(bench: Workbench, *, depth: int, leaves: int | None = None) -> Workbench:
+    """What automatic growth makes of the same rows. It grows in this process, so keep the table small."""
+    bare = _unsplit(bench, depth)
+    return bare.but(with_growth(bare, growth_task(bare, Goal(leaves and leaves - 1)).result()))
+
+
+def greedy_by_depth(bench: Workbench, deepest: int) -> list[State]:
+    """The greedy trees of depth 0, 1, 2…, as far as the limit on nodes allows. May raise `Pending`."""
+    bare = _unsplit(bench, deepest)
+    growth = require(growth_task(bare, Goal()))
+    depths = {path: path.count("-") for path in growth.splits}
+    return [
+        _unsplit(bench, depth).state.but(
+            splits={path: split for path, split in growth.splits.items() if depths[path] < depth}
+        )
+        for depth in range((deepest if growth.stopped_after is None else growth.stopped_after) + 1)
+    ]
+
+
+def rival_of(bench: Workbench) -> Workbench:
+    """The greedy tree with as many leaves, or just more if its last split has many branches.
+
+    It may go as deep as the student went. May raise `Pending`.
+    """
+    bare = _unsplit(bench, max(bench.rules.max_depth, *(node.depth for node in bench.tree.nodes)))
+    growth = require(growth_task(bare, Goal(bench.state.leaves - 1, may_exceed=True)))
+    return bare.but(bare.state.but(splits=growth.splits))
+
+
+def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | None:
+    """The shallowest node that the two trees divide differently."""
+    pairs = [(mine.tree.root, theirs.tree.root)]
+    for ours, other in pairs:
+        if bool(ours.split) != bool(other.split):
+            return ours, other
+        if ours.split and other.split and ours.split != other.split:
+            branches = [mine.trial(ours, split).branches for split in (ours.split, other.split)]
+            if ours.split.column != other.split.column or (branches[0] != branches[1]).any():
+                return ours, other
+        pairs += zip(ours.children, other.children, strict=False)
+    return None
+
+
+def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
+    """Refuses what cannot be cross-validated."""
+    if bench.obstacle:
+        raise bench.obstacle
+    data, rows = bench.tree.data, bench.tree.rows
+    plainly = bench.state.is_beginner
+    if len(rows) < folds and plainly:
+        raise Refusal(Message("This needs at least %(count)s training rows.", count=folds))
+    if len(rows) < folds:
+        raise Refusal(
+            Message(
+                "%(folds)s folds need at least as many training rows, and there are %(rows)s.",
+                folds=folds,
+                rows=len(rows),
+            )
+        )
+    cost = len(rows) * len(data.names) * folds * depth
+    if cost > CURVE_BUDGET and plainly:
+        raise TooLarge(Message("The table is too large for this. Use fewer rows or variables."))
+    if cost > CURVE_BUDGET:
+        raise TooLarge(
+            Message(
+                "Rows × variables × folds × depth is %(cost)s; the limit is %(limit)s. Use fewer.",
+                limit=CURVE_BUDGET,
+                cost=cost,
+            )
+        )
+    return cost
+
+
+def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
+    cost = _cost_of_folds(bench, folds, depth)
+    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
+    key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed)
+    return Task(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)
+
+
+def fold_paths_task(bench: Workbench, folds: int) -> Task[FoldPaths]:
+    rules = bench.rules
+    # Few rows go deeper than the depth curve does, whatever the limit.
+    cost = _cost_of_folds(bench, folds, min(rules.max_depth, CURVE_DEPTH))
+    data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
+    leaves = len(rows) if rules.categories == "multiway" else min(len(rows), 2**rules.max_depth)
+    return Task(
+        ("fold paths", bench.key_of(bench.tree.root), folds, seed),
+        partial(fold_paths, data, rules, rows, folds, seed),
+        cost <= _QUICK_CURVE and folds * leaves <= _QUICK_LEAVES,
+    )

@@ -1,0 +1,177 @@
+"""The saved file: a table, its settings and its tree, as JSON that any Wakagi server opens."""
+
+import re
+from typing import Literal
+
+import numpy as np
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from wakagi.messages import Message, Refusal, printable
+from wakagi.session import holdout
+from wakagi.session.state import Detail, Record, Settings, State, Task
+from wakagi.session.workbench import Workbench
+from wakagi.table.column import Column, tidy_name
+from wakagi.table.kinds.cells import CategoryCells, Cells, Kind, NumberCells, Style
+from wakagi.table.limits import Limits
+from wakagi.table.model import Table
+from wakagi.table.samples import LESSON_SAMPLES, SAMPLES
+from wakagi.table.texts import Texts
+from wakagi.tree.rules import DEEPEST
+from wakagi.tree.splits import ROOT, Cut, Split, branch_count
+
+FORMAT = 1
+# The format allows a larger tree than can be grown.
+_MOST_NODES = 100_000
+DAMAGED = Message(
+    "This looks like a saved Wakagi file, but it is damaged or is some other JSON. Save it again."
+)
+_STARTS_LIKE_JSON = re.compile(r'\ufeff?\s*\{\s*"')
+
+
+class SavedColumn(Record):
+    name: str
+    kind: Kind
+    use: bool
+    style: Style
+    texts: list[str]  # as typed
+    values: list[float | str | None]  # as read, so that a later reader cannot change them
+
+
+class Saved(Record):
+    wakagi: Literal["saved tree"]
+    format: int
+    title: str
+    sample: str | None
+    target: str | None
+    task: Task
+    settings: Settings
+    detail: Detail
+    test_rows: list[int]
+    splits: dict[str, Split]
+    columns: list[SavedColumn]
+
+
+_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits")
+
+
+def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
+    state, rows = bench.state, np.arange(bench.table.rows)
+    saved = [
+        SavedColumn.model_construct(
+            name=column.name,
+            kind=column.kind,
+            use=column.use,
+            style=column.cells.style,
+            texts=column.cells.texts.strings(),
+            values=column.cells.values(rows),
+        )
+        for column in columns
+    ]
+    kept = {name: getattr(state, name) for name in _FROM_STATE}
+    whole = Saved.model_construct(
+        wakagi="saved tree",
+        format=FORMAT,
+        title=title,
+        test_rows=rows[bench.is_test].tolist(),
+        columns=saved,
+        **kept,
+    )
+    return whole.model_dump_json().encode()
+
+
+def is_saved(content: bytes | str) -> bool:
+    start = content[:200]
+    return bool(_STARTS_LIKE_JSON.match(start if isinstance(start, str) else start.decode(errors="ignore")))
+
+
+def reopen(content: bytes | str, limits: Limits) -> tuple[Table, State, str]:
+    """The table, the state (which has yet to be given its table's id) and the title."""
+    try:
+        fields = from_json(
+            content.removeprefix("\ufeff")
+            if isinstance(content, str)
+            else content.removeprefix(b"\xef\xbb\xbf")
+        )
+        if (
+            fields.get("wakagi") == "saved tree"
+            and isinstance(version := fields.get("format"), int)
+            and version > FORMAT
+        ):
+            raise Refusal(Message("This file was saved by a newer Wakagi. Update this server to open it."))
+        saved = Saved.model_validate(fields)
+        del fields
+        table = _table(saved, limits)
+        return table, _state(saved, table), printable(saved.title)[:80]
+    except (ValueError, ValidationError):
+        raise Refusal(DAMAGED) from None
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _table(saved: Saved, limits: Limits) -> Table:
+    names = [column.name for column in saved.columns]
+    _require(
+        names and len(set(names)) == len(names) and all(name and name == tidy_name(name) for name in names)
+    )
+    rows = len(saved.columns[0].texts)
+    limits.check_shape(rows, len(names))
+    for column in saved.columns:
+        _require(len(column.texts) == len(column.values) == rows)
+        longest = max(
+            map(len, [column.name, *column.texts, *(v for v in column.values if isinstance(v, str))])
+        )
+        if longest > limits.cell_characters:
+            raise limits.long_cell(1)
+    return Table.of([Column(column.name, _cells(column), column.use, quiet=True) for column in saved.columns])
+
+
+def _cells(column: SavedColumn) -> Cells:
+    texts, unaltered = (
+        Texts("".join(text + "\0" for text in column.texts).encode()),
+        np.zeros(len(column.texts), bool),
+    )
+    _require(len(texts) == len(column.texts))
+    kinds = {type(value) for value in column.values} - {type(None)}
+    _require(kinds <= ({float} if column.kind == "number" else {str}))
+    if column.kind == "number":
+        return NumberCells(texts, column.style, unaltered, np.array(column.values, float) + 0.0)
+    codes = {
+        name: code
+        for code, name in enumerate(dict.fromkeys(value for value in column.values if value is not None))
+    }
+    _require(all(name and "\0" not in str(name) for name in codes))
+    coded = np.array([-1 if value is None else codes[value] for value in column.values], np.int32)
+    return CategoryCells.tidied(texts, column.style, unaltered, coded, list(map(str, codes)))
+
+
+def _state(saved: Saved, table: Table) -> State:
+    kinds = {column.name: column.kind for column in table.columns if column.use}
+    _require(
+        saved.sample in (None, *SAMPLES, *LESSON_SAMPLES)
+        and all(0 <= row < table.rows for row in saved.test_rows)
+    )
+    _require((saved.task == "regression") == (saved.settings.criterion == "variance"))
+    target = kinds.pop(saved.target or "", None)
+    _require(saved.target is None or target == "number" or (target and saved.task == "classification"))
+    for path, split in saved.splits.items():
+        parent, _, branch = path.rpartition("-")
+        _require(path.count("-") < DEEPEST)
+        _require(path == ROOT or (parent in saved.splits and re.fullmatch(r"0|[1-9][0-9]*", branch)))
+        _require(path == ROOT or int(branch) < branch_count(saved.splits[parent]))
+        if isinstance(split, Cut):
+            _require(
+                kinds.get(split.column) == "number"
+                and split.blank_branch in (0, 1)
+                and np.isfinite(split.threshold)
+            )
+        else:
+            _require(kinds.get(split.column) == "category" and len(split.groups) > 1 and all(split.groups))
+    kept = {name: getattr(saved, name) for name in _FROM_STATE}
+    test_rows = holdout.pack(np.array(saved.test_rows)) if saved.test_rows else ""
+    state = State(table="", test_rows=test_rows, **kept)
+    _require(state.leaves + len(state.splits) <= _MOST_NODES)
+    return state

@@ -1,0 +1,1 @@
+"""Edits to a table, which can be stored and replayed."""

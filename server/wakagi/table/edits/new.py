@@ -1,0 +1,44 @@
+"""An edit as it is first made. What is decided here is stored as edits, so a replay never decides again."""
+
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from wakagi.table.edits.apply import apply_edit
+from wakagi.table.edits.size import cells_in, check_size, written_columns
+from wakagi.table.edits.types import AddColumn, Edit, SetAside, SetCell, SetCells, SetColumn
+from wakagi.table.kinds.cells import Kind
+from wakagi.table.kinds.privacy import newly_private
+from wakagi.table.limits import DEFAULT_LIMITS, Limits
+from wakagi.table.model import Column, Table
+
+_OPEN_CELLS = 15_000
+
+
+def make_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> tuple[Table, list[Edit]]:
+    """The new table, and the edits that lead to it."""
+    columns = written_columns(table, edit, limits)
+    edits: list[Edit] = [*_settling(columns)]
+    for settling in edits:
+        table = apply_edit(table, settling, limits)
+    check_size(table, edit, [table.column(column.name) for column in columns], limits)
+    edited = apply_edit(table, edit, limits)
+    edits.append(edit)
+    if _brings_text(edit) and (reasons := newly_private(table.columns, edited.columns)):
+        edits.append(SetAside(reasons=reasons))
+        edited = apply_edit(edited, edits[-1], limits)
+    return edited, edits
+
+
+def _settling(columns: Sequence[Column]) -> Iterator[SetColumn]:
+    """A column that was created empty is read whole at every change, so large ones keep their kind."""
+    started = [column for column in columns if column.open_kind and not column.cells.texts.is_blank]
+    if sum(cells_in(column.cells.texts) for column in started) > _OPEN_CELLS:
+        for kind in get_args(Kind):
+            if names := tuple(column.name for column in started if column.kind == kind):
+                yield SetColumn(column=names[0], also=names[1:], kind=kind)
+
+
+def _brings_text(edit: Edit) -> bool:
+    return isinstance(edit, SetCell | SetCells) or (
+        isinstance(edit, SetColumn | AddColumn) and bool(edit.name)
+    )

@@ -1,0 +1,1 @@
+"""From the texts of a column to its kind and its values."""

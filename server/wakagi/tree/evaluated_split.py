@@ -1,0 +1,59 @@
+"""Any one split tried on a node, worked out the way a student would."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wakagi.tree.arrays import Ints
+from wakagi.tree.data import Dataset
+from wakagi.tree.fitted import Node, Tree, describe, link
+from wakagi.tree.impurity import class_impurity
+from wakagi.tree.rules import TIE, Criterion, Rules
+from wakagi.tree.search.cuts import blanks_go_left
+from wakagi.tree.splits import ROOT, Cut, Split
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    split: Split
+    node: Node  # the root of a tree of this one split
+    branches: Ints  # by row of the node
+
+    @property
+    def split_entropy(self) -> float:
+        return float(class_impurity(np.array([child.rows for child in self.node.children]), "entropy"))
+
+    @property
+    def ratio(self) -> float:
+        return self.node.gain / (self.split_entropy or 1)
+
+    @property
+    def fewest_rows(self) -> int:
+        return min(child.rows for child in self.node.children)
+
+
+def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> Trial:
+    if not isinstance(split, Cut):
+        # A tree brings the groups up to date with the categories that these rows hold.
+        stump = Tree(data, rows, criterion, {ROOT: split})
+        return Trial(split, stump.root, stump.leaf_of - 1)
+    values = data.values[data.index[split.column]].take(rows)
+    # A blank fails either comparison.
+    goes_right = ~(values < split.threshold) if split.blank_branch else values >= split.threshold
+    sides = [rows.compress(~goes_right), rows.compress(goes_right)]
+    node = Node(ROOT, 0, split, len(rows))
+    describe(data, criterion, [node, *(node.add_child(len(side)) for side in sides)], [rows, *sides])
+    link(node)
+    return Trial(split, node, goes_right.astype(np.int64))
+
+
+def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold: float) -> Cut:
+    """The cut at this threshold, with blanks on the side that the search would give them."""
+    values = data.values[data.index[column]].take(rows)
+    left, right = int(np.count_nonzero(values < threshold)), int(np.count_nonzero(values >= threshold))
+    gains, tolerance = [0.0, 0.0], 0.0
+    if left + right < len(rows):
+        trials = [try_split(data, rules.criterion, rows, Cut(column, threshold, side)) for side in (0, 1)]
+        gains = [trial.node.gain if trial.fewest_rows >= rules.min_rows_leaf else -1 for trial in trials]
+        tolerance = TIE * trials[0].node.impurity
+    return Cut(column, threshold, 0 if blanks_go_left(gains[0], gains[1], left, right, tolerance) else 1)

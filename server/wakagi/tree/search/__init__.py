@@ -1,0 +1,1 @@
+"""The search for the best split of each node on each variable."""

@@ -1,0 +1,1 @@
+"""Rooms: joining one, and the teacher's board."""

@@ -1,0 +1,135 @@
+"""The teacher's board: the class at a glance, one or two trees in full, and the results."""
+
+import time
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.classroom.rooms import differences
+from wakagi.lessons import lessons
+from wakagi.session.history import patched
+from wakagi.store.records import Session
+from wakagi.web.classroom.cut_listing import cut_listing, cut_text
+from wakagi.web.classroom.polls import polls_of
+from wakagi.web.classroom.results import results, yardsticks
+from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.components.links import public_link
+from wakagi.web.components.scores import scores_of
+from wakagi.web.components.study import StudyQuery
+from wakagi.web.components.tree import TreeArtist
+from wakagi.web.core.identity import public_base, reaches_only_this_computer
+from wakagi.web.core.jobs import result_of
+from wakagi.web.core.rendering import markup
+
+THUMBS_PER_PAGE = 60
+
+
+class BoardQuery(StudyQuery, frozen=True):
+    page: int = Field(0, ge=0)
+    # Students, by seat.
+    a: int | None = None
+    b: int | None = None
+    step: int | None = Field(None, ge=0)  # of a's replay
+    node: str | None = None
+
+
+async def prepare(classroom: Classroom, query: BoardQuery) -> None:
+    """Does the long work that `board_stage` needs for this view."""
+    if query.view == "results":
+        if task := await run_in_threadpool(yardsticks, await classroom.assessed()):
+            await result_of(classroom.request, classroom.services.jobs.compute(task))
+    elif query.view != "settings" and not classroom.room.state.hides_gains:
+        await classroom.assessed()
+
+
+def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
+    room = classroom.room
+    name = query.view if query.view in ("results", "settings") else "class"
+    views = {"class": _class, "results": lambda classroom, _: results(classroom), "settings": _settings}
+    bench = classroom.bench()
+    return markup(
+        classroom.words.language,
+        f"classroom/{name}.html",
+        classroom=classroom,
+        room=room,
+        settings=room.state.settings,
+        students=classroom.students,
+        bench=bench,
+        words=classroom.words,
+        classes=classroom.words.classes(bench),
+        beginner=bench.state.is_beginner,
+        query=query,
+        label_of=classroom.label_of,
+        days_left=-(-(room.code_expires - int(time.time())) // 86400),
+        **views[name](classroom, query),
+    )
+
+
+def _settings(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
+    return {}
+
+
+def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
+    students, hidden = classroom.students, classroom.room.state.hides_gains
+    base, start = public_base(classroom.request), classroom.start.state
+    first = min(query.page, max(len(students) - 1, 0) // THUMBS_PER_PAGE) * THUMBS_PER_PAGE
+    by_seat = {student.seat: student for student in students}
+    picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
+    chosen = {student.id for student in students if student.judged.splits != start.splits}
+    polls = [] if hidden or picked else polls_of(classroom)
+    return {
+        "link": public_link(f"{base}/j/{classroom.room.code}"),
+        "join_at": base.partition("://")[2] + "/j",
+        "only_here": reaches_only_this_computer(classroom.request),
+        "chosen": chosen,
+        "finished": {each.id for each in students if _has_finished(each)},
+        "polls": polls,
+        "cuts": cut_listing(classroom, polls),
+        "cut_text": partial(cut_text, classroom.bench(), classroom.words),
+        "differences": lambda student: differences(student.judged, start),
+        "first": first,
+        "per_page": THUMBS_PER_PAGE,
+        "thumbs": [
+            (each, None if hidden else classroom.standing(each))
+            for each in students[first:][:THUMBS_PER_PAGE]
+        ],
+        "picked": [
+            _full_size(classroom, each, query if len(picked) == 1 else BoardQuery()) for each in picked
+        ],
+    }
+
+
+def _has_finished(student: Session) -> bool:
+    lesson = lessons().get(student.lesson or "")
+    return lesson is not None and student.lesson_step >= len(lesson.steps)
+
+
+def _full_size(classroom: Classroom, student: Session, query: BoardQuery) -> dict[str, Any]:
+    """The tree that counts, or a step of the replay."""
+    step = min(student.revision if query.step is None else query.step, student.revision)
+    state, last = student.state, None
+    for entry in classroom.services.sessions.steps(student.id, max(step, 1), student.revision):
+        if entry.revision > step:
+            state = patched(state, entry.patch)
+        else:
+            last = entry.command
+    # The student has gone on since this tree was handed in or frozen.
+    is_earlier = query.step is None and student.judged.digest != state.digest
+    bench, words = classroom.bench(student.judged if is_earlier else state), classroom.words
+    shown = {
+        "student": student,
+        "step": step,
+        "last": last,
+        "is_earlier": is_earlier,
+        "counts": bench.state.digest == student.judged.digest,
+        "differences": differences(bench.state, classroom.start.state),
+        "drawing": None,
+        "scores": [],
+    }
+    if bench.has_tree:
+        drawing = TreeArtist(bench, words, bench.tree.by_path.get(query.node or "")).draw()
+        shown |= {"drawing": drawing, "scores": scores_of(bench, words)}
+    return shown

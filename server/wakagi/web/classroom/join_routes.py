@@ -1,0 +1,95 @@
+"""A student's way into a room, and handing in."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from wakagi.messages import Refusal
+from wakagi.store.records import Session
+from wakagi.web.classroom.room_context import room_for_code
+from wakagi.web.core.errors import explain, sentence
+from wakagi.web.core.identity import cookie_for, keep_cookie, language_of, redirect, secrets_of
+from wakagi.web.core.labels import Words
+from wakagi.web.core.rendering import fragment
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import Visit
+
+router = APIRouter(route_class=JobRoute)
+
+
+def _seats_held(request: Request, start: Session) -> list[Session]:
+    owned = services_of(request).sessions.owned_by(secrets_of(request))
+    return [each for each in owned if each.room and each.room.id == start.id and not each.is_room]
+
+
+def _is_for_shared_computers(start: Session | None) -> bool:
+    return bool(start and start.room and start.room.state.settings.shared_computers)
+
+
+def _page(
+    request: Request,
+    code: str,
+    name: str,
+    start: Session | None,
+    refusal: Refusal | None = None,
+    device: str = "",
+) -> Response:
+    status, message = explain(request, refusal) if refusal else (200, None)
+    response = fragment(
+        request,
+        "classroom/join.html",
+        status,
+        code=code[:40],
+        name=name[:100],
+        device=device,
+        asks_device=not _is_for_shared_computers(start),
+        title=start and Words(language_of(request), start.state.sample).title(start.title),
+        seats=_seats_held(request, start) if start else [],
+        problem=message and sentence(request, message),
+    )
+    return keep_cookie(request, response)
+
+
+@router.get("/j")
+@router.get("/j/{code}")
+def join_page(request: Request, code: str = "") -> Response:
+    try:
+        return _page(request, code, "", room_for_code(request, code) if code else None)
+    except Refusal as refusal:
+        return _page(request, code, "", None, refusal)
+
+
+@router.post("/j")
+def join(
+    request: Request,
+    code: Annotated[str, Form()] = "",
+    name: Annotated[str, Form()] = "",
+    device: Annotated[str, Form()] = "",
+) -> Response:
+    rooms, start = services_of(request).rooms, None
+    try:
+        start = room_for_code(request, code)
+        had_seat = bool(_seats_held(request, start))
+        cookie = cookie_for(request, lasting=device == "own" and not _is_for_shared_computers(start))
+        student = rooms.join(start, name, cookie, is_key=False)
+    except Refusal as refusal:
+        return _page(request, code, name, start, refusal, device)
+    if had_seat:
+        # Whoever is at this browser now must not hold a classmate's tree.
+        rooms.forget_seats(start.id, secrets_of(request), but=student.id)
+    return keep_cookie(request, redirect(request, student.path))
+
+
+@router.get("/s/{session_id}/hand-in")
+def hand_in_dialog(request: Request, session_id: str) -> Response:
+    return fragment(request, "classroom/hand_in.html", visit=Visit.own(request, session_id), done=False)
+
+
+@router.post("/s/{session_id}/hand-in")
+def hand_in(
+    request: Request, session_id: str, reason: Annotated[str, Form(max_length=1000)] = ""
+) -> Response:
+    visit = Visit.own(request, session_id)
+    visit.hand_in(reason)
+    return fragment(request, "classroom/hand_in.html", visit=visit, done=True)

@@ -1,0 +1,119 @@
+"""Each student's figures, for the API, the class CSV and the board."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import Response
+
+from wakagi.classroom.hidden_test_set import Mark
+from wakagi.classroom.rooms import has_other_rows
+from wakagi.export.spreadsheet import Cell, as_csv, verbatim
+from wakagi.store.records import Session
+from wakagi.tree.splits import Cut, Split
+from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.core.downloads import download
+from wakagi.web.core.labels import NBSP, Words
+
+
+@dataclass(slots=True)
+class Entry:
+    """A student, with the figures of their tree that counts."""
+
+    student: Session
+    leaves: int
+    split: Split | None
+    train: float | None  # none if their edits have left no tree
+    mark: Mark | None  # once the sealed set is opened
+    other_rows: bool
+    over_budget: bool
+    rank: int | None = None  # by the sealed score, among the trees within the budget
+
+
+def entries_of(classroom: Classroom) -> list[Entry]:
+    """In order of joining."""
+    start, entries = classroom.start.state, []
+    for student in classroom.students:
+        tree, standing = student.judged, classroom.standing(student)
+        entries.append(
+            Entry(
+                student,
+                tree.leaves,
+                standing.split,
+                standing.train,
+                standing.mark if student.scored else None,
+                has_other_rows(tree, start),
+                classroom.room.state.is_over_budget(tree),
+            )
+        )
+    sign = 1 if start.task == "regression" else -1
+    ranked = [(entry, sign * entry.mark.value) for entry in entries if entry.mark and not entry.over_budget]
+    losses = sorted(loss for _, loss in ranked)
+    for entry, loss in ranked:
+        entry.rank = bisect_left(losses, loss) + 1
+    return entries
+
+
+def room_document(classroom: Classroom) -> dict[str, Any]:
+    room = classroom.room
+    students = [
+        {
+            "name": entry.student.name,
+            "session": entry.student.id,
+            "leaves": entry.leaves,
+            "train": entry.train,
+            "sealed": entry.student.sealed_score,
+            "rank": entry.rank,
+            "over_budget": entry.over_budget,
+            "other_rows": entry.other_rows,
+            "handed_in": entry.student.handed_in is not None,
+            "reason": entry.student.reason,
+            "lesson_step": entry.student.lesson_step if entry.student.lesson else None,
+        }
+        for entry in entries_of(classroom)
+    ]
+    flags = room.state.model_dump(include={"settings", "revealed", "paused", "opened"})
+    return {"id": room.id, "code": room.code, **flags, "students": students}
+
+
+def _rounded(score: float | None) -> float | None:
+    """Four significant digits, and never coarser than a whole number."""
+    return score and (float(f"{score:.4g}") if score < 1000 else round(score, 0))
+
+
+def _first_split(words: Words, split: Split | None) -> str | None:
+    if split is None:
+        return None
+    question = words.question(split).replace(NBSP, " ")
+    if isinstance(split, Cut):
+        return question
+    return question + " " + " | ".join(words.group(split.column, group, whole=True) for group in split.groups)
+
+
+async def class_csv(classroom: Classroom) -> Response:
+    return await run_in_threadpool(_class_csv, await classroom.assessed())
+
+
+def _class_csv(classroom: Classroom) -> Response:
+    words, room = classroom.words, classroom.room.state
+    columns: dict[str, Callable[[Entry], Cell]] = {
+        words.phrase("name"): lambda entry: entry.student.name and verbatim(entry.student.name),
+        words.phrase("leaves"): lambda entry: entry.leaves,
+        words.phrase("training score"): lambda entry: _rounded(entry.train),
+        words.phrase("sealed score"): lambda entry: _rounded(entry.student.sealed_score),
+        words.phrase("first split"): lambda entry: _first_split(words, entry.split),
+        words.phrase("steps"): lambda entry: entry.student.revision,
+        words.phrase("handed in"): lambda entry: int(entry.student.handed_in is not None),
+        words.phrase("rank"): lambda entry: entry.rank,
+        words.phrase("over budget"): lambda entry: int(entry.over_budget),
+        words.phrase("different rows"): lambda entry: int(entry.other_rows),
+        words.phrase("reason"): lambda entry: entry.student.reason and verbatim(entry.student.reason),
+    }
+    if room.sealed_table is None:
+        del columns[words.phrase("sealed score")], columns[words.phrase("rank")]
+    if room.settings.max_leaves is None:
+        del columns[words.phrase("over budget")]
+    rows = [[cell(entry) for cell in columns.values()] for entry in entries_of(classroom)]
+    return download(as_csv(list(columns), rows), "text/csv", classroom.title, ".csv")

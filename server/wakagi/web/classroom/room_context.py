@@ -1,0 +1,211 @@
+"""A teacher's hold on a room, and a student's way into one."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+
+from wakagi.cache import derived
+from wakagi.classroom.hidden_test_set import Exam, room_start
+from wakagi.classroom.rooms import (
+    ConfigureRoom,
+    Remove,
+    Rename,
+    RoomCommand,
+    RoomSettings,
+    RoomState,
+    apply_to_room,
+    tidy_code,
+)
+from wakagi.jobs.job import Task
+from wakagi.lessons import lessons
+from wakagi.lessons.facts import begin
+from wakagi.messages import Busy, Forbidden, Message, Refusal, Stale, Unknown
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.store.records import Room, Session
+from wakagi.store.rooms import NO_ROOM, board_pulse
+from wakagi.web.classroom.standings import Batch, Standing, assessments, known
+from wakagi.web.core.identity import client_address, cookie_of, is_api, language_of, secrets_of
+from wakagi.web.core.jobs import result_of
+from wakagi.web.core.labels import Words
+from wakagi.web.core.quotas import admit
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import Visit
+
+# Wrong codes in a minute. A whole school may share one address.
+PER_BROWSER, PER_ADDRESS = 10, 300
+
+
+class Classroom:
+    def __init__(self, request: Request, room_id: str) -> None:
+        self.request = request
+        self.services = services_of(request)
+        start = self.services.sessions.find(room_id, secrets_of(request))
+        if start is None or start.room is None or not start.is_room:
+            raise Unknown(
+                Message("There is no room at this link. It may be mistyped, or the room was deleted.")
+            )
+        if not start.owned:
+            raise Forbidden(
+                Message("Only the teacher can open this page. A private resume link carries that right.")
+            )
+        self.start = start
+        self.room: Room = start.room
+        self.words = Words(language_of(request), start.state.sample)
+        self.path = start.path
+        self._standings: dict[str, Standing] = {}
+
+    @classmethod
+    async def open(cls, request: Request, room_id: str) -> "Classroom":
+        return await run_in_threadpool(cls, request, room_id)
+
+    @cached_property
+    def students(self) -> list[Session]:
+        return self.services.rooms.students(self.room.id)
+
+    @property
+    def pulse(self) -> str:
+        return board_pulse(self.start, self.students)
+
+    @property
+    def title(self) -> str:
+        return self.words.title(self.start.title)
+
+    def student(self, session_id: str) -> Session:
+        for student in self.students:
+            if student.id == session_id:
+                return student
+        raise Unknown(Message("That participant is not in this room."))
+
+    def label_of(self, student: Session) -> str:
+        return str(student.name) if self.room.state.settings.show_names else f"#{student.seat}"
+
+    def bench(self, state: State | None = None) -> Workbench:
+        """As the projector may show it."""
+        state = state or self.start.state
+        table = self.services.blobs.table(state.table)
+        return Workbench(state, table, self.services.limits, hides_gains=self.room.state.hides_gains)
+
+    @cached_property
+    def exam(self) -> Exam | None:
+        sealed = self.room.state.sealed_table
+        if sealed is None:
+            return None
+        return derived.get(
+            ("exam", self.start.state.digest, sealed),
+            lambda: Exam.of(self.bench(), self.services.blobs.table(sealed), sealed),
+            lambda exam: 2 * exam.values.nbytes,
+        )
+
+    async def assessed(self) -> "Classroom":
+        """Works out every student's standing, without holding a worker for long."""
+        tasks = self._assessments()
+        while task := await run_in_threadpool(lambda: next(tasks, None)):
+            batch = await result_of(self.request, self.services.jobs.compute(task))
+            for digest, standing in batch.standings.items():
+                self._standings[digest] = known.keep(self._key(digest), standing, standing.nbytes)
+        return self
+
+    def _assessments(self) -> Iterator[Task[Batch]]:
+        missing = []
+        for digest, state in {each.judged.digest: each.judged for each in self.students}.items():
+            if standing := known.find(self._key(digest)):
+                self._standings[digest] = standing
+            else:
+                missing.append(state)
+        if missing:
+            yield from assessments(map(self.bench, missing), self.bench(), self.exam)
+
+    def _key(self, digest: str) -> tuple[str, str | None]:
+        return digest, self.room.state.sealed_table
+
+    def standing(self, student: Session) -> Standing:
+        """Of the tree that counts, once the room is `assessed`."""
+        return self._standings[student.judged.digest]
+
+    async def run(self, command: RoomCommand) -> "Classroom":
+        """Gives the room as it then is."""
+        classroom = self
+        while True:
+            if command.type == "open_sealed" and classroom.room.state.sealed_table:
+                # The first pass can be long, so a second takes in what was handed in meanwhile.
+                await classroom.assessed()
+                classroom = await (await Classroom.open(self.request, self.room.id)).assessed()
+            try:
+                await run_in_threadpool(classroom._store, command)
+            except Stale:
+                classroom = await Classroom.open(self.request, self.room.id)
+            else:
+                return await Classroom.open(self.request, self.room.id)
+
+    def _store(self, command: RoomCommand) -> None:
+        if isinstance(command, Rename):
+            self.services.rooms.rename(self.student(command.session).id, command.name)
+        elif isinstance(command, Remove):
+            self.services.sessions.delete([self.student(command.session).id])
+        else:
+            state, scores = apply_to_room(self.room.state, command), None
+            _check_lesson(self.start, state)
+            if state.opened and not self.room.state.opened:
+                marks = ((each, self.standing(each).mark) for each in self.students)
+                scores = {each.id: (each.judged, mark.value) for each, mark in marks if mark}
+            title = (
+                state.settings.title
+                if isinstance(command, ConfigureRoom) and "title" in command.settings
+                else None
+            )
+            self.services.rooms.change(
+                self.room, state, renew=command.type == "renew_code", title=title, scores=scores
+            )
+
+    def for_next_class(self, secret: str) -> str:
+        blobs = [
+            self.services.blobs.get(at) for at in (self.start.state.table, self.room.state.sealed_table) if at
+        ]
+        admit(self.request, blobs)
+        state = self.room.state.for_next_class()
+        return self.services.rooms.create(self.start, state, blobs, secret, is_key=is_api(self.request))
+
+
+def _check_lesson(start: Session, state: RoomState) -> None:
+    if start.lesson and (state.hides_gains or state.sealed_table):
+        raise Refusal(Message("A lesson needs the gains and every row, so neither can be hidden."))
+
+
+def open_room(
+    visit: Visit, settings: RoomSettings, sealed_share: float, secret: str, *, keep_splits: bool | None = None
+) -> str:
+    """Unless asked for, the teacher's splits are left out where they would give the answer away."""
+    if keep_splits is None:
+        keep_splits = not (settings.hide_gains or sealed_share)
+    if visit.session.room:
+        raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
+    if lesson := lessons().get(visit.session.lesson or ""):
+        # Everyone begins at the first step, wherever the teacher has got to.
+        bench = begin(lesson.start_for(0), visit.services.limits).bench
+    else:
+        bench = visit.bench
+    start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)
+    state = RoomState(settings=settings, sealed_table=sealed).checked()
+    first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
+    _check_lesson(first, state)
+    state.check_leaves(first.state)
+    admit(visit.request, start.blobs)
+    return visit.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(visit.request))
+
+
+def room_for_code(request: Request, typed: str) -> Session:
+    """The room's starting point. Wrong codes are counted, and too many stop right ones too."""
+    services, cookie = services_of(request), cookie_of(request)
+    limits = {f"codes from {client_address(request)}": PER_ADDRESS} | (
+        {f"codes by {cookie}": PER_BROWSER} if cookie else {}
+    )
+    if services.rates.reached(limits):
+        raise Busy(Message("Too many wrong codes. Wait a minute, then try again."))
+    start = services.rooms.by_code(tidy_code(typed), secrets_of(request))
+    if start is None:
+        services.rates.add(dict.fromkeys(limits, 1))
+        raise Unknown(NO_ROOM)
+    return start

@@ -1,0 +1,92 @@
+"""What the teacher's pages need of each student's tree. For a large class or table, jobs work it out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from wakagi.cache import Cache
+from wakagi.charts.skeleton import Skeleton, skeleton
+from wakagi.classroom.hidden_test_set import QUICK_COST, Exam, Mark, fitting_cost
+from wakagi.jobs.job import Task
+from wakagi.session import evaluation
+from wakagi.session.workbench import Workbench
+from wakagi.tree.splits import Split
+from wakagi.web.components.maps import shading
+from wakagi.web.components.scores import short_score
+
+# One job takes no more than this, so that it keeps well within a job's time and memory.
+_BATCH_COST = 25 * QUICK_COST
+_COST_OF_A_CELL = 10  # in a table that a student has edited
+
+# Apart from the other caches, where the students' own trees would soon push these out.
+known = Cache(32)
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One tree's figures, on its student's own rows and criterion. Empty if their edits left no tree."""
+
+    split: Split | None = None  # at the root
+    gain: float = 0.0  # of that split
+    train: float | None = None
+    short_score: str = ""
+    outline: Skeleton | None = None
+    mark: Mark | None = None  # on the sealed rows; not to be shown until they are opened
+
+    @classmethod
+    def of(cls, bench: Workbench, exam: Exam | None) -> "Standing":
+        if not bench.has_tree:
+            return cls()
+        tree = bench.tree
+        return cls(
+            tree.root.split,
+            tree.root.gain,
+            evaluation.training_score(bench),
+            short_score(bench),
+            skeleton(tree, 200, 76, shading(bench)),
+            exam.mark(exam.predictions(tree)) if exam else None,
+        )
+
+    @property
+    def nbytes(self) -> int:
+        paths = self.outline.branches + self.outline.leaves if self.outline else []
+        return 1000 + sum(len(path) for *_, path in paths)
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    standings: dict[str, Standing]  # by the state's digest
+
+    @property
+    def nbytes(self) -> int:
+        return sum(standing.nbytes for standing in self.standings.values())
+
+
+def _assess(benches: list[Workbench], exam: Exam | None, progress: Callable[[float], None]) -> Batch:
+    standings = {}
+    for done, bench in enumerate(benches):
+        # On a copy, so that the list does not keep every tree alive.
+        standings[bench.state.digest] = Standing.of(bench.but(bench.state), exam)
+        progress(done / len(benches))
+    return Batch(standings)
+
+
+def assessments(benches: Iterable[Workbench], start: Workbench, exam: Exam | None) -> Iterator[Task[Batch]]:
+    """Tasks that cover these trees between them."""
+
+    def task() -> Task[Batch]:
+        key = ("standings", exam and exam.id, *(bench.state.digest for bench in batch))
+        return Task(key, partial(_assess, batch, exam), cost <= QUICK_COST)
+
+    batch: list[Workbench] = []
+    cost = 0
+    for bench in benches:
+        batch.append(bench)
+        cost += fitting_cost(bench.state, bench.table.rows + (len(exam.actual) if exam else 0))
+        if bench.state.table != start.state.table:
+            cost += _COST_OF_A_CELL * bench.table.rows * len(bench.table.columns)
+        if cost > _BATCH_COST:
+            yield task()
+            batch, cost = [], 0
+    if batch:
+        yield task()

@@ -1,0 +1,1 @@
+"""The trees, charts, lists and frames that several screens share."""

@@ -1,0 +1,86 @@
+"""A map of regions as text: a tree's exact rectangles, or a forest's answers on a coarse grid."""
+
+import heapq
+import math
+from dataclasses import dataclass
+
+from wakagi.charts.figures import percent
+from wakagi.charts.regions import Axis, Spans
+from wakagi.session.problem import plain_number
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Array, Floats
+from wakagi.web.components.listings import MOST_LINES, Listing, largest_only
+from wakagi.web.core.labels import NBSP, Words
+
+Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made
+
+
+@dataclass(frozen=True)
+class MapLister:
+    bench: Workbench
+    words: Words
+    axes: tuple[Axis, Axis]
+
+    @property
+    def _columns(self) -> list[tuple[int, int]]:
+        """Each axis that shows a variable, with the variable."""
+        return [(side, axis.column) for side, axis in enumerate(self.axes) if axis.column is not None]
+
+    def _headings(self) -> list[str]:
+        names = self.bench.tree.data.names
+        return [*(self.words.column(names[at]) for _, at in self._columns), self.words.phrase("prediction")]
+
+    def _extent(self, side: int, column: int, spans: Spans) -> str:
+        axis, words = self.axes[side], self.words
+        if spans == axis.spans():
+            return words.phrase("any")
+        if categories := self.bench.tree.data.variables[column].categories:
+            return words.group(
+                self.bench.tree.data.names[column],
+                tuple(categories[axis.codes[int(low)]] for low, _ in spans),
+                whole=True,
+            )
+        ((low, high),) = spans
+        # The picture's own edges are no limits.
+        limits = [words.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
+        limits += [words.phrase("< %(value)s", value=plain_number(high))] if high < axis.range[1] else []
+        return words.language.comma.join(limit.replace(" ", NBSP) for limit in limits)
+
+    def regions(self, cells: list[Cell]) -> Listing:
+        def size(cell: Cell) -> float:
+            return math.prod(sum(high - low for low, high in spans) for spans in cell[1])
+
+        listed = sorted(heapq.nlargest(MOST_LINES, cells, key=size), key=lambda cell: cell[1])
+        columns = self._columns
+        lines = [
+            [
+                *(self._extent(side, column, area[side]) for side, column in columns),
+                self.words.prediction(self.bench, prediction),
+            ]
+            for prediction, area in listed
+        ]
+        return Listing(self._headings(), lines, largest_only(self.words, len(cells)))
+
+    def _value(self, column: int, value: float) -> str:
+        data = self.bench.tree.data
+        categories = data.variables[column].categories
+        return (
+            self.words.value(data.names[column], categories[int(value)])
+            if categories
+            else plain_number(value)
+        )
+
+    def grid(self, probes: Floats, predictions: Array, shares: Floats | None) -> Listing:
+        """`shares` are those of the votes that each prediction won; a mean has none."""
+        words, columns = self.words, [column for _, column in self._columns]
+        lines = [
+            [
+                *(self._value(column, probe[column].item()) for column in columns),
+                words.prediction(self.bench, predictions[at].item()),
+                *([] if shares is None else [percent(shares[at].item())]),
+            ]
+            for at, probe in sorted(enumerate(probes.T), key=lambda pair: pair[1][columns].tolist())
+        ]
+        headings = self._headings() + ([] if shares is None else [words.phrase("share of the votes")])
+        note = words.phrase("The forest’s answers at a few points. Between them it may say something else.")
+        return Listing(headings, lines, note)

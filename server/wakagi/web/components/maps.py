@@ -1,0 +1,244 @@
+"""Decision regions over a scatter of the rows, for a tree or a forest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wakagi.charts import marks, text
+from wakagi.charts.plot import Plot, Ticks, frame, padded
+from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
+from wakagi.charts.scales import Scale
+from wakagi.session.problem import plain_number
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Floats
+from wakagi.tree.ensembles.voting import Verdicts
+from wakagi.tree.evaluated_split import Trial
+from wakagi.tree.evaluation.scores import importance
+from wakagi.tree.fitted import Node, Tree
+from wakagi.web.components.listings import Listing
+from wakagi.web.components.map_listings import Cell, MapLister
+from wakagi.web.core.labels import Words
+
+SHADES = 7
+_MOST_CATEGORIES = 16
+_MOST_DOTS = 1200
+_PROBES = (72, 48)
+_LANDMARKS = 7
+
+
+def shading(bench: Workbench) -> Callable[[float], str]:
+    """The style class for a prediction: its class's colour, or one of a few shades."""
+    if bench.problem.classes:
+        return lambda prediction: marks.colour(int(prediction))
+    scale = target_scale(bench, SHADES)
+    return lambda prediction: f"s{max(0, min(int(scale(prediction)), SHADES - 1))}"
+
+
+def target_scale(bench: Workbench, size: float) -> Scale:
+    target = bench.tree.data.target.take(bench.tree.rows)
+    return Scale(float(target.min()), float(target.max()), 0, size)
+
+
+@dataclass(frozen=True, slots=True)
+class Regions:
+    fills: list[tuple[str, str]]
+    listing: Listing
+    steps: str = ""  # the prediction as a line, when the target is the upward axis
+    outline: str = ""  # the selected node
+    tried: str = ""  # the split being tried
+
+
+class Plane:
+    """Two axes, and the rows on them. Several trees can be drawn on one plane."""
+
+    def __init__(
+        self,
+        bench: Workbench,
+        words: Words,
+        names: tuple[str | None, str | None],
+        node: Node | None = None,
+        size: tuple[int, int] = (1100, 760),
+    ) -> None:
+        self.bench, self.words, self.node = bench, words, node if node and node.rows else bench.tree.root
+        tree, data, target = bench.tree, bench.tree.data, str(bench.state.target)
+        self.choices = [
+            name
+            for name, variable in zip(data.names, data.variables, strict=True)
+            if len(variable.categories or ()) <= _MOST_CATEGORIES + 1
+        ]
+        across, up = names
+        if across not in self.choices or up not in (*self.choices, target) or across == up:
+            across, up = self._usual(across, up)
+        self.shows_target = not data.class_count and up in (target, None)
+        self.names = (across, target if self.shows_target else up if up in data.index else None)
+        blank = Axis(None, (0, 1))
+        self.axes = (
+            Axis.of(data, data.index[across], tree.rows) if across else blank,
+            Axis.of(data, data.index[up], tree.rows) if up and up in data.index else blank,
+        )
+        scale = target_scale(bench, 1) if self.shows_target else None
+        plot = frame(
+            self.axes[0].range, padded(scale.least, scale.most) if scale else self.axes[1].range, *size
+        )
+        y_ticks = plot.y_ticks if scale else self._ticks(self.axes[1], plot.y, plot.y_ticks, 96)
+        room = (plot.x.end - plot.x.start) / max(len(self.axes[0].codes), 1)
+        self.plot: Plot = replace(
+            plot, x_ticks=self._ticks(self.axes[0], plot.x, plot.x_ticks, room), y_ticks=y_ticks
+        )
+        self.held = typical_row(data, tree.rows_of(self.node))
+        self.shade = shading(bench)
+        self._lister = MapLister(bench, words, self.axes)
+
+    def _usual(self, *wanted: str | None) -> tuple[str | None, str | None]:
+        """What was asked for, then the variables that the tree uses most, then those that it might."""
+        tree = self.bench.tree
+        hidden = self.bench.hides_gains
+        used = (
+            dict.fromkeys(tree.data.names, 0.0)
+            if hidden
+            else dict(zip(tree.data.names, importance(tree).tolist(), strict=True))
+        )
+        offers = (
+            self.bench.offers(tree.root).by_column if not hidden and sum(map(bool, used.values())) < 2 else {}
+        )
+        ranked = sorted(
+            self.choices, key=lambda name: (-used[name], -offers[name].gain if name in offers else 0)
+        )
+        kept = [name for name in dict.fromkeys(wanted) if name in self.choices]
+        pair = kept + sorted(
+            [name for name in ranked if name not in kept][: 2 - len(kept)], key=self.choices.index
+        )
+        across, up, *_ = (*pair, None, None)
+        return across, up
+
+    def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float) -> Ticks:
+        if axis.column is None or not axis.codes:
+            return [] if axis.column is None else numbered
+        data = self.bench.tree.data
+        column, names = data.names[axis.column], data.variables[axis.column].categories or ()
+        return [
+            (round(scale(slot + 0.5)), text.shorten(self.words.value(column, names[code]), room, 22))
+            for slot, code in enumerate(axis.codes)
+        ]
+
+    @cached_property
+    def dots(self) -> list[tuple[bool, str, str]]:
+        """Whether they lie outside the selected node, their colour, and their path."""
+        tree, data = self.bench.tree, self.bench.tree.data
+        rows = tree.rows[:: -(-len(tree.rows) // _MOST_DOTS)]
+        target = data.target.take(rows)
+        xs = self.axes[0].places(data, rows, 0.618034)
+        ys = target if self.shows_target else self.axes[1].places(data, rows, 0.754878)
+        inside, found = np.isin(rows, tree.rows_of(self.node)), []
+        shades = (
+            target
+            if data.class_count
+            else np.minimum(target_scale(self.bench, SHADES)(target), SHADES - 1).astype(int)
+        )
+        for faint in (True, False):
+            own = ~np.isnan(xs + ys) & (inside != faint)
+            # The template enlarges the marks by half, and their places with them.
+            x, y = self.plot.x.whole(xs[own]) * 2 // 3, self.plot.y.whole(ys[own]) * 2 // 3
+            for shade in np.unique(shades[own]).tolist():
+                path = marks.repeat(
+                    "M%d %d" + marks.shape(shade if data.class_count else 0),
+                    x[shades[own] == shade],
+                    y[shades[own] == shade],
+                )
+                found.append(
+                    (
+                        faint,
+                        marks.colour(shade)
+                        if data.class_count
+                        else "s3"
+                        if self.shows_target
+                        else f"s{shade}",
+                        path,
+                    )
+                )
+        return found
+
+    @property
+    def target_range(self) -> tuple[float, float]:
+        scale = target_scale(self.bench, 1)
+        return scale.least, scale.most
+
+    def held_values(self, tree: Tree | None = None) -> list[str]:
+        """The other variables that the tree asks about, or all others, as "name = value"."""
+        data = self.bench.tree.data
+        asked = {node.split.column for node in tree.nodes if node.split} if tree else set(data.names)
+        found = []
+        for name, variable, value in zip(data.names, data.variables, self.held.tolist(), strict=True):
+            if name in asked and name not in self.names:
+                categories = variable.categories
+                shown = (
+                    self.words.value(name, categories[int(value)])
+                    if categories
+                    else "–"
+                    if np.isnan(value)
+                    else plain_number(value)
+                )
+                found.append(f"{self.words.column(name)} = {shown}")
+        return found
+
+    def _rectangles(self, area: tuple[Spans, Spans]) -> str:
+        x, y = self.plot.x, self.plot.y
+        ups = [(y.least, y.most)] if self.shows_target else area[1]
+        return "".join(
+            f"M{x(left):.0f} {y(low):.0f}H{x(right):.0f}V{y(high):.0f}H{x(left):.0f}z"
+            for left, right in area[0]
+            for low, high in ups
+        )
+
+    def _regions(self, cells: list[Cell], listing: Listing) -> Regions:
+        if self.shows_target:
+            steps = sorted((left, right, prediction) for prediction, area in cells for left, right in area[0])
+            x, y = self.plot.x, self.plot.y
+            points = "".join(
+                f" {x(left):.0f} {y(level):.0f} {x(right):.0f} {y(level):.0f}" for left, right, level in steps
+            )
+            return Regions([], listing, "M" + points)
+        fills: dict[str, list[str]] = {}
+        for prediction, area in cells:
+            fills.setdefault(self.shade(prediction), []).append(self._rectangles(area))
+        return Regions([(colour, "".join(paths)) for colour, paths in fills.items()], listing)
+
+    def of_tree(self, tree: Tree, trial: Trial | None = None) -> Regions:
+        found = areas(tree, self.axes, self.held)
+        cells = [(node.prediction, area) for node, area in found.items() if not node.children]
+        regions = self._regions(cells, self._lister.regions(cells))
+        if self.node not in found:
+            return regions
+        tried = divide(tree.data, trial.node, self.axes, self.held, found[self.node]) if trial else []
+        outline = self._rectangles(found[self.node]) if self.node.depth else ""
+        return replace(regions, outline=outline, tried="".join(self._rectangles(area) for _, area in tried))
+
+    def _grid(self, across: Floats, up: Floats) -> Floats:
+        """Made-up rows at every pair of these values, across first."""
+        values = self.held[:, None].repeat(len(across) * len(up), axis=1)
+        for axis, along in zip(self.axes, (np.tile(across, len(up)), up.repeat(len(across))), strict=True):
+            if axis.column is not None:
+                values[axis.column] = along
+        return values
+
+    @cached_property
+    def _landmarks(self) -> Floats:
+        return self._grid(*(axis.landmarks(_LANDMARKS) for axis in self.axes))
+
+    def probes(self) -> Floats:
+        """Where to ask a forest: a few rows to list, then many that tile the plane."""
+        tiles = self._grid(*(axis.probes(count)[1] for axis, count in zip(self.axes, _PROBES, strict=True)))
+        return np.concatenate([self._landmarks, tiles], axis=1)
+
+    def of_forest(self, verdicts: Verdicts) -> Regions:
+        predictions = verdicts.probed[self._landmarks.shape[1] :]
+        across, up = (axis.probes(count)[0].tolist() for axis, count in zip(self.axes, _PROBES, strict=True))
+        cells: list[Cell] = []
+        for line, row in enumerate(predictions.reshape(len(up) - 1, -1).tolist()):
+            looks = row if self.shows_target else list(map(self.shade, row))
+            starts = [at for at, look in enumerate(looks) if not at or look != looks[at - 1]]
+            for start, stop in zip(starts, [*starts[1:], len(row)], strict=True):
+                cells.append((row[start], ([(across[start], across[stop])], [(up[line], up[line + 1])])))
+        return self._regions(cells, self._lister.grid(self._landmarks, verdicts.probed, verdicts.majorities))

@@ -1,0 +1,139 @@
+"""A page of rows, as the tree sees them."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+
+from wakagi.cache import derived
+from wakagi.session.workbench import Workbench
+from wakagi.table.model import Column
+from wakagi.tree.arrays import Array, Ints
+from wakagi.web.core.labels import Words
+from wakagi.web.core.rendering import macro
+from wakagi.web.grow.choice import pair
+
+ROWS_PER_PAGE = 10
+# The sort key for the branch that a row takes; no column can be named this.
+BRANCH = " "
+_MOST_COLUMNS = 14
+_FEW_CELLS = 3000
+_ALWAYS_FITS = 12  # characters
+_LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
+
+
+class RowPage(NamedTuple):
+    columns: list[str]
+    unlisted: int  # columns left out
+    # Its label, whether it is the target's, the query that sorts by it, and the order if it is sorted by.
+    headings: list[tuple[str, bool, str, str | None]]
+    # Number, branch, class, and the cells, the target's first.
+    rows: list[tuple[int, int | None, int | None, tuple[str, ...]]]
+    page: int
+    total: int
+
+    def place_of(self, name: str | None) -> int | None:
+        """How many of the table's columns stand before this variable's, the row numbers included."""
+        before = 1 + len(self.headings) - len(self.columns)
+        return before + self.columns.index(name) if name in self.columns else None
+
+    @property
+    def first(self) -> int:
+        return self.page * ROWS_PER_PAGE
+
+    @property
+    def pages(self) -> int:
+        return -(-self.total // ROWS_PER_PAGE)
+
+
+def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> list[str]:
+    """A number is shown with the decimals that it was typed with, in ordinary digits."""
+    cells = column.cells
+    if column.kind == "category":
+        return [
+            blank if value is None else words.value(column.name, str(value))[:200]
+            for value in cells.values(rows)
+        ]
+    texts = cells.texts.at(rows)
+    if not "".join(texts).isascii():
+        texts = [unicodedata.normalize("NFKC", text) for text in texts]
+    if cells.blanks:
+        texts = [
+            blank if value is None else text for text, value in zip(texts, cells.values(rows), strict=True)
+        ]
+    return texts
+
+
+def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
+    texts = cell_texts(words, column, rows)
+    if column.kind == "category":
+        return texts
+    return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
+
+
+def fitted(words: Words, texts: list[str]) -> list[str]:
+    """The long ones in a box that clips them."""
+    if max(map(len, texts), default=0) <= _ALWAYS_FITS:
+        return texts
+    clipped = macro(words.language, "components/row_table.html", "clipped")
+    return [clipped(text) if len(text) > _ALWAYS_FITS else text for text in texts]
+
+
+def _lines(bench: Workbench, words: Words, names: tuple[str, ...], rows: Ints) -> list[tuple[str, ...]]:
+    """Each row's texts in these columns. A small table's are all written once."""
+
+    def write(rows: Ints) -> list[tuple[str, ...]]:
+        columns = [fitted(words, _brief_texts(words, bench.table.column(name), rows)) for name in names]
+        return list(zip(*columns, strict=True))
+
+    data, state = bench.tree.data, bench.state
+    if data.rows * len(names) > _FEW_CELLS:
+        return write(rows)
+    every = derived.get(
+        ("lines", state.table, state.sample, words.language.code, names),
+        lambda: write(np.arange(data.rows)),
+        lambda lines: sum(60 + 4 * len(text) for line in lines for text in line),
+    )
+    return [every[row] for row in rows.tolist()]
+
+
+def row_page(
+    bench: Workbench,
+    words: Words,
+    rows: Ints,
+    page: int,
+    *,
+    branches: Ints | None = None,
+    sort: str | None = None,
+    descending: bool = False,
+    favoured: list[str] | None = None,
+) -> RowPage:
+    """`favoured` names the columns to keep when there are too many to show."""
+    data, table, target = bench.tree.data, bench.table, bench.state.target
+    assert target is not None
+    page = max(0, min(page, (len(rows) - 1) // ROWS_PER_PAGE))
+    window = slice(page * ROWS_PER_PAGE, (page + 1) * ROWS_PER_PAGE)
+    key: Array | None = branches if sort == BRANCH else None
+    if sort == target or sort in data.index:
+        key = (data.target if sort == target else data.values[data.index[sort]]).take(rows)
+    places = np.arange(len(rows)) if key is None else (-key if descending else key).argsort(kind="stable")
+    places = places[window]
+    shown = rows.take(places)
+    kept = set(list(dict.fromkeys([*(favoured or []), *data.names]))[:_MOST_COLUMNS])
+    names = [column.name for column in table.columns if column.name in kept]
+    row_classes = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
+    taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
+    cells = _lines(bench, words, (target, *names), shown)
+    lines = list(zip((shown + 1).tolist(), taken, row_classes, cells, strict=True))
+    keys = [target, *names] if branches is None else [BRANCH, target, *names]
+    headings = [_heading(words, name, name == target, sort, descending) for name in keys]
+    return RowPage(names, len(data.names) - len(names), headings, lines, page, len(rows))
+
+
+def _heading(
+    words: Words, name: str, is_target: bool, sort: str | None, descending: bool
+) -> tuple[str, bool, str, str | None]:
+    label = words.phrase("goes") if name == BRANCH else words.column(name)
+    order = None if name != sort else "descending" if descending else "ascending"
+    return label, is_target, pair("sort", name) + ("&order=down" if order == "ascending" else ""), order

@@ -1,0 +1,1 @@
+"""What every route needs: access, errors, rendering, addresses, jobs and live updates."""

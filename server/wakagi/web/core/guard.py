@@ -1,0 +1,75 @@
+"""What every request passes first: the cross-site check, the size check, and the safety headers."""
+
+from urllib.parse import urlsplit
+
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from wakagi import messages
+from wakagi.web.core.errors import ORDINARY_BODY_MB, answer, body_limit_mb, explain, too_large
+from wakagi.web.core.rendering import static_path
+from wakagi.web.core.services import services_of
+
+# A form's own framing, on top of the file that it carries.
+FRAMING_BYTES = 64 << 10
+ORDINARY_BODY_BYTES = (ORDINARY_BODY_MB << 20) + FRAMING_BYTES
+
+# Pictures are turned into PNGs by way of a blob.
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+_SAFETY = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    # Stricter, and browsers would send `Origin: null` with our own forms.
+    (b"referrer-policy", b"same-origin"),
+]
+# School computers are shared, so nothing of a student's may stay in the browser's cache.
+_PRIVATE = [*_SAFETY, (b"cache-control", b"no-store")]
+_STATIC = [*_SAFETY, (b"cache-control", b"public, max-age=31536000, immutable")]
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+
+        has_begun = False
+
+        async def send_safely(message: Message) -> None:
+            nonlocal has_begun
+            if message["type"] == "http.response.start":
+                has_begun = True
+                lasting = scope["path"].startswith(static_path()) and message["status"] < 400
+                message["headers"] = [*message["headers"], *(_STATIC if lasting else _PRIVATE)]
+            await send(message)
+
+        app = self.app
+        if scope["method"] not in ("GET", "HEAD"):
+            request = Request(scope)
+            length, limit = request.headers.get("content-length", ""), body_limit_mb(request)
+            if _is_cross_site(request):
+                app = answer(request, 403, messages.Message("Another site tried to change something here."))
+            elif length.isdecimal() and int(length) > (limit << 20) + FRAMING_BYTES:
+                app = answer(request, 413, too_large(limit))
+        try:
+            return await app(scope, receive, send_safely)
+        except Exception as error:
+            status, reason = explain(Request(scope), error)
+            if not has_begun:
+                await answer(Request(scope), status, reason)(scope, receive, send_safely)
+
+
+def _is_cross_site(request: Request) -> bool:
+    """Plain http on a LAN has no Sec-Fetch-Site, and scripts send neither header."""
+    headers = request.headers
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    if origin := headers.get("origin") or headers.get("referer"):
+        ours = {headers.get("host"), urlsplit(services_of(request).settings.public_url or "").netloc} - {""}
+        return origin.partition("://")[2].partition("/")[0] not in ours
+    return False

@@ -1,0 +1,33 @@
+"""What one server process holds open."""
+
+from starlette.requests import HTTPConnection
+
+from wakagi.jobs.queue import Jobs
+from wakagi.jobs.runner import Runner
+from wakagi.settings import Settings
+from wakagi.store.blobs import Blobs
+from wakagi.store.database import Database
+from wakagi.store.rates import Rates
+from wakagi.store.rights import Rights
+from wakagi.store.rooms import Rooms
+from wakagi.store.sessions import Sessions
+from wakagi.web.core.live import Live
+
+
+class Services:
+    def __init__(self, settings: Settings, runner: Runner) -> None:
+        self.settings = settings
+        self.limits = settings.limits
+        self.database = Database(settings.database)
+        self.blobs = Blobs(self.database)
+        self.rights = Rights(self.database)
+        self.sessions = Sessions(self.database, self.blobs, self.rights)
+        self.rooms = Rooms(self.sessions)
+        self.rates = Rates(self.database)
+        self.live = Live(self.rooms.pulses)
+        self.jobs = Jobs(runner, settings.jobs)
+
+
+def services_of(request: HTTPConnection) -> Services:
+    services: Services = request.app.state.services
+    return services

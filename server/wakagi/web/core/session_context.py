@@ -1,0 +1,178 @@
+"""One request's hold on one session: what the caller may see and do."""
+
+from starlette.requests import Request
+
+from wakagi.classroom.rooms import Allowance, one_line
+from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
+from wakagi.session.apply import Outcome, Replacement, apply, copy
+from wakagi.session.commands import Command, Grow, Revert
+from wakagi.session.history import CONTINUES, Step, reverted
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.store.records import Change, Session
+from wakagi.store.sessions import STALE
+from wakagi.table.model import Column
+from wakagi.web.core.identity import identify, is_api, language_of, secrets_of
+from wakagi.web.core.labels import Words
+from wakagi.web.core.quotas import admit
+from wakagi.web.core.services import services_of
+
+
+class Visit:
+    def __init__(self, request: Request, session: Session) -> None:
+        self.request = request
+        self.services = services_of(request)
+        self.session = session
+        self._bench: Workbench | None = None
+        request.scope["sample"] = session.state.sample
+        self._language = language_of(request)
+        self.owner = session.owned
+        self.note: Message | None = None  # about the last command
+        if session.room is None:
+            self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
+        elif self.owner:
+            self.allowed = Allowance.of_student(session.room.state)
+        else:
+            # The teacher's pages may be on the projector.
+            self.allowed = Allowance.of_onlooker(
+                sees_gains=is_api(request) or not session.room.state.hides_gains
+            )
+
+    @classmethod
+    def open(cls, request: Request, session_id: str) -> "Visit":
+        session = services_of(request).sessions.find(session_id, secrets_of(request))
+        if session is None or session.is_room:
+            raise Unknown(
+                Message("There is no tree at this link. It may be mistyped, or the tree was deleted.")
+            )
+        if session.room and not (session.owned or session.taught):
+            raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
+        if not (session.owned or session.shared or session.taught):
+            raise Forbidden(Message("This tree is private. Ask its owner to share it."))
+        return cls(request, session)
+
+    @classmethod
+    def own(cls, request: Request, session_id: str) -> "Visit":
+        return cls.open(request, session_id).as_owner()
+
+    def as_owner(self) -> "Visit":
+        if not self.owner:
+            raise Forbidden(Message("You are viewing someone else’s tree. Make your own copy to change it."))
+        return self
+
+    @classmethod
+    def own_outright(cls, request: Request, session_id: str) -> "Visit":
+        """For what a room's student may not decide."""
+        visit = cls.own(request, session_id)
+        if visit.session.room:
+            raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+        return visit
+
+    @classmethod
+    def create(
+        cls,
+        request: Request,
+        outcome: Outcome,
+        title: str,
+        secret: str,
+        *,
+        shared: bool = False,
+        lesson: str | None = None,
+    ) -> "Visit":
+        """Only a sample may start shared."""
+        admit(request, outcome.blobs)
+        session = services_of(request).sessions.create(
+            outcome, title, secret, is_key=is_api(request), shared=shared, lesson=lesson
+        )
+        visit = cls(request, session)
+        visit._bench = outcome.bench
+        return visit
+
+    @property
+    def path(self) -> str:
+        return self.session.path
+
+    @property
+    def pulse(self) -> str:
+        return self.session.pulse
+
+    @property
+    def bench(self) -> Workbench:
+        self._bench = self._bench or self._bench_of(self.session.state)
+        return self._bench
+
+    @property
+    def words(self) -> Words:
+        return Words(self._language, self.session.state.sample)
+
+    @property
+    def title(self) -> str:
+        return self.words.name_of(self.session) if self.owner else self.words.title(self.session.title)
+
+    @property
+    def columns(self) -> list[Column]:
+        """Those that this caller may see."""
+        return [column for column in self.bench.table.columns if column.use or self.owner]
+
+    def _bench_of(self, state: State) -> Workbench:
+        table = self.services.blobs.table(state.table)
+        return Workbench(state, table, self.services.limits, hides_gains=not self.allowed.sees_gains)
+
+    def secret_for_copies(self) -> str:
+        """On a shared computer, a student's copies end with the browser as their tree does."""
+        return identify(self.request, self.session if self.owner else None)
+
+    def copy(self, secret: str) -> "Visit":
+        self.allowed.require_copies()
+        return Visit.create(self.request, copy(self.bench), self.session.title, secret)
+
+    def check_revision(self, revision: int | None) -> None:
+        if revision is not None and revision != self.session.revision:
+            raise Stale(STALE)
+
+    def run(
+        self, command: Command, revision: int | None, replacement: Replacement, *, log_idle: bool = True
+    ) -> None:
+        """Applies and stores a command. Raises `Pending`, with nothing stored, if it needs a job first."""
+        command = self.allowed.permit(command)
+        self.check_revision(revision)
+        if isinstance(command, Revert):
+            change = self._reversal(command)
+        else:
+            logged = CONTINUES if isinstance(command, Grow) and command.continues else command.type
+            change = self._change(logged, apply(self.bench, command, replacement))
+        if change.matters or log_idle:
+            self._commit(change)
+        elif isinstance(command, Grow):
+            self.note = Message("Nothing more to grow: select a leaf to see what stops it.")
+
+    def store(self, command: str, outcome: Outcome) -> None:
+        self._commit(self._change(command, outcome))
+
+    def _commit(self, change: Change) -> None:
+        self.services.sessions.advance(change)
+        self.session, self._bench, self.note = change.after, change.outcome.bench, change.outcome.note
+
+    def _change(self, command: str, outcome: Outcome, undone: Step | None = None) -> Change:
+        self.allowed.check_budget(self.session.state, outcome.bench.state)
+        return Change.of(self.session, command, outcome, undone)
+
+    def _reversal(self, command: Revert) -> Change:
+        session = self.session
+        state, step = reverted(
+            session.state,
+            session.heads,
+            command.type,
+            lambda revision: self.services.sessions.steps(session.id, revision, revision)[0],
+        )
+        self.allowed.check_revert(session.state, state)
+        return self._change(command.type, Outcome(self._bench_of(state)), step)
+
+    def hand_in(self, reason: str) -> None:
+        session = self.session
+        if session.room is None:
+            raise Refusal(Message("Only a tree in a room can be handed in."))
+        session.room.state.check_hand_in(session.state, reason)
+        # The form has no field for a reason once the teacher stops asking for one.
+        reason = one_line(reason) or session.reason
+        self.services.sessions.note(session.id, handed_in=session.state.text, reason=reason)

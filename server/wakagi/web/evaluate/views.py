@@ -1,0 +1,179 @@
+"""The Evaluate screen."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from wakagi.charts import marks
+from wakagi.charts.plot import frame, padded, score_plot
+from wakagi.classroom.rooms import Allowance
+from wakagi.jobs.pending import require
+from wakagi.messages import Message
+from wakagi.session import evaluation
+from wakagi.session.evaluation import CURVE_DEPTH, FOLDS
+from wakagi.session.splitting import too_many_nodes
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Floats
+from wakagi.tree.evaluation import scores
+from wakagi.tree.rules import DEEPEST
+from wakagi.web.components.listings import actual_by_prediction
+from wakagi.web.components.maps import Plane
+from wakagi.web.components.rows import row_page
+from wakagi.web.components.scores import scores_of
+from wakagi.web.components.study import Study, StudyQuery, View
+from wakagi.web.components.tree import TreeArtist
+from wakagi.web.core.session_context import Visit
+from wakagi.web.evaluate.prune import prune
+from wakagi.web.evaluate.trace import trace
+
+SMALL_PLANE = (760, 560)
+
+
+class EvaluateQuery(StudyQuery, frozen=True):
+    on: Literal["train", "test"] | None = None
+    actual: int | None = None  # with `predicted`, a cell of the confusion matrix
+    predicted: int | None = None
+    rows: int = Field(0, ge=0)  # a page
+    x: str | None = None
+    y: str | None = None
+    node: str | None = None
+    row: int | None = None  # counted from 1, as shown
+    depth: int | None = Field(None, ge=1, le=DEEPEST)
+    step: int | None = Field(None, ge=0)
+
+    def kept(self) -> dict[str, Any]:
+        return {"x": self.x, "y": self.y}
+
+
+def _axes(bench: Workbench, query: EvaluateQuery) -> tuple[str | None, str | None]:
+    return (query.x, query.y) if query.x else bench.state.regions or (None, None)
+
+
+def _score(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
+    bench, data = visit.bench, visit.bench.tree.data
+    train, test = evaluation.outcomes(bench, test=False), evaluation.outcomes(bench, test=True)
+    shown = train if query.on == "train" else test or train
+    assert shown is not None
+    actual = data.target.take(shown.rows)
+    context: dict[str, Any] = {"train": train, "test": test, "shown": shown, "listed": None}
+    if data.class_count:
+        matrix = scores.confusion(data, shown.rows, shown.predictions)
+        if query.actual is not None and query.predicted is not None:
+            rows = shown.rows[(actual == query.actual) & (shown.predictions == query.predicted)]
+            context["listed"] = row_page(bench, visit.words, rows, query.rows) if len(rows) else None
+        return context | {
+            "matrix": matrix.tolist(),
+            "said": matrix.sum(axis=0).tolist(),
+            "most": int(matrix.max()),
+        }
+    both = padded(
+        float(min(actual.min(), shown.predictions.min())), float(max(actual.max(), shown.predictions.max()))
+    )
+    plot = frame(both, both, 900, 720)
+    return context | {
+        "plot": plot,
+        "levels": actual_by_prediction(bench, visit.words, actual, shown.predictions),
+        "specks": marks.specks(plot.x.whole(actual), plot.y.whole(shown.predictions), 8),
+    }
+
+
+def _regions(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
+    bench = visit.bench
+    node = bench.tree.by_path.get(query.node or "", bench.tree.root)
+    plane = Plane(bench, visit.words, _axes(bench, query), node)
+    return {
+        "plane": plane,
+        "regions": plane.of_tree(bench.tree),
+        "drawing": TreeArtist(bench, visit.words, node).draw(),
+    }
+
+
+def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
+    bench = visit.bench
+    curve = require(evaluation.depth_task(bench, FOLDS, CURVE_DEPTH))
+    depths = list(range(1, max(curve.deepest, 2) + 1))
+    train, validated = curve.train[: len(depths)], curve.validated[: len(depths)]
+    states = evaluation.greedy_by_depth(bench, depths[-1])
+    best, drawable = curve.best_depth, len(states) - 1
+    if best > drawable:
+        raise too_many_nodes()
+    chosen = min(query.depth or best, drawable)
+    # A depth is too small or too large only if it gives another tree.
+    three = {
+        kind: depth
+        for kind, depth in {"shallow": best // 2, "right": best, "deep": drawable}.items()
+        if kind == "right" or states[depth].splits != states[best].splits
+    }
+    trees = {depth: bench.but(states[depth]) for depth in (chosen, *three.values())}
+    plane = Plane(trees[best], visit.words, _axes(bench, query), size=SMALL_PLANE)
+    return {
+        "plot": score_plot(depths, train + validated, shares=bool(bench.problem.classes)),
+        "depths": depths,
+        "train": train,
+        "validated": validated,
+        "best": best,
+        "chosen": chosen,
+        "three": list(three.items()),
+        "trees": trees,
+        "plane": plane,
+        "drawing": TreeArtist(trees[chosen], visit.words).draw(),
+        "folds": FOLDS,
+    }
+
+
+def _versus(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
+    mine, words = visit.bench, visit.words
+    theirs = evaluation.rival_of(mine)
+    difference = evaluation.first_difference(mine, theirs)
+    sides = [
+        (TreeArtist(bench, words, node).draw(), scores_of(bench, words), node)
+        for bench, node in zip((mine, theirs), difference or (None, None), strict=True)
+    ]
+    return {"sides": sides, "difference": difference, "extra": theirs.state.leaves - mine.state.leaves}
+
+
+def ranked(visit: Visit, shares: Floats) -> list[tuple[str, float]]:
+    names = visit.bench.tree.data.names
+    return [
+        (visit.words.column(names[at]), float(shares[at])) for at in (-shares).argsort(kind="stable").tolist()
+    ]
+
+
+def _importance(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
+    return {"ranked": ranked(visit, scores.importance(visit.bench.tree))}
+
+
+EVALUATE = Study(
+    "evaluate",
+    "evaluate",
+    EvaluateQuery,
+    {
+        "score": View(Message("Score"), Message("How good are its predictions?"), _score),
+        "regions": View(Message("Regions"), Message("Where does it predict what?"), _regions),
+        "trace": View(
+            Message("Trace a row"),
+            Message("How does one row get its prediction?"),
+            lambda visit, query: trace(visit, query.row),
+        ),
+        "depth": View(
+            Message("Depth"), Message("How deep should a tree grow?"), _depth, Allowance.require_growth
+        ),
+        "prune": View(
+            Message("Pruning"),
+            Message("Which branches are worth keeping?"),
+            lambda visit, query: prune(visit, query.step or 0),
+        ),
+        "versus": View(
+            Message("Me and the algorithm"),
+            Message("What would the algorithm have done?"),
+            _versus,
+            Allowance.require_growth,
+        ),
+        "importance": View(
+            Message("Importance"),
+            Message("Which variables does it rely on?"),
+            _importance,
+            Allowance.require_gains,
+        ),
+    },
+)

@@ -1,0 +1,179 @@
+"""Each file that a session can be saved as."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from wakagi.charts import text
+from wakagi.export.code import as_python, as_scikit_learn, module_name
+from wakagi.export.names import are_distinct
+from wakagi.export.picture import tree_styles, well_formed
+from wakagi.export.spreadsheet import predicted_table
+from wakagi.i18n import language
+from wakagi.messages import Message, TooLarge, Unknown
+from wakagi.session.sources.saved import save
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
+from wakagi.table.limits import Limits
+from wakagi.table.model import Column, Table
+from wakagi.web.components.tree import TreeArtist
+from wakagi.web.core.identity import is_api
+from wakagi.web.core.labels import Words
+from wakagi.web.core.rendering import ASSETS, markup
+from wakagi.web.core.session_context import Visit
+from wakagi.web.export.rules import rules_text
+
+# A picture of more nodes than this is folded, as on the screen.
+DRAWN_NODES = 1000
+# Past any of these, a file is written in another process.
+_QUICK_CELLS, _QUICK_BYTES, _QUICK_LEAVES = 100_000, 10 << 20, 200
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What a caller's exports are made from, in a form that can go to another process."""
+
+    state: State
+    table: Table
+    limits: Limits
+    hides_gains: bool
+    columns: list[Column]  # those that the caller may see
+    language: str
+    sample: str | None  # whose names to go by; None for the table's own
+    title: str
+    given_title: str
+
+    @classmethod
+    def of(cls, visit: Visit) -> "Subject":
+        bench, words, columns = visit.bench, visit.words, visit.columns
+        # Scripts get the names that the API uses.
+        as_page = bench.state.sample and not is_api(visit.request) and are_distinct(words.sample, columns)
+        return cls(
+            bench.state,
+            bench.table,
+            bench.limits,
+            bench.hides_gains,
+            columns,
+            words.language.code,
+            bench.state.sample if as_page else None,
+            visit.title,
+            visit.session.title,
+        )
+
+    @property
+    def bench(self) -> Workbench:
+        return Workbench(self.state, self.table, self.limits, hides_gains=self.hides_gains)
+
+    @property
+    def words(self) -> Words:
+        return Words(language(self.language), self.sample)
+
+    @property
+    def is_small(self) -> bool:
+        return (
+            self.table.rows * len(self.table.columns) <= _QUICK_CELLS
+            and self.table.nbytes <= _QUICK_BYTES
+            and self.state.leaves <= _QUICK_LEAVES
+        )
+
+
+def _svg(subject: Subject) -> str:
+    bench, words = subject.bench, subject.words
+    drawing = TreeArtist(bench, words, whole_up_to=DRAWN_NODES).draw()
+    width, legend, x, y = max(drawing.width, 320), [], 14.0, drawing.height + 12
+    for label, name in enumerate(words.classes(bench)):
+        lines = text.wrap(name, width - 50, 12, 3)
+        room = max(text.width(line, 12) for line in lines) + 32
+        x, y = (14.0, y + 20) if x > 14 and x + room > width else (x, y)
+        legend.append((label, round(x), y, lines))
+        x, y = (x + room, y) if len(lines) == 1 else (width, y + 16 * (len(lines) - 1))
+    context = {
+        "drawing": drawing,
+        "legend": legend,
+        "width": width,
+        "height": y + 16,
+        "styles": tree_styles(ASSETS / "static"),
+    }
+    return well_formed(markup(words.language, "charts/standalone.svg", title=subject.title, **context))
+
+
+def _rules(subject: Subject) -> str:
+    return rules_text(subject.bench, subject.words)
+
+
+def _python(subject: Subject) -> str:
+    words = subject.words
+    notes = [
+        words.phrase(
+            "A tree from Wakagi. Give predict() a dict of column names and values; None is a blank."
+        ),
+        words.phrase("If a column that the tree needs is not in the dict, that is a KeyError."),
+    ]
+    return as_python(subject.bench, subject.columns, words.sample, notes)
+
+
+def _scikit_learn(subject: Subject) -> str:
+    bench, phrase = subject.bench, subject.words.phrase
+    if bench.obstacle:
+        raise bench.obstacle
+    notes = [
+        phrase("The same table, grown by scikit-learn. Its tree may differ from yours, because it:"),
+        phrase("- always takes the best split, breaks ties at random, and splits even at zero gain;"),
+        phrase("- sets one category against the rest, and has no gain ratio, error rate or grid;"),
+        phrase("- may set blanks against all other rows, and holds values as 32-bit floats."),
+    ]
+    return as_scikit_learn(bench, subject.words.sample, notes)
+
+
+def _csv(subject: Subject) -> bytes:
+    words = subject.words
+    added = [words.phrase("leaf"), words.phrase("prediction")]
+    return predicted_table(subject.bench, subject.columns, words.sample, added)
+
+
+def _saved(subject: Subject) -> bytes:
+    limit = subject.limits.upload_bytes
+    # Each cell takes its text, two quotation marks and a value, so a large table need not be written out.
+    least = sum(len(column.cells.texts.blob) + 6 * len(column.cells) for column in subject.columns)
+    if least > limit or len(content := save(subject.bench, subject.given_title, subject.columns)) > limit:
+        raise TooLarge(
+            Message(
+                "The saved file would pass the upload limit of %(limit)s MB, and could not be opened again.",
+                limit=limit >> 20,
+            )
+        )
+    return content
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    write: Callable[[Subject], str | bytes]
+    media_type: str
+    ending: str
+    holds_table: bool = False
+    grows: bool = False
+
+    def file_name(self, title: str) -> str:
+        return module_name(title) if self.ending.endswith(".py") else title
+
+
+FORMATS = {
+    "svg": Format(_svg, "image/svg+xml", ".svg"),
+    "rules": Format(_rules, "text/plain", ".txt"),
+    "python": Format(_python, "text/x-python", ".py"),
+    "sklearn": Format(_scikit_learn, "text/x-python", "_sklearn.py", holds_table=True, grows=True),
+    "csv": Format(_csv, "text/csv", ".csv", holds_table=True),
+    "json": Format(_saved, "application/json", ".wakagi.json", holds_table=True),
+}
+
+
+def format_for(visit: Visit, name: str) -> Format:
+    """Refuses one that the caller may not have."""
+    if name not in FORMATS:
+        raise Unknown(Message("The formats are %(names)s.", names=list(FORMATS)))
+    chosen = FORMATS[name]
+    if chosen.holds_table:
+        # Uploaded again, the table would be free of the room's rules.
+        visit.allowed.require_copies()
+    if chosen.grows:
+        visit.allowed.require_growth()
+    return chosen

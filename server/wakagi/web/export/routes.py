@@ -1,0 +1,61 @@
+"""Taking the work away."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.jobs.runner import Progress, Work
+from wakagi.web.core.downloads import download
+from wakagi.web.core.jobs import result_of
+from wakagi.web.core.rendering import fragment, page
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import Visit
+from wakagi.web.export.formats import Format, Subject, format_for
+from wakagi.web.export.worksheet import dealt, worksheet
+
+T = TypeVar("T")
+
+router = APIRouter(route_class=JobRoute)
+
+
+@router.get("/s/{session_id}/export")
+def export_dialog(request: Request, session_id: str) -> Response:
+    return fragment(request, "export/dialog.html", visit=Visit.open(request, session_id))
+
+
+@router.get("/s/{session_id}/export/{format}")
+async def get_export(request: Request, session_id: str, format: str) -> Response:
+    def begin() -> tuple[Format, Subject]:
+        visit = Visit.open(request, session_id)
+        return format_for(visit, format), Subject.of(visit)
+
+    chosen, subject = await run_in_threadpool(begin)
+    content = await _made(request, chosen.write, subject)
+    return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
+
+
+@router.get("/s/{session_id}/worksheet")
+async def show_worksheet(request: Request, session_id: str) -> Response:
+    visit = await run_in_threadpool(Visit.open, request, session_id)
+    visit.allowed.require_growth()
+    cards = await _made(request, dealt, await run_in_threadpool(Subject.of, visit))
+    return await run_in_threadpool(lambda: page(request, "export/worksheet.html", **worksheet(visit, *cards)))
+
+
+async def _made(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:
+    """Here if that is quick, or else as a job."""
+    if subject.is_small:
+        return await run_in_threadpool(make, subject)
+
+    async def prepare() -> Work[T]:
+        return partial(_as_job, make, subject)
+
+    return await result_of(request, services_of(request).jobs.stream(prepare))
+
+
+def _as_job(make: Callable[[Subject], T], subject: Subject, _: Progress) -> T:
+    return make(subject)

@@ -1,0 +1,199 @@
+"""What the Grow screen's address selects: a node, and the split being tried there."""
+
+import math
+import re
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
+
+from pydantic import BaseModel, Field
+
+from wakagi.charts.curve import LEFT, RIGHT, x_scale
+from wakagi.messages import Message, Refusal
+from wakagi.session.commands import SplitRequest
+from wakagi.session.growing import next_to_grow
+from wakagi.session.problem import plain_number
+from wakagi.session.splitting import resolve
+from wakagi.session.workbench import ADVISORY, Workbench
+from wakagi.table.kinds.numbers import parse_number
+from wakagi.tree.evaluated_split import Trial
+from wakagi.tree.fitted import Node
+from wakagi.tree.node_search import Offers
+from wakagi.tree.splits import Cut, Grouping, Split
+
+# In chart units: a pointer this near a candidate means that candidate.
+_PULL = 12
+_UNSAFE = re.compile(r"[^\w.-]", re.ASCII).search
+
+
+class GrowQuery(BaseModel, frozen=True):
+    node: str | None = None
+    column: str | None = None
+    cut: str | None = None  # a threshold, as typed
+    near: float | None = Field(None, allow_inf_nan=False)  # a place on the chart
+    step: int = Field(0, ge=-(10**6), le=10**6)  # how many candidates to move on from `cut`
+    blank: int | None = Field(None, ge=0, le=1)
+    right: str | None = None  # the codes of the categories on the right, joined by dots
+    charts: int | None = Field(None, ge=0)  # a page
+    rows: int = Field(0, ge=0)  # a page
+    sort: str | None = None
+    order: Literal["up", "down"] = "up"
+    play: int | None = None  # how many steps have been played
+    check: bool = False  # asks for the form that checks the arithmetic
+    candidates: int | None = Field(None, ge=0)  # a page of the list
+
+
+def address(**parts: Any) -> str:
+    return _address(parts)
+
+
+def pair(name: str, value: object) -> str:
+    text = str(value)
+    return f"{name}={quote(text, '') if _UNSAFE(text) else text}"
+
+
+def _address(parts: dict[str, Any]) -> str:
+    return "?" + "&".join([pair(name, value) for name, value in parts.items() if value is not None])
+
+
+class Choice(NamedTuple):
+    node: Node
+    offers: Offers | None  # None where the node cannot be split
+    trial: Trial | None
+    column: str | None
+    problem: Message | None  # why what was asked for is no split
+    parts: dict[str, Any]  # of the address that selects this again
+
+    @property
+    def split(self) -> Split | None:
+        return self.trial.split if self.trial else None
+
+    @property
+    def is_new(self) -> bool:
+        return self.split is not None and self.split != self.node.split
+
+    @property
+    def request(self) -> dict[str, Any]:
+        """What Apply sends, less the threshold, which comes from its field."""
+        if isinstance(self.split, Grouping):
+            return {"column": self.column, "groups": self.split.groups}
+        if self.offers and self.offers.data.is_category[self.offers.data.index[str(self.column)]]:
+            return {"column": self.column, "groups": []}
+        return {"column": self.column, "blank_branch": self.parts.get("blank")}
+
+    def address_of(self, bench: Workbench, split: Split) -> str:
+        many_ways = isinstance(split, Grouping) and len(split.groups) > 2
+        return self.other(
+            split.column, node=self.node.path, **{} if many_ways else _parts_of(bench, split, None)
+        )
+
+    def link(self, **changes: Any) -> str:
+        return _address(self.parts | changes)
+
+    def other(self, column: str | None = None, **split: Any) -> str:
+        """The address of another split at this node."""
+        return _address({**self.parts, "column": column, "cut": None, "blank": None, "right": None, **split})
+
+
+def selected_node(bench: Workbench, query: GrowQuery) -> Node:
+    """A node that has gone, by an undo say, gives way to its nearest ancestor."""
+    tree = bench.tree
+    if query.play is not None and not bench.obstacle and (node := next_to_grow(bench)):
+        return node
+    path = (query.node or "")[:1000]
+    while path and path not in tree.by_path:
+        path = path.rpartition("-")[0]
+    return tree.by_path[path] if path else bench.next_leaf(tree.root) or tree.root
+
+
+def choose(bench: Workbench, query: GrowQuery) -> Choice:
+    node = selected_node(bench, query)
+    query = query if query.node in (None, node.path) else GrowQuery()
+    parts: dict[str, Any] = {"node": query.node and node.path, "charts": query.charts, "sort": query.sort}
+    parts["order"] = "down" if query.order == "down" else None
+    offers = bench.offers(node) if bench.stops([node])[0] in ADVISORY else None
+    split, problem = node.split, None
+    column = query.column if offers and query.column in offers.by_column else None
+    if offers and column:
+        parts |= {"node": node.path, "column": column}
+        try:
+            request = _request(bench, node, offers, column, query)
+            if request is None and bench.hides_gains:
+                request = _first_try(bench, node, offers, column)
+            split = resolve(bench, node, request) if request else offers.by_column[column].split
+        except Refusal as refusal:
+            split, problem = None, refusal.message
+            parts |= {"cut": query.cut, "right": query.right}
+        else:
+            parts |= _parts_of(bench, split, query.blank) if request else {}
+    elif offers and offers.best and split is None and not bench.hides_gains:
+        split = offers.best.split
+    trial = bench.trial(node, split) if split and node.rows else None
+    return Choice(node, offers, trial, split.column if split else column, problem, parts)
+
+
+def right_side(bench: Workbench, column: str, categories: tuple[str | None, ...]) -> str:
+    data = bench.tree.data
+    code_of = data.variables[data.index[column]].code_of
+    return ".".join(map(str, sorted(code_of[category] for category in categories if category in code_of)))
+
+
+def _parts_of(bench: Workbench, split: Split, blank: int | None) -> dict[str, Any]:
+    if isinstance(split, Cut):
+        return {"cut": plain_number(split.threshold), "blank": blank}
+    return {"right": right_side(bench, split.column, split.groups[-1])}
+
+
+def _request(
+    bench: Workbench, node: Node, offers: Offers, column: str, query: GrowQuery
+) -> SplitRequest | None:
+    """None asks for the column's best."""
+    if isinstance(offers.by_column[column].split, Grouping):
+        if query.right is None:
+            return None
+        variable = offers.data.variables[offers.data.index[column]]
+        codes, present = set(query.right.split(".")), variable.present(bench.tree.rows_of(node))
+        sides = [
+            [name for name in present if (str(variable.code_of[name]) in codes) == side] for side in (0, 1)
+        ]
+        return SplitRequest(column=column, groups=sides)
+    if query.near is not None:
+        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, query.near))
+    if query.cut is None:
+        return None
+    threshold = parse_number(query.cut)
+    if threshold is None:
+        raise Refusal(Message("Type a number to cut at."))
+    if query.step:
+        thresholds = offers.candidates(column).thresholds
+        passed = int(thresholds.searchsorted(threshold, "right" if query.step > 0 else "left"))
+        index = passed + query.step - (query.step > 0)
+        threshold = float(thresholds[max(0, min(index, len(thresholds) - 1))])
+    return SplitRequest(column=column, threshold=threshold, blank_branch=query.blank)
+
+
+def _first_try(bench: Workbench, node: Node, offers: Offers, column: str) -> SplitRequest:
+    """Where a variable starts when its best is secret: a cut in mid-range, or every category on one side."""
+    variable = offers.data.variables[offers.data.index[column]]
+    if variable.categories is None:
+        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, (LEFT + RIGHT) / 2))
+    present = variable.present(bench.tree.rows_of(node))
+    is_forced = offers.rules.categories == "multiway" or len(present) == 2
+    return SplitRequest(column=column, groups=[[name] for name in present] if is_forced else [present, []])
+
+
+def _pointed_at(bench: Workbench, offers: Offers, column: str, position: float) -> float:
+    """The best cut or another candidate if one is near, or else a round number where the pointer is."""
+    scale = x_scale(offers.curve(column).values)
+    best = offers.by_column[column].split
+    assert isinstance(best, Cut)
+    thresholds = offers.candidates(column).thresholds
+    distances = abs(scale(thresholds) - position)
+    nearest = float(thresholds[distances.argmin()])
+    if abs(scale(best.threshold) - position) <= 3 and not bench.hides_gains:
+        return best.threshold
+    if distances.min() <= _PULL or offers.rules.cuts == "grid":
+        return nearest
+    digits = 2 - math.floor(math.log10(scale.most / 2 - scale.least / 2 or 1) + 0.3)
+    rounded = round(scale.value_at(max(scale.start, min(position, scale.end))), digits)
+    least, values = offers.rules.min_rows_leaf, offers.curve(column).values
+    return rounded if least <= values.searchsorted(rounded) <= len(values) - least else nearest

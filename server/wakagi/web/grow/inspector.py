@@ -1,0 +1,223 @@
+"""The charts of the selected node, one for each variable."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from wakagi.cache import derived
+from wakagi.charts import marks
+from wakagi.charts.curve import RIGHT, CurveChart, curve_charts
+from wakagi.charts.figures import tick
+from wakagi.charts.scales import Scale, round_top
+from wakagi.charts.strips import Strip
+from wakagi.session.workbench import Workbench
+from wakagi.tree.fitted import Node
+from wakagi.tree.node_search import Offer, Offers
+from wakagi.tree.splits import Cut, Grouping
+from wakagi.web.core.labels import Words
+from wakagi.web.core.rendering import macro
+from wakagi.web.grow.choice import Choice, right_side
+
+CHARTS_PER_PAGE = 8
+# How many categories a chart lists: the chosen one has room for more.
+_FEW, _MANY = 8, 120
+_GROUPINGS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    name: str | None
+    code: int
+    rows: int
+    bar: list[tuple[str, int, int]]
+    mean: float | None
+    moved: str | None  # the address with this one on the other side
+
+
+@dataclass(slots=True)
+class Card:
+    offer: Offer
+    index: int
+    chosen: bool
+    leads: bool
+    wrong: int | None = None  # after its best split, for the beginner's view
+    chart: CurveChart | None = None
+    backdrop: Markup | None = None
+    tried: float = 0  # the threshold that the handle stands on
+    cutter: float = 0  # its x
+    peak: tuple[float, float] | None = None
+    grid: str = ""  # its points, as a path
+    means: Sequence[tuple[int, int, int]] = ()  # from x, to x, at y
+    sides: Sequence[list[Category]] = ()
+    unlisted: int = 0
+    groupings: Sequence[tuple[Grouping, float, str]] = ()
+    approximate: bool = False
+
+
+class Cards(NamedTuple):
+    cards: list[Card]
+    page: int
+    total: int
+    idle: list[str]  # the variables that offer no split here
+    has_curves: bool
+
+    @property
+    def pages(self) -> int:
+        return -(-self.total // CHARTS_PER_PAGE)
+
+
+def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -> Cards:
+    offers = choice.offers
+    assert offers is not None
+    ranked = list(offers.by_column.values())
+    if len(ranked) > CHARTS_PER_PAGE and not bench.hides_gains:
+        unit = offers.tolerance or 1
+        ranked.sort(key=lambda offer: (offer.split.column not in offers.tied, -round(offer.gain / unit)))
+    names = [offer.split.column for offer in ranked]
+    if page is None:
+        page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
+    page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
+    shown = ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]
+    charts, cards = charts_of(bench, words, choice.node, shown), []
+    for offer in shown:
+        name = offer.split.column
+        card = Card(
+            offer,
+            offers.data.index[name],
+            name == choice.column,
+            name in offers.tied and not bench.hides_gains,
+        )
+        if bench.state.is_beginner and offers.data.class_count and not bench.hides_gains:
+            card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
+        if name in charts:
+            card.chart, card.backdrop = charts[name]
+            _mark_curve(bench, choice, offers, card)
+        else:
+            _list_categories(bench, choice, offers, card)
+        cards.append(card)
+    return Cards(
+        cards,
+        page,
+        len(ranked),
+        [words.column(name) for name in offers.data.names if name not in offers.by_column],
+        bool(charts),
+    )
+
+
+def _top_gain(offers: Offers) -> float:
+    """One gain axis for every chart. The exact curve can rise above the grid's best."""
+    gains = [offer.gain for offer in offers.by_column.values()]
+    if offers.rules.cuts == "grid":
+        gains += [
+            offers.curve(name).gains.max()
+            for name, offer in offers.by_column.items()
+            if isinstance(offer.split, Cut)
+        ]
+    return round_top(float(max(gains)) or offers.impurity)
+
+
+def charts_of(
+    bench: Workbench, words: Words, node: Node, shown: list[Offer], right: int = RIGHT
+) -> dict[str, tuple[CurveChart, Markup]]:
+    """Each number variable's chart, and the markup for the part of it that no choice changes."""
+    columns = tuple(offer.split.column for offer in shown if isinstance(offer.split, Cut))
+    if not columns:
+        return {}
+
+    def draw() -> dict[str, tuple[CurveChart, Markup]]:
+        offers = bench.offers(node)
+        top = None if bench.hides_gains else _top_gain(offers)
+        charts = curve_charts([offers.curve(name) for name in columns], offers.data.target, top, right)
+        gain = charts[0].gain
+        levels = () if bench.counts_only else (0, gain.most)
+        ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
+        backdrop = macro(words.language, "charts/curve.svg", "backdrop")
+        drawn = {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}
+        # The backdrops hold the dots now, and the cache need not hold them twice.
+        for chart in charts:
+            chart.strip = Strip([], target=chart.strip.target)
+        return drawn
+
+    return derived.get(
+        ("charts", bench.key_of(node), columns, bench.counts_only, bench.hides_gains, right),
+        draw,
+        lambda made: sum(1000 + 2 * len(backdrop) for _, backdrop in made.values()),
+    )
+
+
+def _mark_curve(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
+    cut, chart = card.offer.split, card.chart
+    assert isinstance(cut, Cut) and chart
+    own, x = choice.trial if card.chosen else None, chart.x
+    if bench.hides_gains:
+        card.tried = x.value_at(middle := (x.start + x.end) / 2)
+        card.cutter = middle
+    else:
+        card.tried, card.cutter = cut.threshold, round(x(cut.threshold))
+        card.peak = card.cutter, round(chart.gain(card.offer.gain))
+    if own and isinstance(own.split, Cut):
+        card.tried = own.split.threshold
+        card.cutter = round(min(max(x(card.tried), x.start), x.end))
+    if offers.rules.cuts == "grid" and not bench.hides_gains:
+        points = offers.candidates(cut.column)
+        card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
+    if chart.strip.target and (own or not bench.hides_gains):
+        trial = own or bench.trial(choice.node, cut)
+        assert isinstance(trial.split, Cut)
+        edges = [round(x) for x in (chart.x.start, chart.x(trial.split.threshold), chart.x.end)]
+        card.means = [
+            (edges[side], edges[side + 1], round(chart.strip.target(child.prediction)))
+            for side, child in enumerate(trial.node.children)
+        ]
+
+
+def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
+    name = card.offer.split.column
+    split = choice.split if card.chosen and choice.split else card.offer.split
+    assert isinstance(split, Grouping)
+    data, rows = offers.data, bench.tree.rows_of(choice.node)
+    code_of = data.variables[card.index].code_of
+    codes, target = data.values[card.index].take(rows).astype(np.int64), data.target.take(rows)
+    sizes = np.bincount(codes, minlength=len(code_of))
+    listed = set((-sizes).argsort(kind="stable")[: _MANY if card.chosen else _FEW].tolist())
+    listed &= set(sizes.nonzero()[0].tolist())
+    card.unlisted = int(np.count_nonzero(sizes)) - len(listed)
+    two_sided = offers.rules.categories == "subsets" and len(split.groups) == 2
+    groups = split.groups if two_sided else (tuple(category for group in split.groups for category in group),)
+    # Each address spells out one whole side, so very long ones are not offered.
+    movable = two_sided and len(listed) + card.unlisted <= 4 * _MANY
+    right = set(groups[-1])
+    is_unsplit = card.chosen and choice.problem is not None
+    if two_sided and (is_unsplit or (bench.hides_gains and not card.chosen)):
+        asked = set((choice.parts.get("right") or "").split(".")) if is_unsplit else set()
+        everything = sorted((category for group in groups for category in group), key=code_of.__getitem__)
+        right = {category for category in everything if str(code_of[category]) in asked}
+        groups = (tuple(category for category in everything if category not in right), tuple(right))
+    spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 20, marks.BAR)
+
+    def describe(category: str | None) -> Category:
+        code = code_of[category]
+        own = target[codes == code]
+        mean = float(own.mean()) if spread else None
+        bar = [("plain", 0, round(spread(mean)))] if spread else marks.bar(np.bincount(own).tolist())
+        moved = (
+            choice.other(
+                name, node=choice.node.path, right=right_side(bench, name, tuple(right ^ {category}))
+            )
+            if movable
+            else None
+        )
+        return Category(category, code, len(own), bar, mean, moved)
+
+    card.sides = [
+        [describe(category) for category in group if code_of.get(category) in listed] for group in groups
+    ]
+    card.approximate = offers.is_approximate(name) and not bench.hides_gains
+    if card.chosen and movable and len(listed) > 2 and not bench.hides_gains:
+        card.groupings = [
+            (grouping, gain, choice.address_of(bench, grouping))
+            for grouping, gain in offers.groupings(name, _GROUPINGS)
+        ]

@@ -1,0 +1,95 @@
+"""The Grow screen, and the stream that keeps any screen of a session live."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
+from wakagi.web.components.commands import run_command
+from wakagi.web.components.screen import show
+from wakagi.web.core.forms import Posted
+from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import Visit
+from wakagi.web.grow.choice import GrowQuery
+from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
+
+router = APIRouter(route_class=JobRoute)
+_NO_QUERY = GrowQuery()
+
+
+@router.get("/s/{session_id}")
+def look(request: Request, session_id: str) -> Response:
+    visit = Visit.open(request, session_id)
+    response = _look(visit)
+    if visit.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
+        # The teacher has just changed the setting, and the live stream has made this page ask again.
+        return shorten_stay(request, visit.session, response)
+    return response
+
+
+def _query_of(request: Request) -> GrowQuery:
+    return (
+        GrowQuery.model_validate(dict(request.query_params)) if request.scope["query_string"] else _NO_QUERY
+    )
+
+
+def _look(visit: Visit) -> Response:
+    request = visit.request
+    query = _query_of(request)
+    if query.candidates is not None and wants_fragments(request):
+        return HTMLResponse(candidate_list(visit, query))
+    if query.check and wants_fragments(request):
+        return HTMLResponse(arithmetic_check(visit, query))
+    stage = grow_stage(visit, query)
+    return show(visit, "grow", stage.markup, stage.query)
+
+
+@router.post("/s/{session_id}")
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    return run_command(request, session_id, form, _acted)
+
+
+def _acted(visit: Visit, command: Command) -> Response:
+    bench, words = visit.bench, visit.words
+    stage = grow_stage(visit, _after(visit, command, _query_of(visit.request)))
+    news = None
+    if isinstance(command, SplitNode) and (split := bench.node(command.node).split):
+        news = words.phrase("Split applied: %(question)s", question=words.question(split))
+    if stage.score:
+        news = f"{news or ''} {stage.score}"
+    return show(visit, "grow", stage.markup, stage.query, news=news)
+
+
+def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
+    """What to select once the command is done."""
+    bench = visit.bench
+    if isinstance(command, SplitNode):
+        # With gains hidden the student stays, to see this cut on the curve when they are revealed.
+        node = bench.node(command.node)
+        return GrowQuery(node=node.path if bench.hides_gains else (bench.next_leaf(node) or node).path)
+    if isinstance(command, Unsplit):
+        return GrowQuery(node=command.node)
+    if isinstance(command, Configure | SetDetail | ShowRegions):
+        return query
+    if isinstance(command, Grow):
+        return GrowQuery(node=command.node if command.afresh else None, play=query.play)
+    return _NO_QUERY
+
+
+def _pulse(request: Request, session_id: str) -> str:
+    return Visit.open(request, session_id).pulse
+
+
+@router.get("/s/{session_id}/live", response_class=EventSourceResponse)
+async def live(
+    request: Request, session_id: str, pulse: Annotated[str, Depends(_pulse)]
+) -> AsyncIterator[ServerSentEvent]:
+    async with aclosing(services_of(request).live.listen(session_id, pulse)) as pulses:
+        async for latest in pulses:
+            yield ServerSentEvent(event="pulse", raw_data=latest)

@@ -1,0 +1,1 @@
+"""The home page, and the ways to start a tree."""

@@ -1,0 +1,77 @@
+"""The home page, the ways to start without a file, and the two calls that belong to no screen."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+
+from wakagi.session.apply import Source, start
+from wakagi.session.sources.samples import sample_source
+from wakagi.store.rights import Secrets
+from wakagi.table.edits.apply import empty_table
+from wakagi.table.reading import ENCODINGS
+from wakagi.web.core.errors import too_large
+from wakagi.web.core.identity import (
+    COOKIE_SECONDS,
+    LANGUAGE_COOKIE,
+    identify,
+    keep_cookie,
+    language_of,
+    redirect,
+    secrets_of,
+)
+from wakagi.web.core.labels import Words
+from wakagi.web.core.rendering import fragment
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import Visit
+from wakagi.web.home.views import owned_trees, sample_cards
+
+router = APIRouter(route_class=JobRoute)
+
+
+@router.get("/")
+def home(request: Request) -> Response:
+    services, language = services_of(request), language_of(request)
+    response = fragment(
+        request,
+        "home/page.html",
+        samples=sample_cards(language),
+        owned=owned_trees(language, services.sessions.owned_by(secrets_of(request))),
+        limits=services.limits,
+        encodings=ENCODINGS,
+        too_large=language.say(too_large(services.settings.max_upload_mb)),
+    )
+    return keep_cookie(request, response)
+
+
+@router.post("/samples")
+def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
+    visit = Visit.create(
+        request, start(sample_source(sample), services_of(request).limits), "", identify(request), shared=True
+    )
+    return keep_cookie(request, redirect(request, visit.path))
+
+
+@router.post("/tables/empty")
+def start_empty(request: Request) -> Response:
+    words = Words(language_of(request), None)
+    names = [words.phrase("Variable %(number)s", number=number) for number in (1, 2)] + [
+        words.phrase("Class")
+    ]
+    outcome = start(Source.of(empty_table(names, 0)), services_of(request).limits, typed=True)
+    return keep_cookie(
+        request, redirect(request, Visit.create(request, outcome, "", identify(request)).path + "/table")
+    )
+
+
+@router.post("/language")
+def set_language(code: Annotated[Literal["en", "ja"], Form()]) -> Response:
+    response = Response(headers={"HX-Refresh": "true"})
+    response.set_cookie(LANGUAGE_COOKIE, code, COOKIE_SECONDS, httponly=True, samesite="lax")
+    return response
+
+
+@router.get("/healthz")
+def health(request: Request) -> dict[str, str]:
+    services_of(request).sessions.find("health", Secrets())
+    return {"status": "ok"}

@@ -1,0 +1,1 @@
+"""The Learn screen: lessons, the playground and the glossary."""

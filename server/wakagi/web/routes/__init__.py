@@ -1,1 +1,0 @@
-"""The routes, one module for each screen or part of the API."""

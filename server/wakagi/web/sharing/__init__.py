@@ -1,0 +1,1 @@
+"""Links, copies, deletion, and leaving a shared computer."""

@@ -1,1 +1,0 @@
-"""Turns a session into what its templates draw."""

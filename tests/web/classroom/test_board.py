@@ -1,0 +1,325 @@
+"""What the teacher's board and results show of a class."""
+
+import csv
+import html
+import io
+import random
+import re
+
+import pytest
+
+from tests.api import Room
+from tests.pages import holding, tables_of, text_of
+from wakagi.cache import derived
+from wakagi.charts.figures import figure
+from wakagi.charts.plot import score_plot
+from wakagi.lessons import lessons
+from wakagi.web.classroom.results import side_by_side
+from wakagi.web.classroom.standings import known
+
+SEPAL = {"column": "sepal_width_cm", "threshold": 3.05}
+PRICES = b"size,kind,price\n" + b"".join(
+    b"%d,%s,%d\n" % (size, b"ab"[size > 9 :][:1], size * 7919 % 20 * 1000) for size in range(20)
+)
+
+
+def board(new_browser, room, query="", **headers):
+    response = holding(new_browser(**headers), room.key).get(f"/r/{room.id}{query}")
+    assert response.status_code == 200
+    return response
+
+
+def chosen_cuts(page):
+    """By seat, the cut, the gain and the note that the board lists."""
+    ((_, *lines),) = tables_of(page)
+    return {
+        int(seat): (cut, gain, who.partition(" (")[2].rstrip(")"))
+        for cut, gain, who in lines
+        for seat in re.findall(r"#(\d+)", who)
+    }
+
+
+def thumb_of(page, seat):
+    markup = re.search(rf'<a id="seat-{seat}".*?</a>', page.text, re.DOTALL)[0]
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def results_of(page):
+    """By seat, in the order listed, the text of a student's line."""
+    lines = re.findall(r'<tr><th scope="row"><a href="\?a=(\d+)">.*?</th>(.*?)</tr>', page.text)
+    return {int(seat): " ".join(re.sub(r"<[^>]*>", " ", cells).split()) for seat, cells in lines}
+
+
+def sheet_of(room):
+    return list(csv.DictReader(io.StringIO(room.get("/class.csv").content.decode("utf-8-sig"))))
+
+
+def test_a_cut_is_a_dot_only_where_the_rooms_curves_measure_it_and_is_listed_anyway(api, new_browser):
+    room = Room(api.open(sample="iris").do("split", node="r"), may_edit=True)
+    room.join("idle")
+    room.join("voter").do("split", node="r", split=SEPAL)
+    room.join("entropy").configure(criterion="entropy").do("split", node="r", split=SEPAL)
+    room.join("edited").do("set_cell", row=0, column="species", value="virginica").do(
+        "split", node="r", split=SEPAL
+    )
+    room.join("target").do("set_target", column="petal_width_cm").do("split", node="r", split=SEPAL)
+    page = board(new_browser, room)
+    assert re.findall(r'class="(vote[^"]*)".*?<title>(#\d)', page.text) == [
+        ("vote", "#2"),
+        ("vote hollow", "#4"),
+    ]
+    assert {seat: note for seat, (_, _, note) in chosen_cuts(page).items()} == {
+        2: "",
+        3: "different criterion",
+        4: "different rows",
+        5: "different target",
+    }
+
+
+def test_every_variable_that_was_cut_has_its_dot(api, new_browser):
+    wine = api.open(sample="wine")
+    room, offers = Room(wine), wine.offers()
+    for name, offer in offers.items():
+        room.join(name[:30]).do("split", node="r", split=offer["split"])
+    page = board(new_browser, room)
+    assert sorted(re.findall(r'data-curve="(.*?)"', page.text)) == sorted(offers)
+    assert page.text.count('class="vote"') == len(offers) == 13
+
+
+def test_every_grouping_and_every_cut_is_shown_however_many_there_are(api, new_browser):
+    rows = "\n".join(f"{x},{'abcdefgh'[x % 8]},{'AB'[x % 3 == 0]}" for x in range(40))
+    room = Room(api.open(text="x,kind,y\n" + rows))
+    splits = [{"column": "kind", "groups": [[one], list(set("abcdefgh") - {one})]} for one in "abcdefgh"]
+    splits += [{"column": "x", "threshold": min(x, 22) + 0.5} for x in range(30)]
+    for seat, split in enumerate(splits):
+        room.join(str(seat)).do("split", node="r", split=split)
+    page = board(new_browser, room)
+    assert page.text.count("<li><a ") == 8
+    assert sorted(chosen_cuts(page)) == list(range(1, 39))
+
+
+def test_blanks_sent_opposite_ways_give_two_gains(api, new_browser):
+    room = Room(api.open(text="x,y\n1,A\n2,A\n3,B\n4,B\n,A\n,A"))
+    for side in 0, 1:
+        split = {"column": "x", "threshold": 2.5, "blank_branch": side}
+        room.join(str(side)).do("split", node="r", split=split)
+    # 4/9 less nothing, and 4/9 less two thirds of a half.
+    assert chosen_cuts(board(new_browser, room)) == {
+        1: ("x < 2.5, blanks to the left (the top of its curve)", "0.444", ""),
+        2: ("x < 2.5, blanks to the right", "0.111", ""),
+    }
+
+
+def test_the_board_draws_the_tree_that_was_handed_in_and_can_show_the_latest(api, new_browser):
+    room = Room(api.open(sample="iris"))
+    student = room.join("1").do("split", node="r", split=SEPAL)
+    student.request("POST", "/hand-in")
+    student.do("grow", afresh=True)
+    assert "sepal width < 3.05? ✓ handed in" in thumb_of(board(new_browser, room), 1)
+    assert board(new_browser, room, "?a=1").text.count("data-node=") == 3
+    assert board(new_browser, room, "?a=1&step=2").text.count("data-node=") == len(student.nodes)
+
+
+def test_a_tree_over_a_later_budget_is_marked_and_not_ranked(api, new_browser):
+    room = Room(api.open(sample="iris"), sealed_share=0.3)
+    room.join("large").do("grow", max_leaves=3).request("POST", "/hand-in")
+    room.join("none"), room.join("small").do("split", node="r")
+    room.do("configure", settings={"max_leaves": 2})
+    students = room.do("open_sealed")
+    assert [(each["over_budget"], each["rank"]) for each in students] == [
+        (True, None),
+        (False, 2),
+        (False, 1),
+    ]
+    assert [(row["over budget"], row["rank"]) for row in sheet_of(room)] == [
+        ("1", ""),
+        ("0", "2"),
+        ("0", "1"),
+    ]
+    lines = results_of(board(new_browser, room, "?view=results"))
+    assert [(seat, "over budget" in line) for seat, line in lines.items()] == [
+        (3, False),
+        (2, False),
+        (1, True),
+    ]
+
+
+def play(student, dice, edits):
+    """One command of any kind. Some are refused, which is as good a test."""
+    node, column = dice.choice(["r", dice.choice(list(student.nodes))]), dice.choice(["a", "b"])
+    cut = {"column": column, "threshold": dice.randrange(2, 6) + 0.5, "blank_branch": dice.randrange(2)}
+    letters = dice.sample("pqrs", 4)
+    commands = [
+        {"type": "split", "node": "r", "split": cut},
+        {"type": "split", "node": node, "split": cut},
+        {"type": "split", "node": "r", "split": {"column": "c", "groups": [letters[:2], letters[2:]]}},
+        {"type": "grow", "max_leaves": dice.randrange(2, 7)},
+        {"type": "unsplit", "node": node},
+        {"type": "undo"},
+        {"type": "configure", "settings": {"test_share": dice.choice([0, 0.3]), "seed": dice.randrange(3)}},
+        {"type": "configure", "settings": {"criterion": dice.choice(["gini", "entropy", "error"])}},
+        *[{"type": "set_cell", "row": dice.randrange(40), "column": column, "value": "3"}] * edits,
+    ]
+    student.attempt(**dice.choice(commands))
+    student.document = student.get()
+
+
+def own_figures(student):
+    root = student.nodes["r"]
+    return {
+        "leaves": len(student.leaves),
+        "train": student.get("/evaluation")["train"]["score"],
+        "short": f"{student.correct}/{root['rows']}",
+        "split": root["split"],
+        "gain": root["gain"],
+        "rows": student.get("/rows"),
+    }
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_students_do_the_teacher_sees_the_figures_that_they_see(api, new_browser, seed):
+    dice, is_sealed = random.Random(seed), seed % 2 == 1
+    lines = [
+        f"{dice.randrange(9)},{dice.choice(['', *range(9)])},{dice.choice('pqrs')},{dice.choice('AABC')}"
+        for _ in range(80)
+    ]
+    options = {"sealed_share": 0.25} if is_sealed else {"may_edit": True}
+    room = Room(api.open(text="a,b,c,y\n" + "\n".join(lines)), **options)
+    students, counted = [room.join(str(seat)) for seat in range(1, 9)], {}
+    first_rows = students[0].get("/rows")
+    for seat, student in enumerate(students, 1):
+        for move in range(8):
+            play(student, dice, edits=not is_sealed)
+            if move == 5 and seat % 2:
+                student.request("POST", "/hand-in")
+                counted[seat] = own_figures(student)
+        counted.setdefault(seat, own_figures(student))
+    if is_sealed:
+        room.do("open_sealed")
+        for student in students:
+            play(student, dice, edits=False)
+    page, documents, sheet = board(new_browser, room), room.get().json()["students"], sheet_of(room)
+    cuts, results = chosen_cuts(page), results_of(board(new_browser, room, "?view=results"))
+    assert set(cuts) == {seat for seat, own in counted.items() if own["split"]}
+    for seat, own in counted.items():
+        document, row, split = documents[seat - 1], sheet[seat - 1], own["split"]
+        assert document["leaves"] == int(row["leaves"]) == int(results[seat].split()[0]) == own["leaves"]
+        assert document["train"] == own["train"]
+        assert float(row["training score"]) == pytest.approx(own["train"], abs=5e-5)
+        assert float(results[seat].split()[1][:-1]) == pytest.approx(100 * own["train"], abs=0.051)
+        assert thumb_of(page, seat).split()[1] == own["short"]
+        marks = [document["other_rows"], row["different rows"] == "1", "different rows" in results[seat]]
+        assert marks == [own["rows"] != first_rows] * 3
+        if split:
+            assert cuts[seat][1] == figure(own["gain"])
+            assert ("different rows" in cuts[seat][2]) == (own["rows"] != first_rows)
+            question = split["column"] + (f" < {split['threshold']:g}" if "threshold" in split else "")
+            assert cuts[seat][0].startswith(question)
+            assert row["first split"].startswith(question)
+        if is_sealed:
+            theirs = text_of(holding(new_browser(), students[seat - 1].key).get(f"/s/{document['session']}"))
+            train, sealed, right, rows = re.search(
+                r"training (\S+), sealed (\S+) \((\d+) of (\d+)\)", theirs
+            ).groups()
+            assert re.findall(r"\S+%", results[seat])[:2] == [train, sealed]
+            assert document["sealed"] == int(right) / int(rows)
+            assert float(row["sealed score"]) == pytest.approx(int(right) / int(rows), abs=5e-5)
+
+
+def test_the_greedy_trees_cut_from_one_are_those_that_growth_gives(api, new_browser):
+    room = Room(api.open(sample="titanic").configure(max_depth=64), sealed_share=0.3)
+    for leaves in range(1, 11):
+        room.join(str(leaves)).do("grow", max_leaves=leaves)
+    grown = {each["leaves"]: 100 * each["sealed"] for each in room.do("open_sealed")}
+    ((_, *lines),) = tables_of(board(new_browser, room, "?view=results"))
+    assert {int(size): float(score[:-1]) for size, score in lines} == pytest.approx(grown, abs=0.051)
+
+
+def test_jobs_give_a_large_class_the_same_results(api, new_browser, monkeypatch):
+    room = Room(api.open(sample="penguins"), sealed_share=0.3)
+    for leaves in 2, 3, 4:
+        room.join(str(leaves)).do("grow", max_leaves=leaves)
+    students, page = room.do("open_sealed"), text_of(board(new_browser, room, "?view=results"))
+    known.clear(), derived.clear()
+    for name in "web.standings.QUICK_COST", "session.sealing.QUICK_COST":
+        monkeypatch.setattr("wakagi." + name, 0)
+    monkeypatch.setattr("wakagi.web.classroom.standings._BATCH_COST", 20_000)
+    # Only a job's own process can now score a tree.
+    monkeypatch.delattr("wakagi.classroom.hidden_test_set.Exam.mark")
+    assert room.get().json()["students"] == students
+    assert text_of(board(new_browser, room, "?view=results")) == page
+
+
+def test_results_leave_out_a_student_who_predicts_something_else(api, new_browser):
+    room = Room(api.open(PRICES, target="kind"), may_edit=True)
+    room.join("1").do("grow")
+    room.join("2").do("set_target", column="price", task="regression")
+    text = text_of(board(new_browser, room, "?view=results"))
+    assert "#1 2 100% Left out, because they predict something else: 1" in text
+
+
+def test_results_list_hand_ins_and_reasons_but_no_hidden_score(api, new_browser):
+    room = Room(api.open(sample="iris"), hide_gains=True)
+    room.join("1")
+    room.join("2").do("split", node="r", split=SEPAL).request("POST", "/hand-in", json={"reason": "Wide."})
+    text = text_of(board(new_browser, room, "?view=results"))
+    assert "Handed in: 1 of 2. name leaves handed in #1 1 #2 2 ✓ Wide." in text
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_no_confirmation_starts_with_a_name_which_htmx_might_run(api, new_browser, language):
+    room = Room(api.open(sample="iris"), show_names=True)
+    room.join("js:1")
+    page = board(new_browser, room, "?view=settings", **{"accept-language": language}).text
+    named = [text for text in map(html.unescape, re.findall('hx-confirm="(.*?)"', page)) if "js:1" in text]
+    assert (f'lang="{language}"' in page[:50], [text.startswith("js:") for text in named]) == (
+        True,
+        [False] * 2,
+    )
+
+
+def test_a_student_past_the_last_step_has_finished(app, new_browser):
+    teacher = new_browser()
+    path = teacher.post("/lessons", data={"lesson": "first-tree", "room": True}).headers["location"]
+    code = "".join(re.search(r"<span>(\w{3})</span><span>(\w{3})", teacher.get(path).text).groups())
+    seat = new_browser().post("/j", data={"code": code, "name": "1"}).headers["location"]
+    steps = len(lessons()["first-tree"].steps)
+    for step, caption in ((steps - 1, f"Lesson step {steps}"), (steps, "Finished")):
+        app.state.services.sessions.note(seat.removeprefix("/s/"), lesson_step=step)
+        assert caption in text_of(teacher.get(path))
+
+
+def test_a_student_is_told_both_scores_of_a_regression_tree(api, new_browser):
+    room = Room(api.open(sample="cars"), sealed_share=0.5)
+    student = room.join("1").do("split", node="r")
+    (marks,) = room.do("open_sealed")
+    text = text_of(holding(new_browser(), student.key).get(f"/s/{student.id}"))
+    told = re.search(r"\(2 leaves\): training RMSE ([\d.]+), sealed RMSE ([\d.]+)", text).groups()
+    assert list(map(float, told)) == pytest.approx([marks["train"], marks["sealed"]], abs=0.01)
+
+
+def test_only_dots_that_collide_are_moved_apart():
+    plot = score_plot([0, 6], [0.5, 1], shares=True)
+    left, right, *others = side_by_side(plot, [2, 2, 2, 5], [0.9, 0.9, 0.6, 0.9]).tolist()
+    assert (1.6 < left < 2 < right < 2.4, others) == (True, [2, 5])
+
+
+def test_score_ticks_stay_within_what_a_score_can_be():
+    def labels(scores, shares):
+        return [label for _, label in score_plot([1, 2], scores, shares=shares).y_ticks]
+
+    assert labels([0, 1], True) == ["0%", "50%", "100%"]
+    assert labels([0.5, 2000], True) == ["0%"]
+    assert labels([0, 8000], False) == ["0", "2,000", "4,000", "6,000", "8,000"]
+
+
+def test_the_pruning_picture_outlives_the_cached_tree(api, new_browser, monkeypatch):
+    iris = api.open(sample="iris").do("grow")
+    browser, address = holding(new_browser(), iris.key), f"/s/{iris.id}/evaluate?view=prune&step=2"
+    first, get = browser.get(address).text, derived.get
+    monkeypatch.setattr(
+        type(derived),
+        "get",
+        lambda _, key, make, *rest: make() if key[0] == "tree" else get(key, make, *rest),
+    )
+    assert browser.get(address).text.count(" fallen") == first.count(" fallen") > 0
