@@ -6,7 +6,7 @@ from starlette.testclient import TestClient
 
 from tests.api import Api
 from tests.server import Server
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 
@@ -46,7 +46,7 @@ def database(request, new_database):
 @pytest.fixture(scope="session")
 def app(request, new_database):
     """On SQLite, unless the test's module is marked `on_both_databases`."""
-    return create_app(Settings(database=new_database(getattr(request, "param", "sqlite"))))
+    return create_app(ServerSettings(database=new_database(getattr(request, "param", "sqlite"))))
 
 
 @pytest.fixture(scope="session")

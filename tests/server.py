@@ -11,13 +11,13 @@ import httpx2
 from starlette.testclient import TestClient
 
 from tests.api import Api
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 
 @contextmanager
 def serving(database, **settings):
-    with TestClient(create_app(Settings(database=database, **settings))) as client:
+    with TestClient(create_app(ServerSettings(database=database, **settings))) as client:
         yield Api(client)
 
 

@@ -4,7 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 
 ROOT = Path(__file__).parents[1]
 
@@ -26,4 +26,6 @@ def test_a_wheel_serves_the_app_from_outside_the_checkout(tmp_path, own_server):
 
 def test_every_setting_is_documented():
     manual = (ROOT / "docs" / "deployment.md").read_text("utf-8")
-    assert [name for name in Settings.model_fields if f"`--{name.replace('_', '-')}" not in manual] == []
+    assert [
+        name for name in ServerSettings.model_fields if f"`--{name.replace('_', '-')}" not in manual
+    ] == []

@@ -18,7 +18,7 @@ from pathlib import Path
 import pytest
 
 import wakagi
-from wakagi.messages import Refusal
+from wakagi.errors import UserError
 from wakagi.table.edits.apply import AddColumn, SetCell, SetCells, SetColumn, empty_table
 from wakagi.table.edits.new import make_edit
 from wakagi.table.reading import read_table
@@ -122,7 +122,7 @@ def slow_patterns():
 
 
 def read_and_edit(text):
-    with suppress(Refusal):
+    with suppress(UserError):
         read_table(text).notices  # noqa: B018
     table, _ = make_edit(empty_table(["a", "b"], 1), SetColumn(column="b", kind="number"))
     cell = max(text.split("\n"), key=len)[:10_000]
@@ -132,7 +132,7 @@ def read_and_edit(text):
         SetCells(row=-1, column="a", text=text),
         AddColumn(name=cell),
     ):
-        with suppress(Refusal):
+        with suppress(UserError):
             make_edit(table, edit)[0].notices  # noqa: B018
 
 

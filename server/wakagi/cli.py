@@ -21,13 +21,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp
 
 from wakagi import maintenance
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.store.database import Database
 
 
 def _parser() -> argparse.ArgumentParser:
     shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
-    for name, field in Settings.model_fields.items():
+    for name, field in ServerSettings.model_fields.items():
         action = "store_true" if field.annotation is bool else "store"
         shared.add_argument("--" + name.replace("_", "-"), action=action, help=field.description)
     description = "Serves Wakagi. Each option is also a WAKAGI_* environment variable."
@@ -52,10 +52,10 @@ def main() -> None:
     parser = _parser()
     given = parser.parse_args()
     # Worker processes build their own settings, from the environment.
-    for name in Settings.model_fields.keys() & vars(given).keys():
+    for name in ServerSettings.model_fields.keys() & vars(given).keys():
         os.environ[f"WAKAGI_{name.upper()}"] = str(getattr(given, name))
     try:
-        settings = Settings()
+        settings = ServerSettings()
         with closing(Database(settings.database)) as database:
             match given.command:
                 case None:
@@ -95,7 +95,7 @@ def _stop_after(parent: BaseProcess) -> None:
     signal.raise_signal(signal.SIGTERM)
 
 
-def _serve(settings: Settings) -> None:
+def _serve(settings: ServerSettings) -> None:
     first, *others = settings.addresses()
     print(f"Wakagi is at {first}", *(f"       and {url}" for url in others), sep="\n")
     if settings.classroom:

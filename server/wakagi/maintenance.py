@@ -16,7 +16,7 @@ from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError, OperationalError
 
 from wakagi.messages import printable
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.store import maintenance
 from wakagi.store.blobs import Blobs
 from wakagi.store.database import Database
@@ -43,7 +43,7 @@ def _open_existing(database: Database) -> None:
     database.migrate()
 
 
-def _list(works: list[maintenance.Work]) -> None:
+def _list(works: list[maintenance.StoredWork]) -> None:
     for work in works:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(work.updated))
         # Users' text must not steer the terminal.
@@ -51,7 +51,7 @@ def _list(works: list[maintenance.Work]) -> None:
         print(f"{work.id}  {when}  {work.kind:<7}  {label}")
 
 
-def recover(database: Database, settings: Settings, ids: list[str]) -> None:
+def recover(database: Database, settings: ServerSettings, ids: list[str]) -> None:
     _open_existing(database)
     works = maintenance.all_work(database)
     if not ids:

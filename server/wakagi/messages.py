@@ -23,34 +23,6 @@ class Message:
         return self.text % self.values
 
 
-class Refusal(Exception):
-    """The request is understood and cannot be done."""
-
-    def __init__(self, message: Message) -> None:
-        super().__init__(message)
-        self.message = message
-
-
-class Forbidden(Refusal):
-    """The caller lacks the right."""
-
-
-class Unknown(Refusal):
-    """The thing asked for does not exist."""
-
-
-class Stale(Refusal):
-    """The request was made on an older revision."""
-
-
-class TooLarge(Refusal):
-    """The request is past a stated limit."""
-
-
-class Busy(Refusal):
-    """Too much is being asked at once; the same request may succeed later."""
-
-
 def printable(text: str) -> str:
     """Users' text without control characters, for a title, a header or a terminal."""
     return "".join(filter(str.isprintable, text))

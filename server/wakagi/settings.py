@@ -21,7 +21,7 @@ def _usual_database() -> str:
     return URL.create("sqlite", database=str(file)).render_as_string()
 
 
-class Settings(BaseSettings):
+class ServerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WAKAGI_", env_ignore_empty=True)
 
     host: str = Field("127.0.0.1", description="the address to listen on")

@@ -19,7 +19,7 @@ document.addEventListener("keydown", (event) => {
 
 // A morph changes a menu's `selected` attributes, which a menu that was used no longer follows.
 whenDrawn((ctx) => {
-  if (!ctx || !byId("pulse")) return;
+  if (!ctx || !byId("version")) return;
   for (const select of document.querySelectorAll("#stage select")) {
     select.value = (select.querySelector("[selected]") ?? select.options[0])?.value;
   }

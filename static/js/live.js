@@ -1,4 +1,4 @@
-// Follows the server's pulse, three numbers that only rise, and redraws when the page has fallen behind it.
+// Follows the server's version, three numbers that only rise, and redraws when the page has fallen behind it.
 import { byId } from "./dom.js";
 import { setBroken } from "./network.js";
 import { getInTurn, pageAddress, revisionIn, whenIdle } from "./queue.js";
@@ -15,7 +15,7 @@ export const holdUpdatesWhile = (test) => holds.push(test);
 
 function isBehind() {
   if (latest === "gone") return true;
-  const shown = byId("pulse").dataset.pulse.split(".");
+  const shown = byId("version").dataset.version.split(".");
   return latest.split(".").some((part, index) => Number(part) > Number(shown[index]));
 }
 
@@ -30,13 +30,13 @@ function catchUp() {
 
 const refresh = () => getInTurn(pageAddress, { unasked: true });
 
-/** A browser has only six connections to a server, so a hidden tab holds none. A new stream starts with the pulse. */
+/** A browser has only six connections to a server, so a hidden tab holds none. A new stream starts with the version. */
 function listenIfVisible() {
   stream?.close();
   clearTimeout(reconnection);
   if (document.hidden) return;
   stream = new EventSource(byId("live").dataset.address);
-  stream.addEventListener("pulse", ({ data }) => {
+  stream.addEventListener("version", ({ data }) => {
     latest = data;
     setBroken("live", false);
     catchUp();
@@ -57,7 +57,7 @@ if (byId("live")) {
 }
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
-  if (stream?.readyState === EventSource.OPEN) ctx.wasCurrent = revisionIn(latest) <= revisionIn(byId("pulse").dataset.pulse);
+  if (stream?.readyState === EventSource.OPEN) ctx.wasCurrent = revisionIn(latest) <= revisionIn(byId("version").dataset.version);
 });
 
 // Deleting a tree ends its stream too, and a reload would overtake the way to the next page.

@@ -37,7 +37,7 @@ export async function drawWithin(ctx, address) {
 }
 
 const screenAt = async (address, { request }) => (await answerTo(address, { ...request, method: "GET", body: null })).response;
-export const revisionIn = (pulse) => Number(pulse?.split(".")[1]);
+export const revisionIn = (version) => Number(version?.split(".")[1]);
 
 /** Takes the address and the command from the controls as they are drawn now. False if they have gone. */
 function followControls({ request, controlId, buttonId, fields = [] }) {
@@ -60,14 +60,14 @@ function followControls({ request, controlId, buttonId, fields = [] }) {
 async function screenAfterOwnWrite(ctx) {
   const address = new URL(ctx.request.action, location.href);
   const response = await screenAt(address.pathname === location.pathname ? address : pageAddress(), ctx);
-  const pulse = (await response.clone().text()).match(/<h1 [^>]*data-pulse="([\d.]+)"/)?.[1];
+  const version = (await response.clone().text()).match(/<h1 [^>]*data-version="([\d.]+)"/)?.[1];
   const isCommand = ctx.request.body?.has("command");
-  return !isCommand || revisionIn(pulse) === ctx.request.headers["Wakagi-Revision"] + 1 ? response : null;
+  return !isCommand || revisionIn(version) === ctx.request.headers["Wakagi-Revision"] + 1 ? response : null;
 }
 
 async function send(ctx) {
   if (!followControls(ctx) || (await ctx.prepare?.(ctx)) === false) throw new DOMException("Dropped", "AbortError");
-  if (byId("pulse")) ctx.request.headers["Wakagi-Revision"] = revisionIn(byId("pulse").dataset.pulse);
+  if (byId("version")) ctx.request.headers["Wakagi-Revision"] = revisionIn(byId("version").dataset.version);
   const { response, wasResent } = await answerTo(ctx.request.action, ctx.request);
   if (response.status !== 409) return response;
   if (ctx.survivesConflict) return (await drawWithin(ctx, pageAddress())) ? send(ctx) : response;

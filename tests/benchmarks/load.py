@@ -53,7 +53,7 @@ class Browser:
     async def listen(self, heard=lambda: None):
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         writer.write(self._head("GET", self.path + "/live"))
-        await reader.readuntil(b"pulse")
+        await reader.readuntil(b"version")
 
         async def keep_listening():
             try:
@@ -163,14 +163,14 @@ def room(report):
         )
         await asyncio.gather(*(each.act("undo") for each in students))
 
-        # The board's pulse counts every command, so it says how many of them a drawing includes.
+        # The board's version counts every command, so it says how many of them a drawing includes.
         moved, done, lags = asyncio.Event(), [], []
         await teacher.listen(moved.set)
 
         async def counted_board():
             return int(
                 re.search(
-                    rb'data-pulse="\d+\.\d+\.(\d+)', zlib.decompress(await teacher.send(teacher.path), 31)
+                    rb'data-version="\d+\.\d+\.(\d+)', zlib.decompress(await teacher.send(teacher.path), 31)
                 )[1]
             )
 

@@ -13,10 +13,10 @@ TIMED_CLICK = """selector => new Promise(done => {
   const painted = () =>
     new Promise(go => requestAnimationFrame(() => setTimeout(() => go(performance.now() - began))));
   const address = () => document.querySelector("#grow").dataset.address;
-  const pulse = () => document.querySelector("#pulse").dataset.pulse;
-  const [before, began] = [address() + pulse(), performance.now()];
+  const version = () => document.querySelector("#version").dataset.version;
+  const [before, began] = [address() + version(), performance.now()];
   const watcher = new MutationObserver(async () => {
-    if (address() + pulse() === before) return;
+    if (address() + version() === before) return;
     watcher.disconnect();
     const first = await painted();
     let last = first;

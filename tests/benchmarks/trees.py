@@ -15,11 +15,11 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tests.benchmarks.measure import SIZES, as_csv, made_up, race
 from wakagi.tree.data import Dataset, Variable
 from wakagi.tree.ensembles.forest import Plan, grow_forest
-from wakagi.tree.ensembles.voting import judge_forest
+from wakagi.tree.ensembles.voting import evaluate_forest
 from wakagi.tree.evaluation.cross_validation import depth_curve
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import grow_levels
-from wakagi.tree.node_search import Offers
+from wakagi.tree.node_search import NodeSearch
 from wakagi.tree.rules import Rules
 
 RPART = """
@@ -58,7 +58,7 @@ def curves(report):
     for rows, columns in SIZES:
         xs, ys = made_up(rows, columns)
         ours, theirs = race(
-            partial(Offers, prepare(xs, ys), Rules(), np.arange(rows)),
+            partial(NodeSearch, prepare(xs, ys), Rules(), np.arange(rows)),
             partial(DecisionTreeClassifier(max_depth=1).fit, xs, ys),
         )
         report.ratio(
@@ -141,7 +141,7 @@ def forests(report):
         )
         report.ratio(f"100-tree forest, {rows:,}×{columns}", ours, "scikit-learn", theirs)
         ours, theirs = race(
-            partial(judge_forest, prepare(xs, ys), Rules(), every, every[:0], plan, None, lambda _: None),
+            partial(evaluate_forest, prepare(xs, ys), Rules(), every, every[:0], plan, None, lambda _: None),
             lambda xs=xs, ys=ys: RandomForestClassifier(100, oob_score=True).fit(xs, ys).score(xs, ys),
         )
         report.ratio("  with its training and out-of-bag scores", ours, "scikit-learn", theirs)

@@ -47,7 +47,7 @@ def storage(tab):
 
 
 def revision(tab):
-    return int(tab.settle()("#pulse").get_attribute("data-pulse").split(".")[1])
+    return int(tab.settle()("#version").get_attribute("data-version").split(".")[1])
 
 
 def type_at_random(tab, seed, network):

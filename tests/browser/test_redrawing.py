@@ -53,7 +53,7 @@ def click_at_random(tab, seed, rounds):
             tab.page.evaluate(PRESS, [draw.choice(CONTROLS), draw.random()])
             tab.settle()
         assert_a_reload_changes_nothing(tab)
-    assert int(tab("#pulse").get_attribute("data-pulse").split(".")[1]) > rounds
+    assert int(tab("#version").get_attribute("data-version").split(".")[1]) > rounds
 
 
 @pytest.mark.parametrize("sample", ["penguins", "cars"])

@@ -8,9 +8,10 @@ import psutil
 import pytest
 
 from tests.server import eventually
+from wakagi.errors import TooLarge, UserError
 from wakagi.jobs import processes
 from wakagi.jobs.processes import ProcessRunner
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.messages import Message
 from wakagi.web.core.errors import explain
 
 
@@ -23,7 +24,7 @@ def imported(progress):
 
 
 def refusing(progress):
-    raise Refusal(Message("No."))
+    raise UserError(Message("No."))
 
 
 def stuck(progress):
@@ -98,7 +99,7 @@ def test_no_process_starts_until_a_job_needs_it():
 
 def test_one_process_does_job_after_job_even_after_a_refusal(runner):
     first = run(runner, process_id)
-    with pytest.raises(Refusal, match="No"):
+    with pytest.raises(UserError, match="No"):
         run(runner, refusing)
     assert run(runner, process_id) == first != os.getpid()
 

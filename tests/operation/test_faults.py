@@ -113,8 +113,8 @@ def test_a_database_that_goes_away_gets_a_clear_message_and_streams_outlive_it(
     with server.client() as client, admin.connect() as connection:
         session = Api(client).open(sample="iris")
         with client.stream("GET", f"/s/{session.id}/live") as stream:
-            pulses = (line for line in stream.iter_lines() if line.startswith("data"))
-            assert next(pulses) == "data: 0.0.0"
+            versions = (line for line in stream.iter_lines() if line.startswith("data"))
+            assert next(versions) == "data: 0.0.0"
             connection.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
             connection.exec_driver_sql(
                 f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
@@ -127,7 +127,7 @@ def test_a_database_that_goes_away_gets_a_clear_message_and_streams_outlive_it(
             assert eventually(lambda: "Live updates are waiting" in server.log.read_text())
             connection.exec_driver_sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
             session.do("grow")
-            assert next(pulses) == "data: 0.1.0"
+            assert next(versions) == "data: 0.1.0"
     assert session.id not in server.log.read_text()
 
 
@@ -162,7 +162,7 @@ def test_a_slow_listener_gets_only_the_latest_and_a_vanished_one_leaves_nothing(
         assert await anext(slow) == "0.50.0"
         await slow.aclose()
         polling.cancel()
-        assert (hub.listeners, hub._pulses) == ({}, {})
+        assert (hub.listeners, hub._versions) == ({}, {})
 
     asyncio.run(scenario())
 

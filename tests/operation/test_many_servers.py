@@ -136,13 +136,13 @@ def test_servers_start_together_and_share_sessions_rooms_and_live_updates(own_se
             client.stream("GET", f"/r/{room.id}/live") as board,
             client.stream("GET", f"/s/{student.id}/live") as tree,
         ):
-            pulses = [
+            versions = [
                 (line for line in stream.iter_lines() if line.startswith("data")) for stream in (board, tree)
             ]
-            assert list(map(next, pulses)) == ["data: 0.0.2", "data: 0.0.0"]
+            assert list(map(next, versions)) == ["data: 0.0.2", "data: 0.0.0"]
             for revision in (1, 2, 3):
                 student.do("grow", one_step=True)
-                assert list(map(next, pulses)) == [f"data: 0.0.{2 + revision}", f"data: 0.{revision}.0"]
+                assert list(map(next, versions)) == [f"data: 0.0.{2 + revision}", f"data: 0.{revision}.0"]
         answers = set()
         for server in servers:
             with server.client(headers=student.headers) as direct:

@@ -8,7 +8,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.api import Session
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 FORMATS = sorted((Path(__file__).parent / "formats").iterdir())
@@ -34,7 +34,7 @@ def shown(session):
 
 def test_a_stored_database_opens_with_its_history_and_rooms(folder, tmp_path):
     expected, database = expected_of(folder), shutil.copy(folder / "wakagi.db", tmp_path)
-    with TestClient(create_app(Settings(database=f"sqlite:///{database}"))) as client:
+    with TestClient(create_app(ServerSettings(database=f"sqlite:///{database}"))) as client:
         session, room = Session(client, expected["session"]), expected["room"]
         assert holds(shown(session), expected["now"])
         assert holds(shown(session.do("redo")), expected["redone"])

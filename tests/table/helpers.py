@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from wakagi.messages import Refusal
+from wakagi.errors import UserError
 from wakagi.table.edits.apply import apply_edit
 from wakagi.table.reading import ReadOptions, read_table
 
@@ -42,7 +42,7 @@ def press(table, button, source=None):
     return apply_edit(table, change)
 
 
-def refusal(function, *arguments, kind=Refusal, **options):
+def refusal(function, *arguments, kind=UserError, **options):
     with pytest.raises(kind) as caught:
         function(*arguments, **options)
     return repr(caught.value.message)

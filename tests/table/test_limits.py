@@ -1,7 +1,7 @@
 import pytest
 
 from tests.table.helpers import content, refusal
-from wakagi.messages import TooLarge
+from wakagi.errors import TooLarge
 from wakagi.table.edits.apply import AddColumn, AddRows, DeleteRows, SetCell, SetCells, SetColumn, apply_edit
 from wakagi.table.edits.new import make_edit
 from wakagi.table.kinds.cells import Style

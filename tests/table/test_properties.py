@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.table.helpers import content, xlsx
-from wakagi.messages import Refusal
+from wakagi.errors import UserError
 from wakagi.table.edits.apply import SetCells, SetColumn, apply_edit
 from wakagi.table.reading import ReadOptions, read_table
 from wakagi.table.storage import dump_table, load_table
@@ -58,7 +58,7 @@ def test_random_tables_in_random_dialects_read_back_the_same(
 
 
 def survives(source, options):
-    with suppress(Refusal):
+    with suppress(UserError):
         table = read_table(source, options)
         assert all(len(column.cells) == table.rows > 0 for column in table.columns)
         assert len(content(table)) == len(table.columns) > 0

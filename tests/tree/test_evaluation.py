@@ -13,7 +13,7 @@ from wakagi.session.sources.samples import sample_source
 from wakagi.table.limits import Limits
 from wakagi.tree.ensembles.draws import bootstrap, derive, draw_columns
 from wakagi.tree.ensembles.forest import Plan, grow_batch, usual_columns
-from wakagi.tree.ensembles.voting import judge_forest
+from wakagi.tree.ensembles.voting import evaluate_forest
 from wakagi.tree.evaluation.cross_validation import depth_curve
 from wakagi.tree.evaluation.pruning import pruning_of
 from wakagi.tree.evaluation.scores import losses, node_losses, score
@@ -216,7 +216,7 @@ def test_the_out_of_bag_score_is_within_noise_of_scikit_learns(sample, noise):
         np.arange(len(ys)),
     )
     plan = Plan(200, usual_columns(data), 1, 64, 0)
-    ours = judge_forest(data, rules, rows, rows[:0], plan, None, quietly)
+    ours = evaluate_forest(data, rules, rows, rows[:0], plan, None, quietly)
     kind = RandomForestClassifier if data.class_count else RandomForestRegressor
     peer = kind(200, max_features=plan.columns, oob_score=True, random_state=0).fit(xs.T, ys)
     expected = peer.oob_score_ if data.class_count else np.sqrt(np.mean((peer.oob_prediction_ - ys) ** 2))

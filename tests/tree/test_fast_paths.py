@@ -11,11 +11,11 @@ from tests.tree.problems import CRITERIA, dataset, grown, random_problem
 from wakagi.tree import arrays, fitted
 from wakagi.tree.data import BLANK_RANK, Variable
 from wakagi.tree.ensembles.forest import Plan, grow_batch
-from wakagi.tree.evaluated_split import try_split
+from wakagi.tree.evaluated_split import evaluate_split
 from wakagi.tree.fitted import Tree
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import steps_of
-from wakagi.tree.node_search import Offers, best_splits
+from wakagi.tree.node_search import NodeSearch, best_splits
 from wakagi.tree.rules import Rules
 from wakagi.tree.search import groupings, scan, sorted_columns
 from wakagi.tree.search.grid import grid_points
@@ -98,9 +98,11 @@ def test_categories_summed_cell_by_cell_equal_brute_force(criterion, monkeypatch
 def test_curves_of_hundreds_of_classes_are_the_same_from_pairs_as_from_counts(monkeypatch):
     draw = np.random.default_rng(0)
     data = dataset({"x0": draw.normal(size=2000).round(2)}, draw.integers(300, size=2000).tolist())
-    from_pairs = Offers(data, Rules(), np.arange(2000)).curve("x0").gains
+    from_pairs = NodeSearch(data, Rules(), np.arange(2000)).curve("x0").gains
     monkeypatch.setattr(scan, "FEWEST_CLASSES", 1000)
-    assert from_pairs == pytest.approx(Offers(data, Rules(), np.arange(2000)).curve("x0").gains, abs=1e-13)
+    assert from_pairs == pytest.approx(
+        NodeSearch(data, Rules(), np.arange(2000)).curve("x0").gains, abs=1e-13
+    )
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "variance"])
@@ -110,7 +112,7 @@ def test_padding_a_nodes_categories_changes_none_of_its_groupings(criterion, mon
     data = dataset({"c": [f"{code:02}" for code in codes]}, ys.tolist(), criterion)
     nodes = [np.sort(draw.choice(900, size, replace=False)) for size in range(4, 90)]
     for rules in Rules(criterion), Rules(criterion, min_rows_leaf=3):
-        alone = [Offers(data, rules, rows).best for rows in nodes]
+        alone = [NodeSearch(data, rules, rows).best for rows in nodes]
         for block in arrays.BLOCK, 5:
             monkeypatch.setattr(groupings, "BLOCK", block)
             together = best_splits(data, rules, nodes)
@@ -126,7 +128,7 @@ def test_the_grid_is_exact_where_its_points_touch_values(offset, unit):
         steps = [-48, 48, *(draw.randint(-48, 48) for _ in range(25))]
         xs = [float(f"{offset + step * unit:.16g}") for step in steps]
         ys = [draw.randrange(2) for _ in xs]
-        offers = Offers(dataset({"x": xs}, ys), Rules(cuts="grid"), np.arange(len(xs)))
+        offers = NodeSearch(dataset({"x": xs}, ys), Rules(cuts="grid"), np.arange(len(xs)))
         exact = sorted(Fraction(repr(x)) for x in xs)
         points = [exact[0] + step * (exact[-1] - exact[0]) / 24 for step in range(1, 25)]
         expected = [sum(value < point for value in exact) for point in points]
@@ -142,7 +144,7 @@ def test_a_trial_is_the_tree_of_its_one_cut_even_with_repeats_or_an_empty_side(c
         rows = np.array(sorted(draw.choices(range(len(ys)), k=len(ys))))
         for name in (name for name in columns if name.startswith("x")):
             cut = Cut(name, draw.choice([-9, 0, 2, 5, 20]), draw.randrange(2))
-            trial, tree = try_split(data, criterion, rows, cut), Tree(data, rows, criterion, {"r": cut})
+            trial, tree = evaluate_split(data, criterion, rows, cut), Tree(data, rows, criterion, {"r": cut})
             assert figures(trial.node) == figures(tree.root)
             assert trial.branches.tolist() == (tree.leaf_of - 1).tolist()
 

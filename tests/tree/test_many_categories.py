@@ -10,7 +10,7 @@ import pytest
 from tests.tree import reference
 from tests.tree.problems import dataset
 from wakagi.tree.data import Dataset, Variable
-from wakagi.tree.node_search import Offers, best_splits
+from wakagi.tree.node_search import NodeSearch, best_splits
 from wakagi.tree.rules import Rules
 from wakagi.tree.splits import Grouping
 
@@ -63,4 +63,4 @@ def test_the_search_of_a_thousand_categories_and_fifty_classes_needs_little_memo
     target = rows // 1000 if all_tie else np.random.default_rng(0).integers(50, size=len(rows))
     variable = Variable.of_categories(rows % 1000, names)
     data = Dataset({f"c{index}": variable for index in range(6)}, target, 50)
-    assert peak_megabytes(lambda: Offers(data, Rules(), rows)) < 60
+    assert peak_megabytes(lambda: NodeSearch(data, Rules(), rows)) < 60

@@ -7,10 +7,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tests.tree import reference
 from tests.tree.problems import CRITERIA, dataset, grown, random_problem
 from wakagi.tree import arrays
-from wakagi.tree.evaluated_split import place_blanks, try_split
+from wakagi.tree.evaluated_split import evaluate_split, place_blanks
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import best_first
-from wakagi.tree.node_search import Offers, best_splits
+from wakagi.tree.node_search import NodeSearch, best_splits
 from wakagi.tree.rules import Rules
 from wakagi.tree.search.thresholds import midpoints
 from wakagi.tree.splits import Cut, Grouping, branch_count, preorder_key
@@ -25,14 +25,14 @@ def test_every_offer_and_curve_equals_brute_force(criterion):
             continue
         slack = 1e-9 * reference.impurity(ys, criterion)
         offers, best = reference.search(columns, ys, rules)
-        found = Offers(data, rules, rows)
+        found = NodeSearch(data, rules, rows)
         assert {name: offer.split for name, offer in found.by_column.items()} == {
             name: split for name, (split, _) in offers.items()
         }, seed
         assert (found.best and found.best.split) == (best and best[0]), seed
         for name, (split, gain) in offers.items():
             assert found.by_column[name].gain == pytest.approx(gain, abs=slack)
-            assert try_split(data, criterion, rows, split).node.gain == pytest.approx(gain, abs=slack)
+            assert evaluate_split(data, criterion, rows, split).node.gain == pytest.approx(gain, abs=slack)
             expected = reference.candidates(name, columns[name], ys, rules)
             if isinstance(split, Cut):
                 curve = found.candidates(name)
@@ -67,7 +67,7 @@ def test_a_part_of_a_table_is_searched_as_if_it_were_the_whole(criterion):
         for rows, together in zip(parts, best_splits(data, rules, parts), strict=True):
             part = {name: [xs[row] for row in rows] for name, xs in columns.items()}
             _, best = reference.search(part, [ys[row] for row in rows], rules)
-            alone = Offers(data, rules, rows).best
+            alone = NodeSearch(data, rules, rows).best
             assert (alone and alone.split) == together.split == (best and best[0])
 
 
@@ -98,7 +98,7 @@ def test_ordering_thirteen_categories_finds_the_best_grouping_of_two_classes_or_
     draw = random.Random(criterion)
     xs = list("abcdefghijklm") * 2
     ys = [draw.randrange(2) for _ in xs]
-    offers = Offers(dataset({"c": xs}, ys, criterion), Rules(criterion), np.arange(len(xs)))
+    offers = NodeSearch(dataset({"c": xs}, ys, criterion), Rules(criterion), np.arange(len(xs)))
     split, gain = reference.search({"c": xs}, ys, Rules(criterion))[1]
     assert (offers.best.split, offers.best.gain) == (split, pytest.approx(gain))
     assert not offers.is_approximate("c")
@@ -106,7 +106,7 @@ def test_ordering_thirteen_categories_finds_the_best_grouping_of_two_classes_or_
 
 def test_many_categories_with_many_classes_are_called_approximate_and_tie_by_first_branch():
     xs = list("abcdefghijklmno")
-    offers = Offers(dataset({"c": xs}, [0, 1, 2] * 5), Rules(), np.arange(15))
+    offers = NodeSearch(dataset({"c": xs}, [0, 1, 2] * 5), Rules(), np.arange(15))
     assert offers.best.split == Grouping("c", (tuple("abdeghjkmn"), tuple("cfilo")))
     assert offers.is_approximate("c")
 

@@ -55,7 +55,7 @@ def _mark(typed: str, key: _Key, coarsest: float) -> Answer:
         return Answer(typed, remark=Message("Type a number or a fraction.") if typed.strip() else None)
     place, shown = _last_place(typed, value), 10.0 ** -places(key.exact or key.by_calculator or coarsest)
     fine = min(place, shown)
-    allowed = place if place <= coarsest * NUDGE else fine
+    permissions = place if place <= coarsest * NUDGE else fine
 
     def is_near(target: float, unit: float) -> bool:
         return abs(value - target) <= _HALF * unit if target else value == 0
@@ -65,7 +65,7 @@ def _mark(typed: str, key: _Key, coarsest: float) -> Answer:
     slips = [(slip, remark) for slip, remark in key.slips if rounded(slip) != rounded(key.exact)]
     for targets, unit in (
         ([key.by_calculator, *key.by_steps], fine),
-        ([key.exact, key.by_calculator], allowed),
+        ([key.exact, key.by_calculator], permissions),
     ):
         if any(is_near(target, unit) for target in targets) and not any(is_near(s, unit) for s, _ in slips):
             return Answer(typed, True)
@@ -73,7 +73,7 @@ def _mark(typed: str, key: _Key, coarsest: float) -> Answer:
         return Answer(typed, remark=_MORE_DIGITS)
     # A slip may have been worked with rounded terms as well.
     slips.sort(key=lambda named: abs(value - named[0]))
-    named = (remark for slip, remark in slips if is_near(slip, allowed + 2 * 10.0 ** -places(slip)))
+    named = (remark for slip, remark in slips if is_near(slip, permissions + 2 * 10.0 ** -places(slip)))
     return Answer(typed, remark=next(named, _NOT_QUITE))
 
 

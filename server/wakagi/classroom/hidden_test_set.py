@@ -7,8 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from wakagi.jobs.job import Task
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.jobs.job import Job
+from wakagi.messages import Message
 from wakagi.session import holdout
 from wakagi.session.apply import Outcome, Source, copy
 from wakagi.session.problem import plain_number
@@ -16,7 +17,7 @@ from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Table
 from wakagi.tree.arrays import Array, Floats
-from wakagi.tree.ensembles.voting import Ballot
+from wakagi.tree.ensembles.voting import VoteCounter
 from wakagi.tree.fitted import Tree
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import best_first, grow_levels, steps_of
@@ -36,7 +37,7 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
         raise bench.obstacle
     splits = bench.state.splits if keep_splits else {}
     if splits and sealed_share:
-        raise Refusal(
+        raise UserError(
             Message("Your splits cannot be kept with a sealed test set, as they were chosen on its rows too.")
         )
     bench = bench.but(bench.state.but(splits=splits, passed_over={}, shifted=False))
@@ -54,14 +55,14 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class ScoreInterval:
     value: float  # accuracy, or RMSE
     low: float
     high: float
 
 
 @dataclass(frozen=True, eq=False)
-class Exam:
+class HiddenTestSet:
     """The sealed rows, coded as the room's own table is. No student can have edited that."""
 
     id: str  # of the sealed table
@@ -70,7 +71,7 @@ class Exam:
     is_regression: bool
 
     @classmethod
-    def of(cls, start: Workbench, sealed: Table, table_id: str) -> "Exam":
+    def of(cls, start: Workbench, sealed: Table, table_id: str) -> "HiddenTestSet":
         data, rows, classes = start.tree.data, np.arange(sealed.rows), start.problem.classes
         values = np.empty((len(data.names), sealed.rows))
         for at, (name, variable) in enumerate(zip(data.names, data.variables, strict=True)):
@@ -90,18 +91,20 @@ class Exam:
     def predictions(self, tree: Tree) -> Array:
         return tree.predictions(tree.leaves_for(self.values, np.arange(len(self.actual))))
 
-    def mark(self, predictions: Array) -> Mark:
+    def mark(self, predictions: Array) -> ScoreInterval:
         """The score, with how far it might move on another sample of this size."""
         count = len(self.actual)
         if self.is_regression:
             squares = np.square(self.actual - predictions)
             mean = float(squares.mean())
             margin = _Z * mean * float((squares / (mean or 1)).std()) / count**0.5
-            return Mark(mean**0.5, max(mean - margin, 0) ** 0.5, (mean + margin) ** 0.5)
+            return ScoreInterval(mean**0.5, max(mean - margin, 0) ** 0.5, (mean + margin) ** 0.5)
         # Wilson's interval, which stays honest at 100%.
         share, pull = float((self.actual == predictions).mean()), _Z**2 / count
         margin = (pull * share * (1 - share) + pull**2 / 4) ** 0.5
-        return Mark(share, (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull))
+        return ScoreInterval(
+            share, (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull)
+        )
 
 
 def fitting_cost(state: State, rows: int) -> int:
@@ -110,32 +113,38 @@ def fitting_cost(state: State, rows: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Yardsticks:
+class ReferenceScores:
     """What the students' trees are set beside, on the sealed rows."""
 
-    vote: Mark  # of all their trees together
+    vote: ScoreInterval  # of all their trees together
     greedy: dict[int, float]  # the algorithm's score, by its number of leaves
     nbytes = 2000
 
 
-def yardsticks_task(start: Workbench, exam: Exam, trees: list[State]) -> Task[Yardsticks]:
-    largest, rows = max(4, *(tree.leaves for tree in trees)), start.table.rows + len(exam.actual)
+def reference_scores_job(
+    start: Workbench, test_set: HiddenTestSet, trees: list[State]
+) -> Job[ReferenceScores]:
+    largest, rows = max(4, *(tree.leaves for tree in trees)), start.table.rows + len(test_set.actual)
     growing = rows * min(largest, DEEPEST) * (len(start.table.columns) + _GREEDY_SIZES)
-    return Task(
-        ("yardsticks", exam.id, start.state.digest, *(tree.digest for tree in trees)),
+    return Job(
+        ("yardsticks", test_set.id, start.state.digest, *(tree.digest for tree in trees)),
         # A fresh workbench, as a job would be sent all that this one has worked out.
-        partial(_yardsticks, start.but(start.state), exam, trees, largest),
+        partial(_yardsticks, start.but(start.state), test_set, trees, largest),
         growing + sum(fitting_cost(tree, rows) for tree in trees) <= QUICK_COST,
     )
 
 
 def _yardsticks(
-    start: Workbench, exam: Exam, trees: list[State], largest: int, progress: Callable[[float], None]
-) -> Yardsticks:
+    start: Workbench,
+    test_set: HiddenTestSet,
+    trees: list[State],
+    largest: int,
+    progress: Callable[[float], None],
+) -> ReferenceScores:
     data, rows = start.tree.data, start.tree.rows
-    ballot = Ballot(len(exam.actual), data.class_count)
+    counter = VoteCounter(len(test_set.actual), data.class_count)
     for done, state in enumerate(trees):
-        ballot.add(exam.predictions(start.but(state).tree)[None])
+        counter.add(test_set.predictions(start.but(state).tree)[None])
         progress(done / len(trees))
     # The greedy tree is grown once, and cut to each size.
     rules = start.rules._replace(max_depth=min(largest - 1, DEEPEST))
@@ -144,5 +153,5 @@ def _yardsticks(
     for size in np.unique(np.rint(np.linspace(1, largest, _GREEDY_SIZES))).astype(int).tolist():
         splits = {step.path: step.split for step in best_first(steps, [ROOT], size - 1)}
         tree = Tree(data, rows, rules.criterion, splits)
-        greedy[tree.root.leaves] = exam.mark(exam.predictions(tree)).value
-    return Yardsticks(exam.mark(ballot.result()), greedy)
+        greedy[tree.root.leaves] = test_set.mark(test_set.predictions(tree)).value
+    return ReferenceScores(test_set.mark(counter.result()), greedy)

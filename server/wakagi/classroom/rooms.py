@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field, TypeAdapter, field_validator
 
-from wakagi.messages import Forbidden, Message, Refusal, printable
+from wakagi.errors import Forbidden, UserError
+from wakagi.messages import Message, printable
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -102,7 +103,7 @@ class RoomState(Record):
             raise Forbidden(Message("The test set has been opened, so nothing more can be handed in."))
         self.check_leaves(tree)
         if self.settings.ask_reason and not reason.strip():
-            raise Refusal(Message("Write a sentence on why you chose this tree."))
+            raise UserError(Message("Write a sentence on why you chose this tree."))
 
     def check_leaves(self, tree: State) -> None:
         _keep_within(self.settings.max_leaves, tree)
@@ -113,7 +114,7 @@ class RoomState(Record):
 
     def checked(self) -> "RoomState":
         if self.sealed_table and self.settings.may_edit:
-            raise Refusal(Message("Students cannot edit the table in a room with a sealed test set."))
+            raise UserError(Message("Students cannot edit the table in a room with a sealed test set."))
         return self
 
     def for_next_class(self) -> "RoomState":
@@ -151,7 +152,7 @@ def apply_to_room(room: RoomState, command: Switch | ConfigureRoom) -> RoomState
         settings = RoomSettings.model_validate(room.settings.model_dump() | command.settings)
         return room.but(settings=settings, revealed=room.revealed and room.settings.hide_gains).checked()
     if command.type == "open_sealed" and room.sealed_table is None:
-        raise Refusal(Message("This room has no sealed test set."))
+        raise UserError(Message("This room has no sealed test set."))
     changes: dict[str, dict[str, Any]] = {
         "show_gains": {"revealed": True},
         "hide_gains": {"revealed": False, "settings": room.settings.but(hide_gains=True)},
@@ -174,13 +175,13 @@ def tidy_name(typed: str) -> tuple[str, str]:
     """The name as shown, and the form in which two names count as the same: seat 03 is seat 3."""
     name = one_line(unicodedata.normalize("NFKC", typed[:1000]))
     if not 0 < len(name) <= LONGEST_NAME:
-        raise Refusal(
+        raise UserError(
             Message("Type a seat number or a nickname, of at most %(limit)s characters.", limit=LONGEST_NAME)
         )
     return name, str(int(name)) if name.isdecimal() else name.casefold()
 
 
-class Allowance(NamedTuple):
+class Permissions(NamedTuple):
     """What the caller may see and do in one session."""
 
     writes: bool = True
@@ -192,7 +193,7 @@ class Allowance(NamedTuple):
     paused: bool = False
 
     @classmethod
-    def of_student(cls, room: RoomState) -> "Allowance":
+    def of_student(cls, room: RoomState) -> "Permissions":
         settings, sees = room.settings, not room.hides_gains
         return cls(
             True,
@@ -205,7 +206,7 @@ class Allowance(NamedTuple):
         )
 
     @classmethod
-    def of_onlooker(cls, *, sees_gains: bool = True) -> "Allowance":
+    def of_onlooker(cls, *, sees_gains: bool = True) -> "Permissions":
         return cls(writes=False, sees_gains=sees_gains, grows=sees_gains, edits=False, configures=False)
 
     @property
@@ -268,6 +269,6 @@ class Allowance(NamedTuple):
 
 def _keep_within(budget: int | None, tree: State) -> None:
     if budget is not None and tree.leaves > budget:
-        raise Refusal(
+        raise UserError(
             Message("The limit on leaves in this room is %(count)s. Remove a split first.", count=budget)
         )

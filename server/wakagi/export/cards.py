@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.apply import apply, copy
 from wakagi.session.state import Settings
 from wakagi.session.workbench import Workbench
@@ -49,11 +50,11 @@ def _draw(classes: Array, branches: Ints, power: float, random: np.random.Genera
 
 def _merit(cards: Workbench, column: str) -> tuple[bool, bool, bool]:
     """Whether a tree can grow, its first question lowers the loss, and that question is about `column`."""
-    best = None if cards.obstacle else cards.offers(cards.tree.root).best
+    best = None if cards.obstacle else cards.search(cards.tree.root).best
     if best is None:
         return False, False, False
     root = cards.tree.root
-    loss = sum(child.loss for child in cards.trial(root, best.split).node.children)
+    loss = sum(child.loss for child in cards.evaluate(root, best.split).node.children)
     return True, loss < root.loss, best.split.column == column
 
 
@@ -62,13 +63,15 @@ def deal_cards(bench: Workbench) -> Workbench:
     if bench.obstacle:
         raise bench.obstacle
     whole = _simplified(bench)
-    tree, offers = whole.tree, whole.offers(whole.tree.root)
-    if offers.best is None:
-        raise Refusal(Message("No question divides the training rows, so there is nothing to work by hand."))
-    column = offers.best.split.column
-    branches = whole.trial(tree.root, offers.best.split).branches.astype(np.int64)
+    tree, search = whole.tree, whole.search(whole.tree.root)
+    if search.best is None:
+        raise UserError(
+            Message("No question divides the training rows, so there is nothing to work by hand.")
+        )
+    column = search.best.split.column
+    branches = whole.evaluate(tree.root, search.best.split).branches.astype(np.int64)
     classes = tree.data.target[tree.rows] if tree.data.class_count else np.zeros(len(tree.rows), np.int64)
-    kept = sorted(offers.by_column, key=lambda name: (name != column, -offers.by_column[name].gain))
+    kept = sorted(search.by_column, key=lambda name: (name != column, -search.by_column[name].gain))
     if others := [name for name in tree.data.names if name not in kept[:VARIABLES]]:
         whole = apply(whole, SetColumn(column=others[0], also=tuple(others[1:]), use=False)).bench
     if len(tree.rows) <= CARDS:

@@ -1,10 +1,11 @@
-"""A piece of long work, described so that it can run here or in another process."""
+"""A piece of long work, which can run here or in another process, and how code asks for its result."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from wakagi.cache import derived
+from wakagi.jobs.runner import Work
 
 T = TypeVar("T")
 
@@ -14,17 +15,36 @@ def _size_of(result: Any) -> int:
 
 
 @dataclass(frozen=True)
-class Task(Generic[T]):
-    """Work whose result is cached under `key`, and has an `nbytes`."""
+class Job(Generic[T]):
+    """Work whose result is cached under `key`. The result must have an `nbytes`."""
 
     key: Hashable
-    work: Callable[[Callable[[float], None]], T]
+    work: Work[T]
     quick: bool  # cheaper to do than to hand to another process
 
     def result(self) -> T:
-        """From the cache, or else worked out in this process."""
+        """The result, from the cache or else worked out in this process."""
         made: T = derived.get(self.key, lambda: self.work(lambda _: None), _size_of)
         return made
 
+    def result_if_ready(self) -> T | None:
+        """The result, if it is cached or quick to get."""
+        return self.result() if self.quick else derived.find(self.key)
+
     def keep(self, result: T) -> None:
         derived.keep(self.key, result, _size_of(result))
+
+
+class Pending(Exception):
+    """The job must run in another process. The caller then tries again, and finds the result cached."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        self.job = job
+
+
+def require(job: Job[T]) -> T:
+    """The job's result if it is ready; otherwise raises `Pending`."""
+    found = job.result_if_ready()
+    if found is None:
+        raise Pending(job)
+    return found

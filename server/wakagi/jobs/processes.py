@@ -19,9 +19,10 @@ from typing import Any, TypeVar
 
 import psutil
 
+from wakagi.errors import TooLarge
 from wakagi.jobs.runner import Progress, Work
-from wakagi.jobs.worker import STOP, Outcome, serve
-from wakagi.messages import Message, TooLarge
+from wakagi.jobs.worker import STOP, Reply, serve
+from wakagi.messages import Message
 
 T = TypeVar("T")
 
@@ -72,7 +73,7 @@ class ProcessRunner:
             return process
         return None
 
-    def _run(self, work: Work[Any], progress: Progress, abandoned: threading.Event) -> Outcome:
+    def _run(self, work: Work[Any], progress: Progress, abandoned: threading.Event) -> Reply:
         process = self._take_idle() or _JobProcess()
         try:
             return process.run(work, progress, abandoned)
@@ -117,7 +118,7 @@ class _JobProcess:
         self._process.join()
         self._pipe.close()
 
-    def run(self, work: Work[Any], progress: Progress, abandoned: threading.Event) -> Outcome:
+    def run(self, work: Work[Any], progress: Progress, abandoned: threading.Event) -> Reply:
         try:
             self.is_busy = True
             self._pipe.send_bytes(pickle.dumps(work, pickle.HIGHEST_PROTOCOL))
@@ -127,22 +128,22 @@ class _JobProcess:
             code = self._process.exitcode or 0
             # A signal, or a crash code on Windows, usually means that native code was denied memory.
             if not 0 <= code <= 255:
-                return Outcome(error=MemoryError())
-            return Outcome(trace=f"Its process ended without a result (exit code {code}).")
+                return Reply(error=MemoryError())
+            return Reply(trace=f"Its process ended without a result (exit code {code}).")
 
-    def _watch(self, progress: Progress, abandoned: threading.Event) -> Outcome:
+    def _watch(self, progress: Progress, abandoned: threading.Event) -> Reply:
         deadline, stop_by = time.monotonic() + LONGEST_SECONDS, math.inf
         while time.monotonic() < min(deadline, stop_by):
             if self._pipe.poll(_WATCH_SECONDS):
                 report = self._pipe.recv()
-                if isinstance(report, Outcome):
+                if isinstance(report, Reply):
                     self.is_busy = False
                     return report
                 progress(report)
             if self.memory_mb() > MEMORY_MB:
-                return Outcome(error=MemoryError())
+                return Reply(error=MemoryError())
             if abandoned.is_set() and stop_by == math.inf:
                 self._pipe.send_bytes(STOP)
                 stop_by = time.monotonic() + STOP_SECONDS
         too_long = Message("That took longer than the limit of %(limit)s seconds.", limit=LONGEST_SECONDS)
-        return Outcome(error=TooLarge(too_long))
+        return Reply(error=TooLarge(too_long))

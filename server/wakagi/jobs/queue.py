@@ -10,9 +10,10 @@ import anyio.lowlevel
 import anyio.to_thread
 
 from wakagi.cache import derived
-from wakagi.jobs.job import Task
+from wakagi.errors import Busy
+from wakagi.jobs.job import Job
 from wakagi.jobs.runner import Progress, Runner, Work
-from wakagi.messages import Busy, Message
+from wakagi.messages import Message
 
 T = TypeVar("T")
 
@@ -23,14 +24,6 @@ _REPORT_SECONDS = 0.15
 @dataclass(frozen=True)
 class Done(Generic[T]):
     result: T
-
-
-def at_hand(task: Task[T]) -> T | None:
-    """The result, if it is cached or quick to get."""
-    if task.quick:
-        return task.result()
-    found: T | None = derived.find(task.key)
-    return found
 
 
 class Jobs:
@@ -45,30 +38,30 @@ class Jobs:
     def stream(self, prepare: Callable[[], Awaitable[Work[T]]]) -> AsyncGenerator[float | Done[T], None]:
         """Yields the share done, then the result. `prepare` runs once there is a place, to spare memory."""
 
-        async def job(progress: Progress) -> T:
+        async def run(progress: Progress) -> T:
             return await self.runner.run(await prepare(), progress)
 
-        return self._reports(job)
+        return self._reports(run)
 
-    async def compute(self, task: Task[T]) -> AsyncGenerator[float | Done[T], None]:
+    async def compute(self, job: Job[T]) -> AsyncGenerator[float | Done[T], None]:
         """As `stream`, through the cache. A class that asks the same thing at once waits for one answer."""
 
-        async def job(progress: Progress) -> T:
-            result: T | None = derived.find(task.key)
+        async def run(progress: Progress) -> T:
+            result: T | None = derived.find(job.key)
             if result is None:
-                result = await self.runner.run(task.work, progress)
-                task.keep(result)
+                result = await self.runner.run(job.work, progress)
+                job.keep(result)
             return result
 
-        if (ready := await anyio.to_thread.run_sync(at_hand, task)) is not None:
+        if (ready := await anyio.to_thread.run_sync(job.result_if_ready)) is not None:
             yield Done(ready)
             return
-        async with aclosing(self._reports(job)) as reports:
+        async with aclosing(self._reports(run)) as reports:
             async for report in reports:
                 yield report
 
     async def _reports(
-        self, job: Callable[[Progress], Awaitable[T]]
+        self, run: Callable[[Progress], Awaitable[T]]
     ) -> AsyncGenerator[float | Done[T], None]:
         # The caller may have left already.
         await anyio.lowlevel.checkpoint()
@@ -82,7 +75,7 @@ class Jobs:
 
         async def take_turn() -> T:
             async with self._places:
-                return await job(progress)
+                return await run(progress)
 
         self.count += 1
         turn = asyncio.create_task(take_turn())

@@ -1,6 +1,6 @@
 """The inside of a job process: it does one piece of work after another, until the server ends.
 
-The server sends work. The process answers with any number of shares done, and then one `Outcome`.
+The server sends work. The process answers with any number of shares done, and then one `Reply`.
 """
 
 import gc
@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from wakagi import export, session
-from wakagi.messages import Refusal
+from wakagi.errors import UserError
 
 # Asks the process to give up its work. It is ignored if the work has already ended.
 STOP = b"stop"
@@ -28,9 +28,9 @@ _PROGRESS_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Reply:
     result: Any = None
-    error: Refusal | MemoryError | None = None
+    error: UserError | MemoryError | None = None
     trace: str | None = None  # of a fault, without the exception's own text, which can quote a table
 
 
@@ -89,14 +89,14 @@ def _do_next(pipe: Connection) -> bytes | None:
         work = pickle.loads(message)
         del message
         progress(0.0)
-        return pickle.dumps(Outcome(work(progress)), pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps(Reply(work(progress)), pickle.HIGHEST_PROTOCOL)
     except _Stopped:
-        return pickle.dumps(Outcome())
-    except Refusal as refusal:
-        return pickle.dumps(Outcome(error=refusal))
+        return pickle.dumps(Reply())
+    except UserError as refusal:
+        return pickle.dumps(Reply(error=refusal))
     except MemoryError:
-        return pickle.dumps(Outcome(error=MemoryError()))
+        return pickle.dumps(Reply(error=MemoryError()))
     except BaseException as error:
         # A panic in a Rust library is not an Exception.
         trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
-        return pickle.dumps(Outcome(trace=trace))
+        return pickle.dumps(Reply(trace=trace))

@@ -8,13 +8,13 @@ from wakagi.lessons import Start
 from wakagi.session import evaluation
 from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
-from wakagi.session.forests import PageForestRequest, forest_task, members_task, plan_of
+from wakagi.session.forests import PageForestRequest, forest_job, members_job, plan_of
 from wakagi.session.sources.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.tree.ensembles.forest import Plan
 from wakagi.tree.fitted import Node
-from wakagi.tree.node_search import Offer
+from wakagi.tree.node_search import BestSplit
 
 
 def begin(setup: Start, limits: Limits) -> Outcome:
@@ -58,15 +58,15 @@ class Facts:
         split = self._bench.state.splits.get(path)
         return split.column if split else None
 
-    def offer(self, column: str, path: str = "r") -> Offer:
-        return self._bench.offers(self.node(path)).by_column[column]
+    def offer(self, column: str, path: str = "r") -> BestSplit:
+        return self._bench.search(self.node(path)).by_column[column]
 
     def request(self, position: int) -> dict[str, Any]:
         """That column's best split at the root, as a command takes it."""
         return asdict(self.offer(self.column(position)).split)
 
     def tied(self, path: str = "r") -> list[str]:
-        return self._bench.offers(self.node(path)).tied
+        return self._bench.search(self.node(path)).tied
 
     @property
     def rows(self) -> int:
@@ -91,17 +91,17 @@ class Facts:
 
     def depth_curve(self) -> Any:
         # Lessons use the small samples, so nothing here needs a job.
-        return evaluation.depth_task(self._bench, evaluation.FOLDS, evaluation.CURVE_DEPTH).result()
+        return evaluation.depth_job(self._bench, evaluation.FOLDS, evaluation.CURVE_DEPTH).result()
 
     def _plan(self) -> Plan:
         return plan_of(self._bench, PageForestRequest.model_validate(self._seen).request())
 
     def forest(self) -> Any:
-        return forest_task(self._bench, self._plan()).result()
+        return forest_job(self._bench, self._plan()).result()
 
     def left_out(self) -> int:
         """How many rows the forest's tree on the screen does not draw."""
         asked = PageForestRequest.model_validate(self._seen)
         tree = min(asked.tree, asked.trees)
-        members = members_task(self._bench, self._plan(), range(tree - 1, tree), 0).result()
+        members = members_job(self._bench, self._plan(), range(tree - 1, tree), 0).result()
         return int((members.drawn[0] == 0).sum())

@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.errors import TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.session import editing, evaluation, growing, holdout, splitting
 from wakagi.session.commands import (
     Command,
@@ -36,7 +37,7 @@ from wakagi.tree.splits import ROOT
 Replacement: TypeAlias = Literal["regrow", "remove", "ask", "confirm"]
 
 
-class ChoiceNeeded(Refusal):
+class ChoiceNeeded(UserError):
     """The change would replace splits made by hand, and the student has not yet been asked."""
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.errors import TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.session import holdout
 from wakagi.session.problem import has_too_many_categories, too_many_categories, usual_task
 from wakagi.session.splitting import without_splits
@@ -23,9 +24,9 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
     state, old = bench.state, bench.state.settings
     new = Settings.model_validate(old.model_dump() | changes)
     if state.task == "regression" and new.criterion != "variance":
-        raise Refusal(Message("The target is a number to predict, so the criterion must be variance."))
+        raise UserError(Message("The target is a number to predict, so the criterion must be variance."))
     if state.task == "classification" and new.criterion == "variance":
-        raise Refusal(Message("Variance is for predicting a number. This target is a class."))
+        raise UserError(Message("Variance is for predicting a number. This target is a class."))
     _check_fit(bench, changes)
     moved = any(getattr(old, name) != getattr(new, name) for name in _SEARCH_SETTINGS)
     bench = bench.but(state.but(settings=new, shifted=bool(state.splits) and (state.shifted or moved)))
@@ -42,9 +43,9 @@ def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
     """Refuses a setting that is asked for by name and would have nothing to act on."""
     kinds = _variable_kinds(bench.table, bench.state).values()
     if changes.get("cuts") == "grid" and "number" not in kinds:
-        raise Refusal(Message("The grid is for number variables, and this table has none in use."))
+        raise UserError(Message("The grid is for number variables, and this table has none in use."))
     if changes.get("categories") == "multiway" and "category" not in kinds and changes not in _PRESETS:
-        raise Refusal(Message("One branch each is for category variables, and this table has none in use."))
+        raise UserError(Message("One branch each is for category variables, and this table has none in use."))
 
 
 def _draw_test_rows(bench: Workbench) -> Workbench:
@@ -59,14 +60,14 @@ def _draw_again(bench: Workbench) -> Workbench:
     """After a new target or table; the hold-out is switched off where it has become impossible."""
     try:
         return _draw_test_rows(bench)
-    except Refusal:
+    except UserError:
         return bench.but(bench.state.but(settings=bench.state.settings.but(test_share=0.0), test_rows=""))
 
 
 def set_target(bench: Workbench, name: str, task: Task | None) -> Workbench:
     column, state = bench.table.column(name), bench.state
     if task == "regression" and column.kind == "category":
-        raise Refusal(
+        raise UserError(
             Message("“%(name)s” holds categories, so it cannot be predicted as a number.", name=name)
         )
     task = task or usual_task(column)
@@ -79,7 +80,9 @@ def check_edit(state: State, edit: Edit) -> None:
     dropping = isinstance(edit, DeleteColumn) or (isinstance(edit, SetColumn) and edit.use is False)
     names = (getattr(edit, "column", None), *getattr(edit, "also", ()))
     if dropping and state.target in names and not state.target_floats:
-        raise Refusal(Message("“%(name)s” is the target. Pick another target first.", name=str(state.target)))
+        raise UserError(
+            Message("“%(name)s” is the target. Pick another target first.", name=str(state.target))
+        )
 
 
 def _check_categories(before: Table, after: Table) -> None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from wakagi.cache import derived
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import require
-from wakagi.messages import Message, Refusal, TooLarge
-from wakagi.session.growing import Goal, growth_task, with_growth
+from wakagi.errors import TooLarge, UserError
+from wakagi.jobs.job import Job, require
+from wakagi.messages import Message
+from wakagi.session.growing import Goal, growth_job, with_growth
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats, Ints
@@ -27,7 +27,7 @@ _QUICK_LEAVES = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class Predictions:
     """The tree's predictions for some rows."""
 
     rows: Ints
@@ -35,12 +35,12 @@ class Outcomes:
     score: scores.Score
 
 
-def outcomes(bench: Workbench, *, test: bool) -> Outcomes | None:
+def outcomes(bench: Workbench, *, test: bool) -> Predictions | None:
     tree = bench.tree
     rows = bench.test_rows if test else tree.rows
     predictions = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
     score = scores.score(tree.data, rows, predictions)
-    return Outcomes(rows, predictions, score) if score else None
+    return Predictions(rows, predictions, score) if score else None
 
 
 def training_score(bench: Workbench) -> float:
@@ -73,13 +73,13 @@ def _unsplit(bench: Workbench, depth: int) -> Workbench:
 def greedy(bench: Workbench, *, depth: int, leaves: int | None = None) -> Workbench:
     """What automatic growth makes of the same rows. It grows in this process, so keep the table small."""
     bare = _unsplit(bench, depth)
-    return bare.but(with_growth(bare, growth_task(bare, Goal(leaves and leaves - 1)).result()))
+    return bare.but(with_growth(bare, growth_job(bare, Goal(leaves and leaves - 1)).result()))
 
 
 def greedy_by_depth(bench: Workbench, deepest: int) -> list[State]:
     """The greedy trees of depth 0, 1, 2…, as far as the limit on nodes allows. May raise `Pending`."""
     bare = _unsplit(bench, deepest)
-    growth = require(growth_task(bare, Goal()))
+    growth = require(growth_job(bare, Goal()))
     depths = {path: path.count("-") for path in growth.splits}
     return [
         _unsplit(bench, depth).state.but(
@@ -95,7 +95,7 @@ def rival_of(bench: Workbench) -> Workbench:
     It may go as deep as the student went. May raise `Pending`.
     """
     bare = _unsplit(bench, max(bench.rules.max_depth, *(node.depth for node in bench.tree.nodes)))
-    growth = require(growth_task(bare, Goal(bench.state.leaves - 1, may_exceed=True)))
+    growth = require(growth_job(bare, Goal(bench.state.leaves - 1, may_exceed=True)))
     return bare.but(bare.state.but(splits=growth.splits))
 
 
@@ -106,7 +106,7 @@ def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | 
         if bool(ours.split) != bool(other.split):
             return ours, other
         if ours.split and other.split and ours.split != other.split:
-            branches = [mine.trial(ours, split).branches for split in (ours.split, other.split)]
+            branches = [mine.evaluate(ours, split).branches for split in (ours.split, other.split)]
             if ours.split.column != other.split.column or (branches[0] != branches[1]).any():
                 return ours, other
         pairs += zip(ours.children, other.children, strict=False)
@@ -120,9 +120,9 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     data, rows = bench.tree.data, bench.tree.rows
     plainly = bench.state.is_beginner
     if len(rows) < folds and plainly:
-        raise Refusal(Message("This needs at least %(count)s training rows.", count=folds))
+        raise UserError(Message("This needs at least %(count)s training rows.", count=folds))
     if len(rows) < folds:
-        raise Refusal(
+        raise UserError(
             Message(
                 "%(folds)s folds need at least as many training rows, and there are %(rows)s.",
                 folds=folds,
@@ -143,20 +143,20 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     return cost
 
 
-def depth_task(bench: Workbench, folds: int, depth: int) -> Task[DepthCurve]:
+def depth_job(bench: Workbench, folds: int, depth: int) -> Job[DepthCurve]:
     cost = _cost_of_folds(bench, folds, depth)
     data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
     key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed)
-    return Task(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)
+    return Job(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)
 
 
-def fold_paths_task(bench: Workbench, folds: int) -> Task[FoldPaths]:
+def fold_paths_job(bench: Workbench, folds: int) -> Job[FoldPaths]:
     rules = bench.rules
     # Few rows go deeper than the depth curve does, whatever the limit.
     cost = _cost_of_folds(bench, folds, min(rules.max_depth, CURVE_DEPTH))
     data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
     leaves = len(rows) if rules.categories == "multiway" else min(len(rows), 2**rules.max_depth)
-    return Task(
+    return Job(
         ("fold paths", bench.key_of(bench.tree.root), folds, seed),
         partial(fold_paths, data, rules, rows, folds, seed),
         cost <= _QUICK_CURVE and folds * leaves <= _QUICK_LEAVES,

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from pydantic import BaseModel, Field
 
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import require
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.errors import TooLarge, UserError
+from wakagi.jobs.job import Job, require
+from wakagi.messages import Message
 from wakagi.session.apply import Outcome, copy
 from wakagi.session.splitting import check_size
 from wakagi.session.state import LARGEST_SEED
@@ -17,7 +17,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.ensembles.forest import Plan, grow_batch, usual_columns
-from wakagi.tree.ensembles.voting import Verdicts, judge_forest
+from wakagi.tree.ensembles.voting import ForestResult, evaluate_forest
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import steps_of
 from wakagi.tree.rules import DEEPEST, Rules
@@ -52,7 +52,7 @@ def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
         raise bench.obstacle
     data = bench.tree.data
     if (request.columns or 0) > len(data.names):
-        raise Refusal(
+        raise UserError(
             Message("A node cannot draw more variables than the %(count)s in use.", count=len(data.names))
         )
     seed = bench.state.settings.seed if request.seed is None else request.seed
@@ -61,7 +61,7 @@ def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
     )
 
 
-def forest_task(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Task[Verdicts]:
+def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Job[ForestResult]:
     data, rows = bench.tree.data, bench.tree.rows
     cost = plan.trees * len(rows) * plan.columns
     if cost > FOREST_BUDGET:
@@ -73,8 +73,8 @@ def forest_task(bench: Workbench, plan: Plan, probes: Floats | None = None) -> T
             )
         )
     asked: Hashable = None if probes is None else hash(probes.tobytes())
-    work = partial(judge_forest, data, bench.rules, rows, bench.test_rows, plan, probes)
-    return Task(
+    work = partial(evaluate_forest, data, bench.rules, rows, bench.test_rows, plan, probes)
+    return Job(
         ("forest", bench.key_of(bench.tree.root), plan, asked), work, cost <= _QUICK_FOREST and asked is None
     )
 
@@ -113,10 +113,10 @@ def _grow_members(
     return members
 
 
-def members_task(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Task[Members]:
+def members_job(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Job[Members]:
     data, rows = bench.tree.data, bench.tree.rows
     plan = replace(plan, trees=0, max_depth=min(plan.max_depth, depth))
-    return Task(
+    return Job(
         ("members", bench.key_of(bench.tree.root), plan, indexes),
         partial(_grow_members, data, bench.rules, rows, plan, indexes),
         len(indexes) * len(rows) * plan.columns <= _QUICK_MEMBERS,
@@ -128,7 +128,7 @@ def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tu
 
     May raise `Pending`.
     """
-    members = require(members_task(bench, plan, range(index, index + 1), depth))
+    members = require(members_job(bench, plan, range(index, index + 1), depth))
     return bench.showing(members.trees(bench)[0]), members.drawn[0]
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import require
+from wakagi.jobs.job import Job, require
 from wakagi.session.commands import Grow
 from wakagi.session.splitting import MOST_NODES, check_size, too_many_nodes, without_splits
 from wakagi.session.state import State
@@ -17,7 +16,7 @@ from wakagi.tree.arrays import Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.fitted import Node
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.growth import Level, Step, best_first, grow_levels, steps_of
+from wakagi.tree.growth import GrownSplit, Level, best_first, grow_levels, steps_of
 from wakagi.tree.rules import Rules
 from wakagi.tree.splits import ROOT, Split, branch_count, is_within
 
@@ -48,7 +47,7 @@ class Growth:
         return 400 * len(self.splits)
 
 
-def _best_steps(steps: list[Step], paths: list[str], goal: Goal) -> Iterator[Step]:
+def _best_steps(steps: list[GrownSplit], paths: list[str], goal: Goal) -> Iterator[GrownSplit]:
     wanted = goal.more_leaves or MOST_NODES
     by_path = {step.path: step for step in steps}
     for step in best_first(by_path, paths, MOST_NODES if goal.may_exceed else wanted):
@@ -85,7 +84,7 @@ def _grow_leaves(
     return Growth({step.path: step.split for step in taken}, stopped_after)
 
 
-def growth_task(bench: Workbench, goal: Goal, under: str = ROOT) -> Task[Growth]:
+def growth_job(bench: Workbench, goal: Goal, under: str = ROOT) -> Job[Growth]:
     """The splits that automatic growth adds to the leaves under a node."""
     tree, rules = bench.tree, bench.rules
     key = ("growth", bench.state.digest, goal, under)
@@ -95,13 +94,13 @@ def growth_task(bench: Workbench, goal: Goal, under: str = ROOT) -> Task[Growth]
         if not node.children and is_within(node.path, under) and bench.plain_stop(node) is None
     ]
     if not leaves or (goal.more_leaves is not None and goal.more_leaves <= 0):
-        return Task(key, lambda _: Growth({}), quick=True)
+        return Job(key, lambda _: Growth({}), quick=True)
     # Each split adds a leaf, so none lies more levels down than there are leaves to add.
     reach = 1 if goal.one_step else goal.more_leaves or rules.max_depth
     levels = min(reach, rules.max_depth - min(leaf.depth for leaf in leaves))
     rows = dict(zip((leaf.path for leaf in leaves), tree.rows_of_leaves(leaves), strict=True))
     cost = sum(leaf.rows for leaf in leaves) * len(tree.data.names) * levels * (tree.data.class_count or 2)
-    return Task(key, partial(_grow_leaves, tree.data, rules, rows, goal, levels), cost <= _QUICK_GROWTH)
+    return Job(key, partial(_grow_leaves, tree.data, rules, rows, goal, levels), cost <= _QUICK_GROWTH)
 
 
 def grow(bench: Workbench, command: Grow) -> State:
@@ -114,9 +113,7 @@ def grow(bench: Workbench, command: Grow) -> State:
     if command.afresh:
         bench = bench.but(without_splits(bench.state, command.node))
     room = None if command.max_leaves is None else command.max_leaves - bench.state.leaves
-    return with_growth(
-        bench, require(growth_task(bench, Goal(room, one_step=command.one_step), command.node))
-    )
+    return with_growth(bench, require(growth_job(bench, Goal(room, one_step=command.one_step), command.node)))
 
 
 def with_growth(bench: Workbench, growth: Growth) -> State:
@@ -131,5 +128,5 @@ def with_growth(bench: Workbench, growth: Growth) -> State:
 
 def next_to_grow(bench: Workbench) -> Node | None:
     """The leaf that one step of automatic growth would split."""
-    splits = growth_task(bench, Goal(one_step=True)).result().splits
+    splits = growth_job(bench, Goal(one_step=True)).result().splits
     return bench.node(next(iter(splits))) if splits else None

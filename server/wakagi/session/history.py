@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.state import State
 
 # Logged for a step that one undo takes back together with the step before it.
@@ -22,7 +23,7 @@ class Heads:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class LogEntry:
     revision: int
     command: str  # its type
     patch: str
@@ -51,13 +52,13 @@ def patched(state: State, patch: str) -> State:
 
 
 def reverted(
-    state: State, heads: Heads, command: Literal["undo", "redo"], step_at: Callable[[int], Step]
-) -> tuple[State, Step]:
+    state: State, heads: Heads, command: Literal["undo", "redo"], step_at: Callable[[int], LogEntry]
+) -> tuple[State, LogEntry]:
     """The state after an undo or a redo, and the last step that it took back."""
     undoing = command == "undo"
     revision = heads.undo if undoing else heads.redo
     if revision is None:
-        raise Refusal(
+        raise UserError(
             Message("There is nothing to undo.") if undoing else Message("There is nothing to redo.")
         )
     while revision is not None:
@@ -67,7 +68,7 @@ def reverted(
     return state, step
 
 
-def heads_after(command: str, revision: int, undone: Step | None) -> Heads:
+def heads_after(command: str, revision: int, undone: LogEntry | None) -> Heads:
     """`undone` is the step whose patch an undo or a redo has applied."""
     if undone is None:
         return Heads(undo=revision)

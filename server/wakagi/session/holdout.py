@@ -4,7 +4,8 @@ import base64
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.problem import Problem
 from wakagi.tree.arrays import Bools, Ints
 
@@ -16,7 +17,7 @@ def draw_rows(problem: Problem, share: float, seed: int) -> Ints:
     members = [rows[strata == stratum] for stratum in np.unique(strata)]
     drawn = np.concatenate([own[: min(int(len(own) * share + 0.5), len(own) - 1)] for own in members])
     if not len(drawn):
-        raise Refusal(Message("There are too few rows to set that share aside. Try a larger share."))
+        raise UserError(Message("There are too few rows to set that share aside. Try a larger share."))
     return np.sort(drawn)
 
 

@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats
 from wakagi.tree.fitted import Node
@@ -30,7 +31,7 @@ def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
     strangers = sorted(given - {column.name for column in bench.table.columns if column.use})
     asked = {node.split.column for node in bench.tree.nodes if node.split}
     if strangers and (missing := sorted(asked - given)):
-        raise Refusal(
+        raise UserError(
             Message(
                 "The tree asks about %(missing)s, but the rows have %(given)s instead. Check the names.",
                 missing=missing[:5],

@@ -5,7 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.errors import TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.session.state import Task
 from wakagi.table.kinds.cells import Cells, shorten
 from wakagi.table.model import Column, Table
@@ -69,10 +70,10 @@ class Problem:
 def pose(table: Table, target: str | None, task: Task, most_classes: int) -> Problem:
     """Refuses when there is not even a root to show."""
     if target is None:
-        raise Refusal(Message("No column is in use yet. Use at least two: a variable and a target."))
+        raise UserError(Message("No column is in use yet. Use at least two: a variable and a target."))
     cells = table.column(target).cells
     if cells.blanks == table.rows:
-        raise Refusal(
+        raise UserError(
             Message("The target “%(name)s” has no values yet. Fill it in, or pick another.", name=target)
         )
     classes: tuple[str, ...] | None = None
@@ -80,7 +81,7 @@ def pose(table: Table, target: str | None, task: Task, most_classes: int) -> Pro
     if task == "regression":
         values = cells.numbers
         if np.nanmax(np.abs(values)) > _LARGEST_TARGET:
-            raise Refusal(
+            raise UserError(
                 Message("The numbers in “%(name)s” are too large to square. Rescale them.", name=target)
             )
         labelled = ~np.isnan(values)

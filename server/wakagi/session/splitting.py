@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal, TooLarge
+from wakagi.errors import TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.session.commands import SplitNode, SplitRequest
 from wakagi.session.problem import plain_number
 from wakagi.session.state import State
@@ -42,7 +43,7 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
     node = bench.node(command.node)
     stop = bench.stops([node])[0]
     if stop and stop not in ADVISORY:
-        raise Refusal(why_stopped(bench, stop))
+        raise UserError(why_stopped(bench, stop))
     best = bench.bests([node])[0].split
     assert best is not None
     split = resolve(bench, node, command.split) if command.split else best
@@ -56,7 +57,7 @@ def split_node(bench: Workbench, command: SplitNode) -> State:
 
 def unsplit(bench: Workbench, path: str) -> State:
     if bench.node(path).split is None:
-        raise Refusal(Message("This node has no split to remove."))
+        raise UserError(Message("This node has no split to remove."))
     return without_splits(bench.state, path)
 
 
@@ -90,15 +91,15 @@ def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:
     """The split that a request means at this node, once checked."""
     data = bench.tree.data
     if request.column not in data.index:
-        raise Refusal(Message("“%(name)s” is not one of this tree’s variables.", name=request.column))
+        raise UserError(Message("“%(name)s” is not one of this tree’s variables.", name=request.column))
     split: Split
     if data.is_category[data.index[request.column]]:
         split = _grouping(bench, node, request)
     else:
         split = _cut(bench, node, request)
     least = bench.rules.min_rows_leaf
-    if least > 1 and bench.trial(node, split).fewest_rows < least:
-        raise Refusal(
+    if least > 1 and bench.evaluate(node, split).fewest_rows < least:
+        raise UserError(
             Message("Every branch must keep at least %(count)s rows, and one here would not.", count=least)
         )
     return split
@@ -107,14 +108,14 @@ def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:
 def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
     name, threshold = request.column, request.threshold
     if threshold is None or request.groups is not None:
-        raise Refusal(Message("“%(name)s” holds numbers, so its split takes a threshold.", name=name))
+        raise UserError(Message("“%(name)s” holds numbers, so its split takes a threshold.", name=name))
     data, rows = bench.tree.data, bench.tree.rows_of(node)
     values = data.values[data.index[name]].take(rows)
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)
     if not least < most:
-        raise Refusal(Message("“%(name)s” does not vary in this node, so it cannot be cut.", name=name))
+        raise UserError(Message("“%(name)s” does not vary in this node, so it cannot be cut.", name=name))
     if not least < threshold <= most:
-        raise Refusal(
+        raise UserError(
             Message(
                 "That cut leaves one side empty. Choose a value above %(least)s and at most %(most)s.",
                 least=plain_number(least),
@@ -129,19 +130,19 @@ def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
 def _grouping(bench: Workbench, node: Node, request: SplitRequest) -> Grouping:
     name = request.column
     if request.groups is None or request.threshold is not None:
-        raise Refusal(Message("“%(name)s” holds categories, so its split takes groups of them.", name=name))
+        raise UserError(Message("“%(name)s” holds categories, so its split takes groups of them.", name=name))
     data = bench.tree.data
     variable = data.variables[data.index[name]]
     listed = [category for group in request.groups for category in group]
     if strangers := [str(category) for category in listed if category not in variable.code_of]:
-        raise Refusal(Message("“%(name)s” has no category %(labels)s.", name=name, labels=strangers[:5]))
+        raise UserError(Message("“%(name)s” has no category %(labels)s.", name=name, labels=strangers[:5]))
     present = set(variable.present(bench.tree.rows_of(node)))
     if listed and (len(set(listed)) < len(listed) or not present.issubset(listed)):
-        raise Refusal(Message("Put each category of this node into exactly one group."))
+        raise UserError(Message("Put each category of this node into exactly one group."))
     groups = [
         tuple(sorted(present.intersection(group), key=variable.code_of.__getitem__))
         for group in request.groups
     ]
     if len(groups) < 2 or not all(groups):
-        raise Refusal(Message("Each side needs at least one category. Move one across."))
+        raise UserError(Message("Each side needs at least one category. Move one across."))
     return Grouping(name, tuple(sorted(groups, key=lambda group: variable.code_of[group[0]])))

@@ -7,16 +7,17 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from wakagi.cache import derived
-from wakagi.messages import Message, Refusal, Unknown
+from wakagi.errors import NotFound, UserError
+from wakagi.messages import Message
 from wakagi.session import holdout
 from wakagi.session.problem import Problem, pose
 from wakagi.session.state import State
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.tree.arrays import Bools, Ints
-from wakagi.tree.evaluated_split import Trial, try_split
+from wakagi.tree.evaluated_split import EvaluatedSplit, evaluate_split
 from wakagi.tree.fitted import Node, Tree
-from wakagi.tree.node_search import Best, Offers, best_splits
+from wakagi.tree.node_search import NodeBest, NodeSearch, best_splits
 from wakagi.tree.rules import TIE
 from wakagi.tree.splits import Split
 
@@ -74,7 +75,7 @@ class Workbench:
             rows = self.problem.labelled
             rows = rows[~self.is_test[rows]] if self.state.test_rows else rows
             if not len(rows):
-                raise Refusal(Message("No training rows are left. Undo, or stop holding rows out."))
+                raise UserError(Message("No training rows are left. Undo, or stop holding rows out."))
             return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
 
         return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
@@ -83,18 +84,18 @@ class Workbench:
     def has_tree(self) -> bool:
         try:
             return self.tree is not None
-        except Refusal:
+        except UserError:
             return False
 
     @cached_property
-    def obstacle(self) -> Refusal | None:
+    def obstacle(self) -> UserError | None:
         """Why no tree can grow on this table, if none can."""
         try:
             data, classes = self.tree.data, self.problem.classes
-        except Refusal as refusal:
+        except UserError as refusal:
             return refusal
         if classes and len(classes) == 1:
-            return Refusal(
+            return UserError(
                 Message(
                     "Every row has the same class, “%(label)s”, so there is nothing to separate. "
                     "Pick another target.",
@@ -102,7 +103,7 @@ class Workbench:
                 )
             )
         if not data.varies:
-            return Refusal(
+            return UserError(
                 Message(
                     "There is no variable to split on. Besides the target, use a column whose values vary."
                 )
@@ -112,7 +113,7 @@ class Workbench:
     def node(self, path: str) -> Node:
         node = self.tree.by_path.get(path)
         if node is None:
-            raise Unknown(Message("This tree has no such node."))
+            raise NotFound(Message("This tree has no such node."))
         return node
 
     def key_of(self, node: Node) -> Hashable:
@@ -124,32 +125,32 @@ class Workbench:
             self._keys[node] = frozenset([(above, node.path)])
         return self._keys[node]
 
-    def offers(self, node: Node) -> Offers:
+    def search(self, node: Node) -> NodeSearch:
         return derived.get(
             ("offers", self.key_of(node)),
-            lambda: Offers(self.tree.data, self.rules, self.tree.rows_of(node)),
-            lambda offers: offers.nbytes,
+            lambda: NodeSearch(self.tree.data, self.rules, self.tree.rows_of(node)),
+            lambda search: search.nbytes,
         )
 
-    def bests(self, nodes: Sequence[Node]) -> list[Best]:
+    def bests(self, nodes: Sequence[Node]) -> list[NodeBest]:
         """The best split of each node. Those not searched before are searched together."""
         keys = [("best", self.key_of(node)) for node in nodes]
-        found: list[Best | None] = [derived.find(key) for key in keys]
+        found: list[NodeBest | None] = [derived.find(key) for key in keys]
         missing = [index for index, best in enumerate(found) if best is None]
         if len(missing) == 1:
-            offer = self.offers(nodes[missing[0]]).best
-            fresh = [Best(offer.split, offer.gain) if offer else Best()]
+            best_split = self.search(nodes[missing[0]]).best
+            fresh = [NodeBest(best_split.split, best_split.gain) if best_split else NodeBest()]
         else:
             fresh = best_splits(self.tree.data, self.rules, [self.tree.rows_of(nodes[i]) for i in missing])
         for index, best in zip(missing, fresh, strict=True):
             found[index] = derived.keep(keys[index], best, 500)
         return [best for best in found if best is not None]
 
-    def trial(self, node: Node, split: Split) -> Trial:
+    def evaluate(self, node: Node, split: Split) -> EvaluatedSplit:
         return derived.get(
             ("trial", self.key_of(node), split),
-            lambda: try_split(self.tree.data, self.rules.criterion, self.tree.rows_of(node), split),
-            lambda trial: trial.branches.nbytes + 700 * len(trial.node.children),
+            lambda: evaluate_split(self.tree.data, self.rules.criterion, self.tree.rows_of(node), split),
+            lambda evaluated: evaluated.branches.nbytes + 700 * len(evaluated.node.children),
         )
 
     def plain_stop(self, node: Node) -> Stop | None:
@@ -170,7 +171,7 @@ class Workbench:
         if not (unsure := [node for node in nodes if node not in known]):
             return [known[node] for node in nodes]
         gains = (
-            [self.offers(unsure[0]).best_gain]
+            [self.search(unsure[0]).best_gain]
             if len(unsure) == 1
             else [best.gain for best in self.bests(unsure)]
         )
@@ -235,7 +236,7 @@ class Workbench:
                 return split == best
             if not self.tree.data.fits(split):
                 return False
-            ours, theirs = self.trial(node, split), self.trial(node, best)
+            ours, theirs = self.evaluate(node, split), self.evaluate(node, best)
             if self.rules.criterion == "gain_ratio":
                 return abs(ours.ratio - theirs.ratio) <= TIE * node.impurity
             return ours.node.gain >= theirs.node.gain - TIE * node.impurity

@@ -7,9 +7,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Select, bindparam, delete, exists, func, select
 
 from wakagi import cache
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import require
-from wakagi.messages import Message, Unknown
+from wakagi.errors import NotFound
+from wakagi.jobs.job import Job, require
+from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.store.database import Database
 from wakagi.store.schema import blobs, holdings
@@ -36,7 +36,7 @@ class Blobs:
         with self.database.read() as connection:
             row = connection.execute(_BLOB, {"id": blob_id}).first()
         if row is None:
-            raise Unknown(Message("This tree has been deleted."))
+            raise NotFound(Message("This tree has been deleted."))
         return Blob(blob_id, row.data, row.parent)
 
     def table(self, table_id: str) -> Table:
@@ -58,7 +58,7 @@ class Blobs:
         replay = partial(_replay, table, edits[::-1])
         if len(edits) == 1 or cost <= _QUICK_REPLAY:
             return remember(table_id, replay(lambda _: None))
-        return remember(table_id, require(Task(("replay", table_id), replay, quick=False)))
+        return remember(table_id, require(Job(("replay", table_id), replay, quick=False)))
 
     def would_pass(self, needed: Sequence[Blob], ceiling: int) -> bool:
         """Whether storing these would take the total past a number of bytes."""

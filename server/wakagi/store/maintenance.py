@@ -9,7 +9,7 @@ from wakagi.store.schema import metadata, sessions
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class StoredWork:
     id: str
     title: str
     room: str | None
@@ -21,7 +21,7 @@ class Work:
         return "tree" if self.room is None else "room" if self.name is None else "student"
 
 
-def all_work(database: Database) -> list[Work]:
+def all_work(database: Database) -> list[StoredWork]:
     """Latest first, each room followed by its students."""
     family = func.coalesce(sessions.c.room, sessions.c.id)
     latest = func.max(sessions.c.updated).over(partition_by=family)
@@ -30,10 +30,10 @@ def all_work(database: Database) -> list[Work]:
     )
     with database.read() as connection:
         rows = connection.execute(query.order_by(latest.desc(), family, func.coalesce(sessions.c.seat, 0)))
-        return [Work(*row[:4], row[5] if row.name is None else row.updated) for row in rows]
+        return [StoredWork(*row[:4], row[5] if row.name is None else row.updated) for row in rows]
 
 
-def idle_work(database: Database, since: int) -> list[Work]:
+def idle_work(database: Database, since: int) -> list[StoredWork]:
     """The trees and whole rooms that no one has changed since then."""
     return [work for work in all_work(database) if work.kind != "student" and work.updated < since]
 

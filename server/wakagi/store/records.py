@@ -7,7 +7,7 @@ from functools import lru_cache
 from wakagi import cache
 from wakagi.classroom.rooms import RoomState
 from wakagi.session.apply import Outcome
-from wakagi.session.history import Heads, Step, heads_after
+from wakagi.session.history import Heads, LogEntry, heads_after
 from wakagi.session.state import State
 
 
@@ -28,8 +28,8 @@ class Session:
     revision: int = 0
     heads: Heads = field(default_factory=Heads)
     shared: bool = True
-    epoch: int = 0
-    nudge: int = 0
+    access_revision: int = 0
+    metadata_revision: int = 0
     updated: int = 0
     lesson: str | None = None
     lesson_step: int = 0
@@ -58,8 +58,12 @@ class Session:
         return f"/{'r' if self.is_room else 's'}/{self.id}"
 
     @property
-    def pulse(self) -> str:
-        return pulse(self.epoch, self.revision, self.nudge + (self.room.revision if self.room else 0))
+    def version(self) -> str:
+        return version(
+            self.access_revision,
+            self.revision,
+            self.metadata_revision + (self.room.revision if self.room else 0),
+        )
 
     @property
     def judged(self) -> State:
@@ -82,16 +86,16 @@ class Change:
         return self.command in ("undo", "redo") or self.after.state.text != self.before.state.text
 
     @classmethod
-    def of(cls, session: Session, command: str, outcome: Outcome, undone: Step | None) -> "Change":
+    def of(cls, session: Session, command: str, outcome: Outcome, undone: LogEntry | None) -> "Change":
         revision = session.revision + 1
         heads, now = heads_after(command, revision, undone), int(time.time())
         after = replace(session, state=outcome.bench.state, revision=revision, heads=heads, updated=now)
         return cls(session, after, command, outcome)
 
 
-def pulse(epoch: int, revision: int, other: int) -> str:
+def version(access_revision: int, revision: int, other: int) -> str:
     """A page is behind when any of the three has gone up."""
-    return f"{epoch}.{revision}.{other}"
+    return f"{access_revision}.{revision}.{other}"
 
 
 def _weight(state: State) -> int:

@@ -94,5 +94,7 @@ class Rights:
             # A teacher's right also opens the room's students, so their streams must check too.
             ids = connection.scalars(select(sessions.c.id).where(affected)).all()
             watched = sessions.c.id.in_(ids) | sessions.c.room.in_(ids)
-            connection.execute(update(sessions).where(watched).values(epoch=sessions.c.epoch + 1))
+            connection.execute(
+                update(sessions).where(watched).values(access_revision=sessions.c.access_revision + 1)
+            )
             connection.execute(delete(rights).where(which))

@@ -7,10 +7,11 @@ from dataclasses import replace
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from wakagi.classroom.rooms import CODE_SECONDS, MOST_STUDENTS, RoomState, new_code, tidy_name
-from wakagi.messages import Forbidden, Message, Refusal, Stale, TooLarge, Unknown
+from wakagi.errors import Conflict, Forbidden, NotFound, TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.session.state import State
-from wakagi.store.records import Room, Session, pulse, room_state_from
+from wakagi.store.records import Room, Session, room_state_from, version
 from wakagi.store.rights import Secrets
 from wakagi.store.schema import rooms, sessions
 from wakagi.store.sessions import STALE, Sessions, new_id, noting
@@ -19,11 +20,16 @@ BOARD = "board:"  # starts the live subject of a room's board
 NO_ROOM = Message("There is no room with that code. Check it, or ask your teacher whether it has lapsed.")
 
 _start = sessions.alias()
-_PULSES = (
-    select(rooms.c.id, _start.c.epoch, rooms.c.revision, func.sum(sessions.c.revision + sessions.c.nudge + 1))
+_VERSIONS = (
+    select(
+        rooms.c.id,
+        _start.c.access_revision,
+        rooms.c.revision,
+        func.sum(sessions.c.revision + sessions.c.metadata_revision + 1),
+    )
     .select_from(rooms.join(_start, _start.c.id == rooms.c.id).join(sessions, sessions.c.room == rooms.c.id))
     .where(rooms.c.id.in_(bindparam("ids", expanding=True)))
-    .group_by(rooms.c.id, _start.c.epoch, rooms.c.revision)
+    .group_by(rooms.c.id, _start.c.access_revision, rooms.c.revision)
 )
 _BY_CODE = select(rooms.c.id).where(
     rooms.c.code == bindparam("code"), rooms.c.code_expires > bindparam("now")
@@ -32,8 +38,8 @@ _NEXT_SEAT = update(rooms).where(rooms.c.id == bindparam("room")).values(joined=
 _SEATING = select(rooms.c.joined, rooms.c.state).where(rooms.c.id == bindparam("room"))
 
 
-def _taken(name: str) -> Refusal:
-    return Refusal(
+def _taken(name: str) -> UserError:
+    return UserError(
         Message(
             "“%(name)s” is taken in this room. If it is yours, ask your teacher for your link.", name=name
         )
@@ -74,7 +80,7 @@ class Rooms:
             connection.execute(_NEXT_SEAT, {"room": start.id})
             found = connection.execute(_SEATING, {"room": start.id}).first()
             if found is None:
-                raise Unknown(NO_ROOM)
+                raise NotFound(NO_ROOM)
             if room_state_from(found.state).settings.closed:
                 raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
             if found.joined > MOST_STUDENTS:
@@ -111,7 +117,7 @@ class Rooms:
         with self.database.write() as connection:
             current = update(rooms).where(rooms.c.id == room.id, rooms.c.revision == room.revision)
             if not connection.execute(current.values(values)).rowcount:
-                raise Stale(STALE)
+                raise Conflict(STALE)
             if title is not None:
                 connection.execute(update(sessions).where(sessions.c.room == room.id).values(title=title))
             if scores:
@@ -132,27 +138,29 @@ class Rooms:
                 sessions.c.room == room_id, sessions.c.name_key == name_key, sessions.c.id != student_id
             )
             if connection.scalar(namesake):
-                raise Refusal(Message("Someone in this room is already called “%(name)s”.", name=name))
+                raise UserError(Message("Someone in this room is already called “%(name)s”.", name=name))
             connection.execute(noting(student_id, name=name, name_key=name_key))
 
-    def pulses(self, subjects: Collection[str]) -> dict[str, str]:
+    def versions(self, subjects: Collection[str]) -> dict[str, str]:
         """Of boards and of sessions."""
         boards = [subject.removeprefix(BOARD) for subject in subjects if subject.startswith(BOARD)]
-        found = self.sessions.pulses([subject for subject in subjects if not subject.startswith(BOARD)])
+        found = self.sessions.versions([subject for subject in subjects if not subject.startswith(BOARD)])
         if boards:
             with self.database.read() as connection:
                 found |= {
-                    BOARD + row[0]: pulse(*map(int, row[1:]))
-                    for row in connection.execute(_PULSES, {"ids": boards})
+                    BOARD + row[0]: version(*map(int, row[1:]))
+                    for row in connection.execute(_VERSIONS, {"ids": boards})
                 }
         return found
 
 
-def board_pulse(start: Session, students: Sequence[Session]) -> str:
-    """What `pulses` gives for a board that shows exactly these."""
+def board_version(start: Session, students: Sequence[Session]) -> str:
+    """What `versions` gives for a board that shows exactly these."""
     assert start.room is not None
-    return pulse(
-        start.epoch, start.room.revision, sum(each.revision + each.nudge + 1 for each in (start, *students))
+    return version(
+        start.access_revision,
+        start.room.revision,
+        sum(each.revision + each.metadata_revision + 1 for each in (start, *students)),
     )
 
 

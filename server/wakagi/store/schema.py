@@ -36,11 +36,11 @@ sessions = Table(
     Column("redo", Integer),
     Column("shared", Boolean, nullable=False),
     # Goes up whenever someone may have lost a right, so that open pages check theirs.
-    Column("epoch", Integer, nullable=False),
+    Column("epoch", Integer, key="access_revision", nullable=False),
     Column("created", BigInteger, nullable=False),
     Column("updated", BigInteger, nullable=False),
     # Goes up when its pages should change although its state has not.
-    Column("nudge", Integer, nullable=False, server_default="0"),
+    Column("nudge", Integer, key="metadata_revision", nullable=False, server_default="0"),
     Column("lesson", String(64)),
     Column("lesson_step", Integer, nullable=False, server_default="0"),
     Column("lesson_phase", Integer, nullable=False, server_default="0"),

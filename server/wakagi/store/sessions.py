@@ -18,13 +18,14 @@ from sqlalchemy import (
     update,
 )
 
-from wakagi.messages import Message, Stale
+from wakagi.errors import Conflict
+from wakagi.messages import Message
 from wakagi.session.apply import Outcome
-from wakagi.session.history import Heads, Step, patch_between
+from wakagi.session.history import Heads, LogEntry, patch_between
 from wakagi.session.state import State
 from wakagi.store.blobs import Blobs, remember
 from wakagi.store.database import Database
-from wakagi.store.records import Change, Room, Session, pulse, remember_state, room_state_from, state_from
+from wakagi.store.records import Change, Room, Session, remember_state, room_state_from, state_from, version
 from wakagi.store.rights import Rights, Secrets
 from wakagi.store.schema import rights, rooms, sessions, steps
 
@@ -52,12 +53,12 @@ _STEPS = (
     .order_by(steps.c.revision.desc())
 )
 _ADD_STEP = insert(steps)
-_PULSES = (
+_VERSIONS = (
     select(
         sessions.c.id,
-        sessions.c.epoch,
+        sessions.c.access_revision,
         sessions.c.revision,
-        sessions.c.nudge + func.coalesce(rooms.c.revision, 0),
+        sessions.c.metadata_revision + func.coalesce(rooms.c.revision, 0),
     )
     .select_from(_WITH_ROOM)
     .where(sessions.c.id.in_(bindparam("ids", expanding=True)))
@@ -77,7 +78,8 @@ class Sessions:
         """Stores a new session. Returns False, and stores nothing, if its name is taken in its room."""
         now = int(time.time())
         row = {
-            name: getattr(session, name) for name in ("id", "title", "revision", "shared", "epoch", "lesson")
+            name: getattr(session, name)
+            for name in ("id", "title", "revision", "shared", "access_revision", "lesson")
         }
         row |= {"state": session.state.text, "created": now, "updated": now} | more
         # PostgreSQL would write a broken constraint to its log, name and all.
@@ -117,14 +119,14 @@ class Sessions:
             sessions.c.id.in_(select(rights.c.session).where(_IS_THEIRS)), sessions.c.updated.desc(), held
         )
 
-    def steps(self, session_id: str, first: int, last: int) -> list[Step]:
+    def steps(self, session_id: str, first: int, last: int) -> list[LogEntry]:
         """Latest first."""
         with self.database.read() as connection:
             rows = connection.execute(_STEPS, {"id": session_id, "first": first, "last": last}).all()
         if len(rows) <= last - first:
-            raise Stale(STALE)
+            raise Conflict(STALE)
         return [
-            Step(row.revision, row.command, row.patch, Heads(row.undo_before, row.redo_before))
+            LogEntry(row.revision, row.command, row.patch, Heads(row.undo_before, row.redo_before))
             for row in rows
         ]
 
@@ -150,7 +152,7 @@ class Sessions:
         }
         with self.database.write() as connection:
             if not connection.execute(_ADVANCE, row).rowcount:
-                raise Stale(STALE)
+                raise Conflict(STALE)
             connection.execute(_ADD_STEP, step)
             self.blobs.hold(connection, before.id, change.outcome.blobs)
         remember_state(after.state)
@@ -163,7 +165,7 @@ class Sessions:
             connection.execute(noting(session_id, **values))
 
     def set_shared(self, session_id: str, shared: bool) -> None:
-        self.note(session_id, shared=shared, epoch=sessions.c.epoch + 1)
+        self.note(session_id, shared=shared, access_revision=sessions.c.access_revision + 1)
 
     def delete(self, ids: Sequence[str]) -> None:
         """A room goes with all its students."""
@@ -176,15 +178,19 @@ class Sessions:
             connection.execute(delete(sessions).where(doomed))
         self.database.erase_traces()
 
-    def pulses(self, ids: Collection[str]) -> dict[str, str]:
+    def versions(self, ids: Collection[str]) -> dict[str, str]:
         """For each session that still exists, a text that changes whenever its pages should."""
         with self.database.read() as connection:
-            return {row[0]: pulse(*row[1:]) for row in connection.execute(_PULSES, {"ids": list(ids)})}
+            return {row[0]: version(*row[1:]) for row in connection.execute(_VERSIONS, {"ids": list(ids)})}
 
 
 def noting(session_id: str, **values: Any) -> Update:
     """The statement that sets these columns of a session, and makes its pages redraw."""
-    return update(sessions).where(sessions.c.id == session_id).values(nudge=sessions.c.nudge + 1, **values)
+    return (
+        update(sessions)
+        .where(sessions.c.id == session_id)
+        .values(metadata_revision=sessions.c.metadata_revision + 1, **values)
+    )
 
 
 def new_id() -> str:
@@ -207,8 +213,8 @@ def _session(row: Any) -> Session:
         row.revision,
         Heads(row.undo, row.redo),
         shared=bool(row.shared),
-        epoch=row.epoch,
-        nudge=row.nudge,
+        access_revision=row.access_revision,
+        metadata_revision=row.metadata_revision,
         updated=row.updated,
         lesson=row.lesson,
         lesson_step=row.lesson_step,

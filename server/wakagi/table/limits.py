@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from wakagi.messages import Message, TooLarge
+from wakagi.errors import TooLarge
+from wakagi.messages import Message
 
 MEGABYTE = 2**20
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.column import Column
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.notices import Action, Notice, column_notices
@@ -54,7 +55,7 @@ class Table:
         for position, column in enumerate(self.columns):
             if column.name == name:
                 return position
-        raise Refusal(Message("There is no column named “%(name)s”.", name=shorten(name)))
+        raise UserError(Message("There is no column named “%(name)s”.", name=shorten(name)))
 
     def column(self, name: str) -> Column:
         return self.columns[self.position(name)]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.column import distinct_names
 from wakagi.table.formats import aligned_text
 from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
@@ -93,7 +94,7 @@ def _read_workbook(
     book: Workbook, options: ReadOptions, progress: Progress
 ) -> tuple[Layout, Reading, list[Notice], Sheet]:
     if options.sheet is not None and options.sheet not in book.sheets:
-        raise Refusal(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
+        raise UserError(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
     found = None
     for name in book.sheets if options.sheet is None else [options.sheet]:
         try:
@@ -108,7 +109,7 @@ def _read_workbook(
         if is_table:
             break
     if found is None:
-        raise Refusal(Message("No table was found: the sheet is empty, or has no rows under its header."))
+        raise UserError(Message("No table was found: the sheet is empty, or has no rows under its header."))
     name, layout, sheet = found
     notices = []
     if options.sheet is None and len(book.sheets) > 1:

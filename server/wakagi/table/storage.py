@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.kinds.cells import CategoryCells, Cells, NumberCells, Style
 from wakagi.table.model import Action, Column, Notice, Reading, Table
 from wakagi.table.options import ReadOptions
@@ -42,7 +43,7 @@ def dump_table(table: Table) -> bytes:
 def load_table(data: bytes) -> Table:
     """For bytes that `dump_table` wrote. It is not a reader for uploads."""
     if not data.startswith(_SIGNATURE):
-        raise Refusal(Message("This table was stored in a format that this version cannot read."))
+        raise UserError(Message("This table was stored in a format that this version cannot read."))
     position = data.index(b"\n", len(_SIGNATURE)) + 1
     description = json.loads(data[len(_SIGNATURE) : position])
     rows = description["rows"]

@@ -14,7 +14,7 @@ from wakagi.tree.splits import ROOT, Cut, Split
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class EvaluatedSplit:
     split: Split
     node: Node  # the root of a tree of this one split
     branches: Ints  # by row of the node
@@ -32,11 +32,11 @@ class Trial:
         return min(child.rows for child in self.node.children)
 
 
-def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> Trial:
+def evaluate_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> EvaluatedSplit:
     if not isinstance(split, Cut):
         # A tree brings the groups up to date with the categories that these rows hold.
         stump = Tree(data, rows, criterion, {ROOT: split})
-        return Trial(split, stump.root, stump.leaf_of - 1)
+        return EvaluatedSplit(split, stump.root, stump.leaf_of - 1)
     values = data.values[data.index[split.column]].take(rows)
     # A blank fails either comparison.
     goes_right = ~(values < split.threshold) if split.blank_branch else values >= split.threshold
@@ -44,7 +44,7 @@ def try_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> 
     node = Node(ROOT, 0, split, len(rows))
     describe(data, criterion, [node, *(node.add_child(len(side)) for side in sides)], [rows, *sides])
     link(node)
-    return Trial(split, node, goes_right.astype(np.int64))
+    return EvaluatedSplit(split, node, goes_right.astype(np.int64))
 
 
 def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold: float) -> Cut:
@@ -53,7 +53,9 @@ def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold
     left, right = int(np.count_nonzero(values < threshold)), int(np.count_nonzero(values >= threshold))
     gains, tolerance = [0.0, 0.0], 0.0
     if left + right < len(rows):
-        trials = [try_split(data, rules.criterion, rows, Cut(column, threshold, side)) for side in (0, 1)]
+        trials = [
+            evaluate_split(data, rules.criterion, rows, Cut(column, threshold, side)) for side in (0, 1)
+        ]
         gains = [trial.node.gain if trial.fewest_rows >= rules.min_rows_leaf else -1 for trial in trials]
         tolerance = TIE * trials[0].node.impurity
     return Cut(column, threshold, 0 if blanks_go_left(gains[0], gains[1], left, right, tolerance) else 1)

@@ -11,7 +11,7 @@ from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import gain_of, summarise
 from wakagi.tree.rules import Criterion
-from wakagi.tree.split_arrays import Questions
+from wakagi.tree.split_arrays import SplitArrays
 from wakagi.tree.splits import ROOT, Grouping, Split, preorder_key
 
 # Levels are described once they hold more rows than this between them.
@@ -76,7 +76,7 @@ class Tree:
             if sum(map(len, waiting_rows)) > _DESCRIBED_TOGETHER:
                 describe(data, criterion, waiting, waiting_rows)
                 waiting, waiting_rows = [], []
-            questions = Questions.of(data, asked)
+            questions = SplitArrays.of(data, asked)
             firsts, widths = starts_of(questions.width), questions.width.tolist()
             if not all(asked):
                 going = questions.width.take(at).nonzero()[0]
@@ -136,9 +136,9 @@ class Tree:
         return leaves
 
     @cached_property
-    def _routes(self) -> tuple[Questions, Ints, Ints]:
+    def _routes(self) -> tuple[SplitArrays, Ints, Ints]:
         """Each node's question, where its children begin in a list of all, and that list."""
-        questions = Questions.of(self.data, [node.split for node in self.nodes])
+        questions = SplitArrays.of(self.data, [node.split for node in self.nodes])
         for node in self.nodes:
             if isinstance(node.split, Grouping):
                 questions.fallback[node.index] = node.largest_branch
@@ -198,7 +198,7 @@ def link(root: Node) -> list[Node]:
     return nodes
 
 
-def _settle_groups(data: Dataset, nodes: list[Node], questions: Questions, at: Ints, rows: Ints) -> None:
+def _settle_groups(data: Dataset, nodes: list[Node], questions: SplitArrays, at: Ints, rows: Ints) -> None:
     """Brings category splits up to date with the rows that now reach them.
 
     A category that has gone leaves its group, unless that would leave the branch nameless. One that is

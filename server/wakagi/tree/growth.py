@@ -13,8 +13,8 @@ from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary, summarise
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.search.level import Search
-from wakagi.tree.search.sorted_columns import Lanes, carry_lanes, every_column
-from wakagi.tree.split_arrays import Children, Questions
+from wakagi.tree.search.sorted_columns import SortedColumns, carry_lanes, every_column
+from wakagi.tree.split_arrays import Children, SplitArrays
 from wakagi.tree.splits import Split, branch_count, preorder_key
 
 
@@ -23,7 +23,7 @@ class Level:
     """The nodes at one distance from the roots."""
 
     summary: Summary
-    questions: Questions
+    questions: SplitArrays
     gain: Floats  # 0 for a leaf
     children: Children
 
@@ -40,7 +40,7 @@ class Descent:
 class Chooser(Protocol):
     """Decides which variables each node may use."""
 
-    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
+    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[SplitArrays, Floats]:
         """The question and gain for each of the level's open `nodes`, which the frontier holds."""
 
     def descend(self, descent: Descent, kept: Ints | None) -> None:
@@ -51,9 +51,9 @@ class EveryColumn:
     def __init__(self, data: Dataset, rules: Rules) -> None:
         self.data = data
         self.rules = rules
-        self.lanes: Lanes | None = None
+        self.lanes: SortedColumns | None = None
 
-    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
+    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[SplitArrays, Floats]:
         self.lanes = self.lanes or every_column(self.data, frontier)
         search = Search(self.data, self.rules, frontier, summary, self.lanes)
         return take_offers(search, *search.choose())
@@ -68,13 +68,13 @@ class EveryColumn:
         self.lanes = carry_lanes(self.lanes, positions, left_count)
 
 
-def take_offers(search: Search, lanes: Ints, gain: Floats) -> tuple[Questions, Floats]:
+def take_offers(search: Search, lanes: Ints, gain: Floats) -> tuple[SplitArrays, Floats]:
     """Splits each node by the given lane's offer, where that is worth it."""
     worthwhile = search.worthwhile(gain)
     nodes = worthwhile.nonzero()[0]
     if len(nodes) == len(lanes):
         return search.questions(lanes, nodes), gain
-    questions = Questions.leaves(len(lanes))
+    questions = SplitArrays.leaves(len(lanes))
     questions.put(nodes, search.questions(lanes[nodes], nodes))
     return questions, gain * worthwhile
 
@@ -92,7 +92,7 @@ def grow_levels(
             (summary.impurity != 0) & (depths < rules.max_depth) & (summary.rows >= rules.min_rows_split)
         )
         nodes = is_open.nonzero()[0]
-        questions, gain = Questions.leaves(len(depths)), np.zeros(len(depths))
+        questions, gain = SplitArrays.leaves(len(depths)), np.zeros(len(depths))
         if len(nodes) and data.names:
             kept, open_summary = None, summary
             if len(nodes) < len(depths):
@@ -119,13 +119,13 @@ def grow_levels(
         depths = depths.take(children.parents) + 1
 
 
-def _branches(data: Dataset, frontier: Frontier, questions: Questions) -> Ints:
+def _branches(data: Dataset, frontier: Frontier, questions: SplitArrays) -> Ints:
     """By position. The rows of a node that stays a leaf take branch -1, and go no further."""
     questions.fallback[questions.width == 0] = -1
     return questions.branches(data.values, frontier.nodes, frontier.rows)
 
 
-def _part_in_two(data: Dataset, frontier: Frontier, questions: Questions) -> tuple[Ints, Ints, int]:
+def _part_in_two(data: Dataset, frontier: Frontier, questions: SplitArrays) -> tuple[Ints, Ints, int]:
     """The positions that go left and then those that go right, the children's sizes, and how many go left."""
     if data.any_blanks or len(questions.group_keys):
         branches = _branches(data, frontier, questions)
@@ -154,14 +154,14 @@ def walk(levels: list[Level], values: Floats, roots: Ints, rows: Ints) -> Iterat
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class GrownSplit:
     path: str
     split: Split
     worth: float  # rows × gain
     tolerance: float
 
 
-def steps_of(data: Dataset, levels: Iterator[Level], paths: list[str]) -> Iterator[Step]:
+def steps_of(data: Dataset, levels: Iterator[Level], paths: list[str]) -> Iterator[GrownSplit]:
     """Every split in the levels that grew from the nodes with these paths."""
     for level in levels:
         rows = level.summary.rows
@@ -170,12 +170,12 @@ def steps_of(data: Dataset, levels: Iterator[Level], paths: list[str]) -> Iterat
             paths, level.questions.splits(data), worths, tolerances, strict=True
         ):
             if split:
-                yield Step(path, split, *figures)
+                yield GrownSplit(path, split, *figures)
         children = zip(level.children.parents.tolist(), level.children.branches.tolist(), strict=True)
         paths = [f"{paths[parent]}-{branch}" for parent, branch in children]
 
 
-def best_first(steps: dict[str, Step], leaves: list[str], room: int) -> Iterator[Step]:
+def best_first(steps: dict[str, GrownSplit], leaves: list[str], room: int) -> Iterator[GrownSplit]:
     """The steps in the order of growth to `room` more leaves: most worth first, in pre-order on a tie."""
     # Thousands of small nodes can be worth the same, so each distinct worth has a heap of its own.
     worths: list[float] = []

@@ -21,7 +21,7 @@ from wakagi.tree.search.thresholds import midpoints, shorten
 from wakagi.tree.splits import Cut, Grouping, Split
 
 
-class Offer(NamedTuple):
+class BestSplit(NamedTuple):
     """A variable's best split."""
 
     split: Split
@@ -45,7 +45,7 @@ class Candidates:
     filled_left: Ints  # how many of the curve's rows lie left of each
 
 
-class Offers:
+class NodeSearch:
     def __init__(self, data: Dataset, rules: Rules, rows: Ints) -> None:
         self.data = data
         self.rules = rules
@@ -60,7 +60,7 @@ class Offers:
         return list(compress(self.data.names, self._search.leaders().ravel().tolist()))
 
     @cached_property
-    def by_column(self) -> dict[str, Offer]:
+    def by_column(self) -> dict[str, BestSplit]:
         """In column order; only the variables that offer a split."""
         search = self._search
         lanes = search.offered.nonzero()[0]
@@ -69,13 +69,13 @@ class Offers:
         if self.rules.criterion == "gain_ratio":
             ratios, competing = search.ratios()[lanes, 0].tolist(), search.competing()[lanes, 0].tolist()
         return {
-            split.column: Offer(split, gain, ratio, competes)
+            split.column: BestSplit(split, gain, ratio, competes)
             for split, gain, ratio, competes in zip(splits, gains, ratios, competing, strict=True)
             if split
         }
 
     @property
-    def best(self) -> Offer | None:
+    def best(self) -> BestSplit | None:
         return self.by_column[self.tied[0]] if self.tied else None
 
     @property
@@ -153,12 +153,12 @@ class Offers:
         return sum(map(len, split.groups)) > EXHAUSTIVE and bool(classes > 2 or self.rules.min_rows_leaf > 1)
 
 
-class Best(NamedTuple):
+class NodeBest(NamedTuple):
     split: Split | None = None
     gain: float | None = None
 
 
-def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[Best]:
+def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[NodeBest]:
     """The best split of each of many nodes, given by their rows."""
     if not nodes:
         return []
@@ -169,5 +169,6 @@ def best_splits(data: Dataset, rules: Rules, nodes: list[Ints]) -> list[Best]:
     offered = (gains > CLOSED).nonzero()[0]
     splits = dict(zip(offered.tolist(), search.questions(lanes[offered], offered).splits(data), strict=True))
     return [
-        Best(splits[node], gain) if node in splits else Best() for node, gain in enumerate(gains.tolist())
+        NodeBest(splits[node], gain) if node in splits else NodeBest()
+        for node, gain in enumerate(gains.tolist())
     ]

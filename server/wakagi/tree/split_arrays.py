@@ -17,7 +17,7 @@ def _nothing() -> Ints:
 
 
 @dataclass(eq=False)
-class Questions:
+class SplitArrays:
     """One entry for each node, except the `group_` arrays."""
 
     width: Ints  # how many branches; 0 for a leaf
@@ -28,12 +28,12 @@ class Questions:
     group_branches: Ints = field(default_factory=_nothing)
 
     @classmethod
-    def leaves(cls, count: int) -> "Questions":
+    def leaves(cls, count: int) -> "SplitArrays":
         width, column, fallback = (np.zeros(count, np.int64) for _ in range(3))
         return cls(width, column, filled(count, np.nan), fallback)
 
     @classmethod
-    def of(cls, data: Dataset, splits: Sequence[Split | None]) -> "Questions":
+    def of(cls, data: Dataset, splits: Sequence[Split | None]) -> "SplitArrays":
         records: list[tuple[int, int, int]] = []
         thresholds: list[float] = []
         cells: list[tuple[int, int]] = []
@@ -58,7 +58,7 @@ class Questions:
             questions.group_keys, questions.group_branches = np.array(sorted(cells), np.int64).T.copy()
         return questions
 
-    def put(self, nodes: Ints, other: "Questions") -> None:
+    def put(self, nodes: Ints, other: "SplitArrays") -> None:
         """Gives these nodes, which are leaves so far, the other's questions."""
         self.width[nodes], self.column[nodes] = other.width, other.column
         self.threshold[nodes], self.fallback[nodes] = other.threshold, other.fallback

@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from starlette.staticfiles import StaticFiles
 
 from wakagi.jobs.runner import Runner
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.api import evaluation, rooms, sessions
 from wakagi.web.classroom import join_routes
 from wakagi.web.classroom import routes as board
@@ -53,9 +53,9 @@ ROUTE_MODULES = (
 )
 
 
-def create_app(settings: Settings | None = None, runner: Runner | None = None) -> FastAPI:
+def create_app(settings: ServerSettings | None = None, runner: Runner | None = None) -> FastAPI:
     """The application. Without a `runner`, jobs run in processes that start when they are first needed."""
-    settings = settings or Settings()
+    settings = settings or ServerSettings()
     app = FastAPI(
         title="Wakagi",
         version=version("wakagi"),
@@ -83,7 +83,7 @@ def create_app(settings: Settings | None = None, runner: Runner | None = None) -
 
 def create_worker() -> FastAPI:
     """The application, as the only thing that its process runs."""
-    settings = Settings()
+    settings = ServerSettings()
     app = create_app(settings, _process_runner(settings, warm=True))
     # The libraries' own objects last for good, and the collector would stall requests to walk them.
     gc.freeze()
@@ -93,7 +93,7 @@ def create_worker() -> FastAPI:
     return app
 
 
-def _process_runner(settings: Settings, *, warm: bool) -> Runner:
+def _process_runner(settings: ServerSettings, *, warm: bool) -> Runner:
     # Imported late, so that the application loads on a platform that has no processes.
     from wakagi.jobs.processes import ProcessRunner
 

@@ -4,7 +4,7 @@ import struct
 import pytest
 
 from tests.table.helpers import content, read, refusal, said, xlsx, zipped
-from wakagi.messages import TooLarge
+from wakagi.errors import TooLarge
 from wakagi.table.limits import Limits
 from wakagi.table.reading import is_workbook, read_table
 

@@ -241,7 +241,7 @@ def test_jobs_give_a_large_class_the_same_results(api, new_browser, monkeypatch)
         room.join(str(leaves)).do("grow", max_leaves=leaves)
     students, page = room.do("open_sealed"), text_of(board(new_browser, room, "?view=results"))
     known.clear(), derived.clear()
-    for name in "web.standings.QUICK_COST", "session.sealing.QUICK_COST":
+    for name in "web.classroom.standings.QUICK_COST", "classroom.hidden_test_set.QUICK_COST":
         monkeypatch.setattr("wakagi." + name, 0)
     monkeypatch.setattr("wakagi.web.classroom.standings._BATCH_COST", 20_000)
     # Only a job's own process can now score a tree.

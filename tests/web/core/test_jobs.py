@@ -16,7 +16,7 @@ from tests.pages import holding
 from tests.server import eventually
 from wakagi.cache import derived
 from wakagi.jobs import queue
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 TABLE = "x,z,y\n" + "".join(f"{row * 37 % 601},{row * row % 101},c{row % 3}\n" for row in range(1000))
@@ -57,7 +57,7 @@ def site(new_database):
     """A server with one place for jobs, on a real socket so that a caller can hang up."""
     derived.clear()
     runner = GatedRunner()
-    app = create_app(Settings(database=new_database("sqlite"), jobs=1), runner=runner)
+    app = create_app(ServerSettings(database=new_database("sqlite"), jobs=1), runner=runner)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
@@ -129,7 +129,7 @@ def test_job_processes_start_with_the_server_and_end_when_it_is_killed(own_serve
     server = own_server()
     parent = psutil.Process(server.process.pid)
     children = parent.children(recursive=True)
-    assert sum(child.nice() > parent.nice() for child in children) == Settings().jobs
+    assert sum(child.nice() > parent.nice() for child in children) == ServerSettings().jobs
     rows = "".join(f"{row * 37 % 6007},{row * row % 1009},{row * 7919 % 5003}.5\n" for row in range(11_000))
     with server.client() as client:
         session = open_session(client, "x,z,y\n" + rows)

@@ -199,10 +199,10 @@ def test_the_cards_hold_every_class_and_the_tables_best_question_helps(name):
     bench = start(Source.of(read_table(RARE)) if name == "rare" else sample_source(name), Limits()).bench
     cards = deal_cards(bench)
     root = cards.tree.root
-    split = cards.offers(root).best.split
+    split = cards.search(root).best.split
     assert (root.rows, cards.problem.classes) == (20, bench.problem.classes)
-    assert split.column == bench.offers(bench.tree.root).best.split.column
-    assert sum(child.loss for child in cards.trial(root, split).node.children) < root.loss
+    assert split.column == bench.search(bench.tree.root).best.split.column
+    assert sum(child.loss for child in cards.evaluate(root, split).node.children) < root.loss
     assert deal_cards(bench).state == cards.state
 
 

@@ -96,7 +96,7 @@ def test_a_stale_page_is_told_and_a_repeated_apply_is_not_a_second_step(new_brow
     act(browser, path, "split", {"Wakagi-Revision": "0"}, node="r")
     stale = act(browser, path, "split", {"Wakagi-Revision": "0"}, node="r")
     assert (stale.status_code, "another tab" in stale.text) == (409, True)
-    assert 'data-pulse="0.1.0"' in act(browser, path, "split", {"Wakagi-Revision": "1"}, node="r").text
+    assert 'data-version="0.1.0"' in act(browser, path, "split", {"Wakagi-Revision": "1"}, node="r").text
 
 
 @pytest.mark.parametrize("detail", ["beginner", "standard", "data"])

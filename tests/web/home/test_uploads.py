@@ -7,7 +7,7 @@ from starlette.testclient import TestClient
 
 from tests.api import TRAPS, Api
 from tests.pages import HTMX, act, paste, text_of
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 
@@ -82,7 +82,7 @@ def test_a_bad_upload_is_explained(api, form, words):
 
 
 def test_an_upload_past_a_limit_is_refused_with_the_limit_named(tmp_path):
-    settings = Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", max_upload_mb=1, max_rows=10)
+    settings = ServerSettings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", max_upload_mb=1, max_rows=10)
     with TestClient(create_app(settings)) as client:
         big = b"x,y\n" + b"1,a\n" * 400_000
         multipart = (

@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 
 from tests.api import Api, Session, on_both_databases
 from tests.pages import HTMX, act, open_sample, paste, resume_key, text_of
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
 NAMES = ["Aoi Secret", "Ben Secret", "Chie Secret", "Dan Secret", "Emi Secret", "Fay Secret"]
@@ -117,7 +117,7 @@ def test_the_database_holds_no_secret_and_deletion_erases_a_table_once_nothing_u
     def stored():
         return b"".join(path.read_bytes() for path in Path(tmp_path).iterdir())
 
-    with TestClient(create_app(Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite"))) as client:
+    with TestClient(create_app(ServerSettings(database=f"sqlite:///{tmp_path}/wakagi.sqlite"))) as client:
         first, second = Api(client).open(text=CLASS_LIST), Api(client).open(text=CLASS_LIST)
         second.do("set_cell", row=0, column="name", value="Edited Secret")
         path = open_sample(TestClient(client.app, cookies={"wakagi": "c" * 32}, follow_redirects=False))
@@ -139,7 +139,7 @@ def test_the_database_holds_no_secret_and_deletion_erases_a_table_once_nothing_u
 def test_the_share_dialog_gives_a_link_for_other_devices_or_says_that_there_is_none(
     tmp_path, settings, link, warned
 ):
-    app = create_app(Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", **settings))
+    app = create_app(ServerSettings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", **settings))
     with TestClient(app, "http://127.0.0.1:8000", follow_redirects=False) as browser:
         dialog = browser.get(paste(browser, CLASS_LIST) + "/share", headers=HTMX)
     assert (link in dialog.text, "wakagi --classroom" in dialog.text) == (True, warned)
@@ -148,6 +148,6 @@ def test_the_share_dialog_gives_a_link_for_other_devices_or_says_that_there_is_n
 
 def test_in_a_classroom_links_carry_the_lan_address(tmp_path, monkeypatch):
     monkeypatch.setattr("wakagi.web.core.identity.lan_addresses", lambda: ["192.0.2.7"])
-    app = create_app(Settings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", classroom=True))
+    app = create_app(ServerSettings(database=f"sqlite:///{tmp_path}/wakagi.sqlite", classroom=True))
     with TestClient(app, "http://localhost:8000") as client:
         assert Api(client).open(sample="xor").document["url"].startswith("http://192.0.2.7:8000/s/")

@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from wakagi.messages import Message, Refusal, printable
+from wakagi.errors import UserError
+from wakagi.messages import Message, printable
 from wakagi.session import holdout
 from wakagi.session.state import Detail, Record, Settings, State, Task
 from wakagi.session.workbench import Workbench
@@ -98,13 +99,13 @@ def reopen(content: bytes | str, limits: Limits) -> tuple[Table, State, str]:
             and isinstance(version := fields.get("format"), int)
             and version > FORMAT
         ):
-            raise Refusal(Message("This file was saved by a newer Wakagi. Update this server to open it."))
+            raise UserError(Message("This file was saved by a newer Wakagi. Update this server to open it."))
         saved = Saved.model_validate(fields)
         del fields
         table = _table(saved, limits)
         return table, _state(saved, table), printable(saved.title)[:80]
     except (ValueError, ValidationError):
-        raise Refusal(DAMAGED) from None
+        raise UserError(DAMAGED) from None
 
 
 def _require(condition: object) -> None:

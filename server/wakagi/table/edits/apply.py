@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.column import Column, distinct_names, tidy_name
 from wakagi.table.edits.types import (
     AddColumn,
@@ -67,7 +68,7 @@ def apply_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> Tab
         case DeleteColumn():
             position = table.position(edit.column)
             if len(table.columns) == 1:
-                raise Refusal(Message("A table needs at least one column."))
+                raise UserError(Message("A table needs at least one column."))
             return replace(table, columns=table.columns[:position] + table.columns[position + 1 :])
         case SetAside():
             columns = tuple(
@@ -83,7 +84,7 @@ def _empty_column(name: str, rows: int) -> Column:
 
 def _check_row(row: int, rows: int) -> None:
     if not 0 <= row < rows:
-        raise Refusal(Message("The table has no such row."))
+        raise UserError(Message("The table has no such row."))
 
 
 def _with_cells(column: Column, cells: Cells) -> Column:
@@ -112,8 +113,8 @@ def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]]
             continue
         try:
             columns[index] = replace(column, cells=column.cells.splice(row, stop, strings))
-        except Refusal as refusal:
-            raise Refusal(
+        except UserError as refusal:
+            raise UserError(
                 Message(
                     "“%(text)s” is not a number. To enter text in %(column)s, change its kind to category.",
                     text=refusal.message.values["text"],
@@ -133,7 +134,7 @@ def pasted_lines(edit: SetCells, limits: Limits) -> Iterator[list[str]]:
 def _paste(table: Table, edit: SetCells, limits: Limits) -> Table:
     position = table.position(edit.column)
     if edit.row < -1:
-        raise Refusal(Message("The table has no such row."))
+        raise UserError(Message("The table has no such row."))
     lines: list[list[str]] = []
     width = 1
     for cells in pasted_lines(edit, limits):
@@ -171,9 +172,9 @@ def _free_name(text: str, others: Sequence[Column], limits: Limits) -> str:
         raise limits.long_cell(1)
     name = tidy_name(text)
     if not name:
-        raise Refusal(Message("A column needs a name."))
+        raise UserError(Message("A column needs a name."))
     if any(column.name == name for column in others):
-        raise Refusal(Message("There is already a column named “%(name)s”.", name=shorten(name)))
+        raise UserError(Message("There is already a column named “%(name)s”.", name=shorten(name)))
     return name
 
 
@@ -231,7 +232,7 @@ def _add_column(table: Table, edit: AddColumn, limits: Limits) -> Table:
     columns = list(table.columns)
     at = len(columns) if edit.at is None else edit.at
     if not 0 <= at <= len(columns):
-        raise Refusal(Message("A column cannot be added at that position."))
+        raise UserError(Message("A column cannot be added at that position."))
     limits.check_shape(table.rows, len(columns) + 1)
     if edit.name:
         name = _free_name(edit.name, columns, limits)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wakagi.messages import Message, TooLarge
+from wakagi.errors import TooLarge
+from wakagi.messages import Message
 from wakagi.table.edits.apply import pasted_lines
 from wakagi.table.edits.types import DeleteRows, Edit, SetCell, SetCells, SetColumn
 from wakagi.table.kinds.cells import CategoryCells

@@ -5,7 +5,8 @@ import re
 from charset_normalizer import from_bytes
 from charset_normalizer.utils import iana_name
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.notices import Action, Notice
 from wakagi.table.options import ReadOptions
@@ -37,7 +38,7 @@ _CONTROL = re.compile("[\0-\x08\x0e-\x19]")
 def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Notice]]:
     """The text, its encoding, and a notice if there was too little to go on."""
     if _PICTURE_OR_PDF.match(data):
-        raise Refusal(
+        raise UserError(
             Message("This is a picture or a PDF, not a table. Use a CSV or Excel file, or paste the cells.")
         )
     codec = _codec(encoding) if encoding else None
@@ -53,7 +54,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Notice]]:
         doubtful = not codec and len(matches) > 1 and len(set(_NOT_ASCII.findall(text, 0, 100_000))) <= 8
         return text, codec or best.encoding, [_doubt(best.encoding, matches[1].encoding)] if doubtful else []
     if codec:
-        raise Refusal(
+        raise UserError(
             Message(
                 "The file cannot be read as %(encoding)s. Choose another encoding.",
                 encoding=ENCODINGS.get(codec, codec),
@@ -69,11 +70,11 @@ def plain_text(text: str) -> bytes:
         raise _not_text()
     if (position := text.find("\0")) >= 0:
         line = 1 + max(text.count("\n", 0, position), text.count("\r", 0, position))
-        raise Refusal(
+        raise UserError(
             Message("Line %(line)s holds a NUL character. Remove it, or choose another encoding.", line=line)
         )
     if _MARKUP.match(text[:4096]):
-        raise Refusal(
+        raise UserError(
             Message(
                 "This is a web page, JSON or another kind of document, not a table. "
                 "Open it, then copy the cells and paste them here."
@@ -89,7 +90,7 @@ def _codec(encoding: str) -> str:
         iana_name(name)
         b"ab".decode(name, "ignore")
     except (LookupError, ValueError):
-        raise Refusal(Message("There is no encoding named “%(name)s”.", name=shorten(encoding))) from None
+        raise UserError(Message("There is no encoding named “%(name)s”.", name=shorten(encoding))) from None
     return name
 
 
@@ -104,8 +105,8 @@ def _doubt(chosen: str, other: str) -> Notice:
     )
 
 
-def _not_text() -> Refusal:
-    return Refusal(
+def _not_text() -> UserError:
+    return UserError(
         Message(
             "This file is not text in a known encoding, nor a workbook. "
             "Choose its encoding, or save it as CSV (UTF-8)."

@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.limits import Limits
 from wakagi.table.options import Separator
 
@@ -77,8 +78,8 @@ def check_width(separators: int, limits: Limits) -> None:
         limits.check_shape(0, separators)
 
 
-def unclosed_quote(line: int) -> Refusal:
-    return Refusal(
+def unclosed_quote(line: int) -> UserError:
+    return UserError(
         Message(
             "A quotation mark on line %(line)s is not closed where its cell ends. Close it or remove it.",
             line=line,

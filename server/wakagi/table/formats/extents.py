@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from wakagi.messages import Message, TooLarge
+from wakagi.errors import TooLarge
+from wakagi.messages import Message
 from wakagi.table.limits import Limits
 
 # Cells that only carry formatting close themselves, and are not matched.

@@ -8,7 +8,8 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.formats.delimited import Record
 from wakagi.table.limits import Limits
 from wakagi.table.texts import Rows, Texts, pack
@@ -17,7 +18,7 @@ _BLOCK_CELLS = 10_000  # small enough for a block's strings to stay in the proce
 _SHEET_HEIGHT = 2**20  # a spreadsheet may pad a file with empty lines down to its last row
 
 
-class NoTable(Refusal):
+class NoTable(UserError):
     """There is nothing here to read."""
 
 

@@ -17,7 +17,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.formats.delimited import Record
 from wakagi.table.formats.extents import check_archive, check_reach, check_xlsx_sheet
 from wakagi.table.formats.grid import Grid, collect
@@ -121,14 +122,14 @@ def _text(value: object) -> str:
 def _damage_refused() -> Iterator[None]:
     try:
         yield
-    except (Refusal, MemoryError):
+    except (UserError, MemoryError):
         raise
     except PasswordError:
-        raise Refusal(Message("The workbook has a password. Save a copy without one.")) from None
+        raise UserError(Message("The workbook has a password. Save a copy without one.")) from None
     except BaseException as error:
         # Damage can show in the zip, XML or workbook library, and a panic in the last is no Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        raise Refusal(
+        raise UserError(
             Message("This file is damaged, or is not an xlsx, xls or ods workbook. Save the table as CSV.")
         ) from error

@@ -10,7 +10,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.kinds.numbers import (
     SYMBOLS,
     DecimalMark,
@@ -116,7 +117,7 @@ class NumberCells(Cells):
             return written.value(self.style.decimal)
         if means_blank(text):
             return None
-        raise Refusal(Message("“%(text)s” is not a number.", text=shorten(text)))
+        raise UserError(Message("“%(text)s” is not a number.", text=shorten(text)))
 
     def splice(self, start: int, stop: int, strings: Sequence[str]) -> Cells:
         read = {text: self.parse(text) for text in dict.fromkeys(strings)}

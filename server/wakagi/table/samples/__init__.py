@@ -2,7 +2,8 @@
 
 from importlib.resources import files
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.model import Table
 from wakagi.table.reading import read_table
 
@@ -24,5 +25,5 @@ SHORT_NAMES = {"moons": "moons_noise025"}
 
 def read_sample(name: str) -> Table:
     if name not in SAMPLES + LESSON_SAMPLES:
-        raise Refusal(Message("There is no such sample. The samples are %(names)s.", names=list(SAMPLES)))
+        raise UserError(Message("There is no such sample. The samples are %(names)s.", names=list(SAMPLES)))
     return read_table(files(__package__).joinpath(f"{name}.csv").read_text("utf-8")).in_use()

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.column import tidy_name
 from wakagi.table.kinds.normal_forms import normalized
 from wakagi.table.kinds.numbers import MEASURES, SYMBOLS, means_blank, parse_number
@@ -34,7 +35,7 @@ def find_header(profile: Profile, options: ReadOptions) -> Header:
     if options.header_row:
         top = int(np.searchsorted(grid.lines, min(options.header_row, 2**62)))
         if top == len(grid) or grid.lines[top] != options.header_row:
-            raise Refusal(
+            raise UserError(
                 Message(
                     "No row starts on line %(line)s, so it cannot be the header. Choose another line.",
                     line=options.header_row,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.formats.grid import Grid, NoTable
 from wakagi.table.notices import Action, Notice, listed
 from wakagi.table.options import ReadOptions
@@ -167,7 +168,7 @@ def _one_name_short(grid: Grid, rows: Rows, width: int) -> bool:
 
 def _check_lengths(grid: Grid, rows: Rows, width: int, last_named: int) -> Iterator[Notice]:
     if len(long := rows[grid.reaches[rows] > width]):
-        raise Refusal(
+        raise UserError(
             Message(
                 "Line %(line)s has %(cells)s cells, but the table's width is %(width)s. "
                 "Put quotation marks around a cell that holds the separator, "

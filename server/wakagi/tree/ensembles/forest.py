@@ -15,7 +15,7 @@ from wakagi.tree.impurity import Summary
 from wakagi.tree.rules import Rules
 from wakagi.tree.search.level import Search
 from wakagi.tree.search.sorted_columns import sort_lanes
-from wakagi.tree.split_arrays import Questions
+from wakagi.tree.split_arrays import SplitArrays
 
 # About how many rows, over all its trees, a batch holds.
 _BATCH_ROWS = 250_000
@@ -57,7 +57,7 @@ class _DrawnColumns:
     def _search(self, frontier: Frontier, summary: Summary, columns: Ints) -> Search:
         return Search(self.data, self.rules, frontier, summary, sort_lanes(self.data, frontier, columns))
 
-    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[Questions, Floats]:
+    def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[SplitArrays, Floats]:
         seeds, every = self.seeds[nodes], len(self.data.names)
         # Sorted, so that the leftmost column wins a tie.
         search = self._search(frontier, summary, np.sort(draw_columns(seeds, every, self.count), axis=0))

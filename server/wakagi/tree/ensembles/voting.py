@@ -16,7 +16,7 @@ KEPT_ROWS = 1000
 _CURVE_POINTS = 60
 
 
-class Ballot:
+class VoteCounter:
     """Adds up trees' predictions for a fixed list of rows."""
 
     def __init__(self, size: int, class_count: int | None) -> None:
@@ -44,7 +44,7 @@ class Ballot:
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class ForestResult:
     train: Score | None
     out_of_bag: Score | None
     test: Score | None
@@ -59,7 +59,7 @@ class Verdicts:
         return self.each.nbytes + 2 * self.probed.nbytes + 10_000
 
 
-def judge_forest(
+def evaluate_forest(
     data: Dataset,
     rules: Rules,
     rows: Ints,
@@ -67,11 +67,11 @@ def judge_forest(
     plan: Plan,
     probes: Floats | None,
     progress: Callable[[float], None],
-) -> Verdicts:
+) -> ForestResult:
     """`probes` are made-up rows, laid out as in a Dataset, at which to ask the forest too."""
     probes = data.values[:, :0] if probes is None else probes
-    everyone, left_out = Ballot(data.rows, data.class_count), Ballot(len(rows), data.class_count)
-    probed = Ballot(probes.shape[1], data.class_count)
+    everyone, left_out = VoteCounter(data.rows, data.class_count), VoteCounter(len(rows), data.class_count)
+    probed = VoteCounter(probes.shape[1], data.class_count)
     sizes = set(np.rint(np.geomspace(1, plan.trees, _CURVE_POINTS)).astype(int).tolist())
     worth, each, by_size, out_of_bag = np.zeros(len(data.names)), [], [], None
     for batch in grow_forest(data, rules, rows, plan):
@@ -89,7 +89,7 @@ def judge_forest(
             worth += np.bincount(level.questions.column, level.summary.rows * level.gain, len(worth))
         progress(batch.trees.stop / plan.trees)
     result = everyone.result()
-    return Verdicts(
+    return ForestResult(
         score(data, rows, result[rows]),
         out_of_bag,
         score(data, test, result[test]),

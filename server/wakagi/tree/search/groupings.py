@@ -20,7 +20,7 @@ _BAND_TOPS = np.array([1, 5, 8, *range(9, EXHAUSTIVE + 1), *(24 << doublings for
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class CategoryTotals:
     lanes: Ints  # by pair
     nodes: Ints  # by pair
     sizes: Ints  # by pair: how many categories it has
@@ -28,14 +28,14 @@ class Cells:
     rows: Ints
 
     @classmethod
-    def join(cls, parts: "list[Cells]") -> "Cells":
+    def join(cls, parts: "list[CategoryTotals]") -> "CategoryTotals":
         if len(parts) == 1:
             return parts[0]
         fields = zip(*((p.lanes, p.nodes, p.sizes, p.codes, p.rows) for p in parts), strict=True)
         return cls(*map(np.concatenate, fields))
 
 
-def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[Cells, list[Ints]]:
+def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[CategoryTotals, list[Ints]]:
     """A block's cells, and their words, which with many classes are too large to keep for every block."""
     assert running.ranks is not None
     shape = (len(running.ranks), len(scan.ends))
@@ -53,7 +53,7 @@ def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[Cells, list
         own[starts] = totals[starts]
         return own
 
-    cells = Cells(
+    cells = CategoryTotals(
         lanes + first_lane,
         nodes,
         np.diff(starts, append=len(flat)),
@@ -65,7 +65,7 @@ def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[Cells, list
     return cells, scan.tally.sum_runs(running.positions.ravel(), np.diff(flat, prepend=-1))
 
 
-def best_groupings(scan: Scan, cells: Cells, words: list[Ints]) -> tuple[Floats, Ints]:
+def best_groupings(scan: Scan, cells: CategoryTotals, words: list[Ints]) -> tuple[Floats, Ints]:
     """Each pair's best gain, and the branch that each cell then takes."""
     starts = starts_of(cells.sizes)
     classes = scan.data.class_count or 1
@@ -99,14 +99,14 @@ def best_groupings(scan: Scan, cells: Cells, words: list[Ints]) -> tuple[Floats,
 
 def candidates_of(
     scan: Scan, totals: list[Ints], nodes: Ints, index: Ints, real: Bools | bool = True
-) -> "Candidates":
+) -> "GroupingCandidates":
     """`totals` are the cells' rows and words. `index` is pairs × cells; those not `real` are padding."""
     kind = _EveryGrouping if index.shape[1] <= EXHAUSTIVE else _OrderedCuts
     rows, *words = (per_cell.take(index, mode="clip") * real for per_cell in totals)
     return kind(scan, nodes, rows, words)
 
 
-class Candidates(ABC):
+class GroupingCandidates(ABC):
     """The two-way groupings worth trying."""
 
     def __init__(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
@@ -154,7 +154,7 @@ def _membership(size: int) -> Ints:
     return np.arange(1 << size) >> np.arange(size)[:, None] & 1
 
 
-class _EveryGrouping(Candidates):
+class _EveryGrouping(GroupingCandidates):
     """A grouping with padding in its first branch comes after its equal without, and so never wins."""
 
     def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
@@ -180,7 +180,7 @@ class _EveryGrouping(Candidates):
         return first
 
 
-class _OrderedCuts(Candidates):
+class _OrderedCuts(GroupingCandidates):
     """Orders the categories by their mean, or by each class's share, and cuts each order everywhere."""
 
     def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:

@@ -9,23 +9,23 @@ from wakagi.tree.impurity import Summary
 from wakagi.tree.rules import Rules
 from wakagi.tree.search.cuts import CutGains
 from wakagi.tree.search.grid import grid_thresholds
-from wakagi.tree.search.groupings import Cells, best_groupings, cells_of
+from wakagi.tree.search.groupings import CategoryTotals, best_groupings, cells_of
 from wakagi.tree.search.scan import CLOSED, Scan
-from wakagi.tree.search.sorted_columns import Lanes
+from wakagi.tree.search.sorted_columns import SortedColumns
 from wakagi.tree.search.thresholds import midpoints
-from wakagi.tree.split_arrays import Questions
+from wakagi.tree.split_arrays import SplitArrays
 
 
 class Search:
     """Each lane's offer to each node: its best split there. The arrays are lanes × nodes."""
 
     def __init__(
-        self, data: Dataset, rules: Rules, frontier: Frontier, summary: Summary, lanes: Lanes
+        self, data: Dataset, rules: Rules, frontier: Frontier, summary: Summary, lanes: SortedColumns
     ) -> None:
         self.scan = scan = Scan(data, rules, frontier, summary)
         self.lanes = lanes
         self.cuts = CutGains(scan, len(lanes.columns))
-        self.groupings: tuple[Cells, Ints] | None = None  # the cells, and the branch of each
+        self.groupings: tuple[CategoryTotals, Ints] | None = None  # the cells, and the branch of each
         parts, branches = [], []
         self.gain: Floats = np.empty((len(lanes.columns), len(frontier.sizes)))
         for block in lanes.blocks(data):
@@ -39,7 +39,7 @@ class Search:
                 parts.append(cells)
                 branches.append(taken)
         if parts:
-            self.groupings = Cells.join(parts), np.concatenate(branches)
+            self.groupings = CategoryTotals.join(parts), np.concatenate(branches)
         self.offered: Bools = self.gain > CLOSED
         self.gain[self.offered & (self.gain <= scan.tolerance)] = 0.0
 
@@ -87,13 +87,13 @@ class Search:
         """Whether automatic growth takes a split of this gain."""
         return gain > self.scan.rules.min_gain + self.scan.tolerance
 
-    def questions(self, lanes: Ints, nodes: Ints) -> Questions:
+    def questions(self, lanes: Ints, nodes: Ints) -> SplitArrays:
         """The offers of these lanes to these nodes, each of which must exist."""
         data, columns = self.scan.data, self.lanes.columns
         column = columns[lanes, nodes if columns.shape[1] > 1 else 0]
         if not data.any_category:
-            return Questions(filled(len(nodes), 2), column, *self._cuts(lanes, nodes, column))
-        questions = Questions.leaves(len(nodes))
+            return SplitArrays(filled(len(nodes), 2), column, *self._cuts(lanes, nodes, column))
+        questions = SplitArrays.leaves(len(nodes))
         questions.width[:], questions.column = 2, column
         cut = (~data.is_category[column]).nonzero()[0]
         questions.threshold[cut], questions.fallback[cut] = self._cuts(lanes[cut], nodes[cut], column[cut])
@@ -118,7 +118,7 @@ class Search:
         most = values_at(scan.last_filled(self.lanes.positions, self.lanes.ranks)[lanes, nodes])
         return grid_thresholds(least, most, below, above), 1 - blank_left
 
-    def _add_groups(self, questions: Questions, lanes: Ints, nodes: Ints) -> None:
+    def _add_groups(self, questions: SplitArrays, lanes: Ints, nodes: Ints) -> None:
         if not self.groupings:
             return
         cells, branches = self.groupings

@@ -15,7 +15,7 @@ from wakagi.tree.impurity import Summary
 FEWEST_CLASSES = 9
 
 
-class Mixing:
+class PairCountGini:
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary) -> None:
         self.frontier = frontier
         node_count, class_count = summary.counts.shape

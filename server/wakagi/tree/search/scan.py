@@ -9,8 +9,8 @@ from wakagi.tree.data import BLANK_RANK, Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import Summary
 from wakagi.tree.rules import TIE, Rules
-from wakagi.tree.search.pair_counts import FEWEST_CLASSES, Mixing
-from wakagi.tree.search.sorted_columns import Lanes
+from wakagi.tree.search.pair_counts import FEWEST_CLASSES, PairCountGini
+from wakagi.tree.search.sorted_columns import SortedColumns
 from wakagi.tree.search.statistics import tally_of
 
 # The gain of something that is not a candidate.
@@ -53,7 +53,7 @@ class Scan:
         self._many_classes = (data.class_count or 0) >= FEWEST_CLASSES
         self.mixing = None
         if rules.criterion == "gini" and self._many_classes:
-            self.mixing = Mixing(data.target.take(frontier.rows), frontier, summary)
+            self.mixing = PairCountGini(data.target.take(frontier.rows), frontier, summary)
         self._places = None
         if frontier.weights is None:
             self._places = np.arange(1, self.size + 1)
@@ -72,7 +72,7 @@ class Scan:
         blanks = np.add.reduceat(ranks == BLANK_RANK, self.frontier.starts, axis=1, dtype=np.int32)
         return np.maximum(self.ends - blanks, self.frontier.starts)
 
-    def run(self, lanes: Lanes, block: slice) -> Running:
+    def run(self, lanes: SortedColumns, block: slice) -> Running:
         positions = lanes.positions[block]
         ranks = None if lanes.ranks is None else lanes.ranks[block]
         columns, words, rows = lanes.columns[block], [], self._places

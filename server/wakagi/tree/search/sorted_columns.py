@@ -18,7 +18,7 @@ _OWN_BLOCK = 16_384
 
 
 @dataclass(slots=True, eq=False)
-class Lanes:
+class SortedColumns:
     """Each lane lists the frontier's positions, every node's sorted by one variable.
 
     A node may list a row only once; repeats are the frontier's weights.
@@ -48,19 +48,19 @@ class Lanes:
         ]
 
 
-def every_column(data: Dataset, frontier: Frontier) -> Lanes:
+def every_column(data: Dataset, frontier: Frontier) -> SortedColumns:
     columns, rows = data.columns, frontier.rows
     # Picking from the table's own order is cheaper than sorting, unless the node is a small part of it.
     if len(frontier.sizes) > 1 or len(rows) * 4 < data.rows:
         return sort_lanes(data, frontier, columns)
-    whole = Lanes(data.order, None if data.all_distinct else data.ordered_ranks, columns)
+    whole = SortedColumns(data.order, None if data.all_distinct else data.ordered_ranks, columns)
     # Bytes compare with far less fixed cost than arrays.
     if len(rows) == data.rows and rows.tobytes() == data.every_row:
         return whole
     return carry_lanes(whole, rows, len(rows))
 
 
-def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> Lanes:
+def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> SortedColumns:
     """Sorts keys that pack the node, the rank of the value, and the row's place in its node."""
     size, node_count = len(frontier.rows), len(frontier.sizes)
     place_bits = int(frontier.sizes.max()).bit_length()
@@ -86,13 +86,13 @@ def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> Lanes:
         places += starts
         positions[block] = places
     if data.all_distinct:
-        return Lanes(positions, None, columns)
+        return SortedColumns(positions, None, columns)
     rank_mask = (1 << data.rank_bits) - 1
     keys >>= place_bits
     keys &= rank_mask
     if data.any_blanks:
         keys[keys == rank_mask] = BLANK_RANK
-    return Lanes(positions, keys.view(np.int32) if key_bits == 32 else keys.astype(np.int32), columns)
+    return SortedColumns(positions, keys.view(np.int32) if key_bits == 32 else keys.astype(np.int32), columns)
 
 
 def _run_edges(frontier: Frontier, most_nodes: int) -> list[int]:
@@ -101,13 +101,13 @@ def _run_edges(frontier: Frontier, most_nodes: int) -> list[int]:
     return sorted({*frontier.starts[::most_nodes].tolist(), *by_size.tolist(), size})
 
 
-def carry_lanes(lanes: Lanes, positions: Ints, left_count: int) -> Lanes:
+def carry_lanes(lanes: SortedColumns, positions: Ints, left_count: int) -> SortedColumns:
     """The lanes of a frontier made of these positions, left children first, without sorting again."""
     count, size = lanes.positions.shape
     new_position = np.full(size, -1, np.int32)
     new_position[positions] = np.arange(len(positions), dtype=np.int32)
     shape = (count, len(positions))
-    carried = Lanes(
+    carried = SortedColumns(
         np.empty(shape, np.int64), None if lanes.ranks is None else np.empty(shape, np.int32), lanes.columns
     )
     for block in blocks(count, size):

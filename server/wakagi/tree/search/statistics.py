@@ -25,7 +25,7 @@ Scorer: TypeAlias = Callable[[list[Ints], Floats], None]
 Judge: TypeAlias = Callable[[Ints], Scorer]
 
 
-class Tally(ABC):
+class SplitStatistics(ABC):
     summary: Summary
     words: list[Ints]  # each by position
     totals: list[Ints]  # each by node
@@ -51,7 +51,7 @@ class Tally(ABC):
         """The figures by which categories are worth ordering."""
 
 
-def tally_of(data: Dataset, frontier: Frontier, summary: Summary, criterion: Criterion) -> Tally:
+def tally_of(data: Dataset, frontier: Frontier, summary: Summary, criterion: Criterion) -> SplitStatistics:
     target = data.target.take(frontier.rows)
     if data.class_count is None:
         return _NumberTally(target, frontier, summary)
@@ -85,7 +85,7 @@ def _n_log_n(bits: int) -> Floats:
     return table
 
 
-class _ClassTally(Tally):
+class _ClassTally(SplitStatistics):
     """Counts every class present but the last, which is what remains of the rows."""
 
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary, criterion: Criterion) -> None:
@@ -207,7 +207,7 @@ class _ClassTally(Tally):
         return [count / rows for count in self._every_count(rows, words)]
 
 
-class _NumberTally(Tally):
+class _NumberTally(SplitStatistics):
     """Holds the target in fixed point, scaled node by node so that a node's sum just fits."""
 
     def __init__(self, target: Floats, frontier: Frontier, summary: Summary) -> None:

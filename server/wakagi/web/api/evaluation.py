@@ -6,9 +6,9 @@ from typing import Annotated, Any, TypeVar
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.jobs.job import Task
+from wakagi.jobs.job import Job
 from wakagi.session import evaluation
-from wakagi.session.forests import ForestRequest, forest_task, plan_of
+from wakagi.session.forests import ForestRequest, forest_job, plan_of
 from wakagi.session.workbench import Workbench
 from wakagi.tree.evaluation import scores
 from wakagi.tree.evaluation.validated_pruning import FoldPaths
@@ -17,7 +17,7 @@ from wakagi.web.api.replies import json_response
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 router = APIRouter(prefix="/api/sessions/{session_id}", tags=["judging"], route_class=JobRoute)
 
@@ -25,23 +25,23 @@ T = TypeVar("T")
 
 
 async def _compute(
-    request: Request, session_id: str, task_for: Callable[[Workbench], Task[T]]
+    request: Request, session_id: str, job_for: Callable[[Workbench], Job[T]]
 ) -> tuple[T, Workbench]:
-    def begin() -> tuple[Task[T], Workbench]:
-        visit = Visit.open(request, session_id)
-        visit.allowed.require_growth()
-        return task_for(visit.bench), visit.bench
+    def begin() -> tuple[Job[T], Workbench]:
+        context = SessionContext.open(request, session_id)
+        context.permissions.require_growth()
+        return job_for(context.bench), context.bench
 
-    task, bench = await run_in_threadpool(begin)
-    return await result_of(request, services_of(request).jobs.compute(task)), bench
+    job, bench = await run_in_threadpool(begin)
+    return await result_of(request, services_of(request).jobs.compute(job)), bench
 
 
 @router.get("/evaluation")
 def get_evaluation(request: Request, session_id: str) -> Response:
-    bench = Visit.open(request, session_id).bench
+    bench = SessionContext.open(request, session_id).bench
     data = bench.tree.data
 
-    def part(found: evaluation.Outcomes | None) -> dict[str, Any] | None:
+    def part(found: evaluation.Predictions | None) -> dict[str, Any] | None:
         if found is None:
             return None
         matrix = scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
@@ -70,7 +70,7 @@ async def get_depth_curve(
     max_depth: Annotated[int, Query(ge=1, le=DEEPEST)] = 12,
 ) -> Response:
     curve, _ = await _compute(
-        request, session_id, lambda bench: evaluation.depth_task(bench, folds, max_depth)
+        request, session_id, lambda bench: evaluation.depth_job(bench, folds, max_depth)
     )
     pairs = enumerate(zip(curve.train, curve.validated, strict=True), 1)
     points = [{"depth": depth, "train": train, "cv": validated} for depth, (train, validated) in pairs]
@@ -82,8 +82,10 @@ async def get_pruning_path(
     request: Request, session_id: str, folds: Annotated[int | None, Query(ge=2, le=1000)] = None
 ) -> Response:
     if folds is None:
-        return await run_in_threadpool(lambda: _pruning_path(Visit.open(request, session_id).bench, None))
-    paths, bench = await _compute(request, session_id, lambda bench: evaluation.fold_paths_task(bench, folds))
+        return await run_in_threadpool(
+            lambda: _pruning_path(SessionContext.open(request, session_id).bench, None)
+        )
+    paths, bench = await _compute(request, session_id, lambda bench: evaluation.fold_paths_job(bench, folds))
     return await run_in_threadpool(_pruning_path, bench, paths)
 
 
@@ -109,11 +111,11 @@ def _pruning_path(bench: Workbench, paths: FoldPaths | None) -> Response:
 
 @router.get("/forest")
 async def get_forest(request: Request, session_id: str, asked: Annotated[ForestRequest, Query()]) -> Response:
-    verdicts, bench = await _compute(
-        request, session_id, lambda bench: forest_task(bench, plan_of(bench, asked))
+    forest, bench = await _compute(
+        request, session_id, lambda bench: forest_job(bench, plan_of(bench, asked))
     )
-    found = {"train": verdicts.train, "oob": verdicts.out_of_bag, "test": verdicts.test}
-    shares = dict(zip(bench.tree.data.names, verdicts.importance.tolist(), strict=True))
+    found = {"train": forest.train, "oob": forest.out_of_bag, "test": forest.test}
+    shares = dict(zip(bench.tree.data.names, forest.importance.tolist(), strict=True))
     return json_response(
         {name: score and score.value for name, score in found.items()} | {"importance": shares}
     )

@@ -10,7 +10,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut
 from wakagi.web.core.identity import public_base
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 
 def json_response(document: Any, status: int = 200) -> Response:
@@ -21,14 +21,14 @@ def prediction_of(bench: Workbench, prediction: float) -> str | float:
     return bench.problem.classes[int(prediction)] if bench.problem.classes else prediction
 
 
-def session_document(visit: Visit) -> dict[str, Any]:
-    bench, session = visit.bench, visit.session
-    state, say = bench.state, visit.words.language.say
-    messages = [notice.message for notice in notices_of(bench, owner=visit.owner)]
+def session_document(context: SessionContext) -> dict[str, Any]:
+    bench, session = context.bench, context.session
+    state, say = bench.state, context.labels.language.say
+    messages = [notice.message for notice in notices_of(bench, owner=context.owner)]
     return {
         "id": session.id,
-        "url": public_base(visit.request) + visit.path,
-        "title": visit.words.title(session.title),
+        "url": public_base(context.request) + context.path,
+        "title": context.labels.title(session.title),
         "revision": session.revision,
         "shared": session.shared,
         "table": {
@@ -38,7 +38,7 @@ def session_document(visit: Visit) -> dict[str, Any]:
             "classes": bench.problem.classes if bench.has_tree else None,
             "columns": [
                 {"name": column.name, "kind": column.kind, "use": column.use, "blanks": column.cells.blanks}
-                for column in visit.columns
+                for column in context.columns
             ],
             "notices": [
                 say(message) for message in ([bench.obstacle.message] if bench.obstacle else []) + messages
@@ -65,13 +65,17 @@ def candidates_document(bench: Workbench, node: Node, *, curves: bool) -> dict[s
     stop = bench.stops([node])[0]
     if not bench.can_split(node):
         return {"best": None, "tied": [], "columns": [], "stop": stop}
-    offers = bench.offers(node)
+    search = bench.search(node)
     columns = []
-    for name, offer in offers.by_column.items():
+    for name, best_split in search.by_column.items():
         curve = None
-        if curves and isinstance(offer.split, Cut):
-            candidates = offers.candidates(name)
+        if curves and isinstance(best_split.split, Cut):
+            candidates = search.candidates(name)
             curve = {"thresholds": candidates.thresholds.tolist(), "gains": candidates.gains.tolist()}
-        figures = {"gain": offer.gain, "ratio": offer.ratio, "approximate": offers.is_approximate(name)}
-        columns.append({"column": name, "split": offer.split, **figures, "curve": curve})
-    return {"best": offers.best and offers.best.split, "tied": offers.tied, "columns": columns, "stop": stop}
+        figures = {
+            "gain": best_split.gain,
+            "ratio": best_split.ratio,
+            "approximate": search.is_approximate(name),
+        }
+        columns.append({"column": name, "split": best_split.split, **figures, "curve": curve})
+    return {"best": search.best and search.best.split, "tied": search.tied, "columns": columns, "stop": stop}

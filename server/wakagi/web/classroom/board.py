@@ -14,8 +14,8 @@ from wakagi.session.history import patched
 from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing, cut_text
 from wakagi.web.classroom.polls import polls_of
-from wakagi.web.classroom.results import results, yardsticks
-from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.classroom.results import reference_scores, results
+from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.components.links import public_link
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
@@ -36,30 +36,30 @@ class BoardQuery(StudyQuery, frozen=True):
     node: str | None = None
 
 
-async def prepare(classroom: Classroom, query: BoardQuery) -> None:
+async def prepare(classroom: RoomContext, query: BoardQuery) -> None:
     """Does the long work that `board_stage` needs for this view."""
     if query.view == "results":
-        if task := await run_in_threadpool(yardsticks, await classroom.assessed()):
-            await result_of(classroom.request, classroom.services.jobs.compute(task))
+        if job := await run_in_threadpool(reference_scores, await classroom.assessed()):
+            await result_of(classroom.request, classroom.services.jobs.compute(job))
     elif query.view != "settings" and not classroom.room.state.hides_gains:
         await classroom.assessed()
 
 
-def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
+def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
     room = classroom.room
     name = query.view if query.view in ("results", "settings") else "class"
     views = {"class": _class, "results": lambda classroom, _: results(classroom), "settings": _settings}
     bench = classroom.bench()
     return markup(
-        classroom.words.language,
+        classroom.labels.language,
         f"classroom/{name}.html",
         classroom=classroom,
         room=room,
         settings=room.state.settings,
         students=classroom.students,
         bench=bench,
-        words=classroom.words,
-        classes=classroom.words.classes(bench),
+        labels=classroom.labels,
+        classes=classroom.labels.classes(bench),
         beginner=bench.state.is_beginner,
         query=query,
         label_of=classroom.label_of,
@@ -68,11 +68,11 @@ def board_stage(classroom: Classroom, query: BoardQuery) -> Markup:
     )
 
 
-def _settings(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
+def _settings(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     return {}
 
 
-def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
+def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     students, hidden = classroom.students, classroom.room.state.hides_gains
     base, start = public_base(classroom.request), classroom.start.state
     first = min(query.page, max(len(students) - 1, 0) // THUMBS_PER_PAGE) * THUMBS_PER_PAGE
@@ -88,7 +88,7 @@ def _class(classroom: Classroom, query: BoardQuery) -> dict[str, Any]:
         "finished": {each.id for each in students if _has_finished(each)},
         "polls": polls,
         "cuts": cut_listing(classroom, polls),
-        "cut_text": partial(cut_text, classroom.bench(), classroom.words),
+        "cut_text": partial(cut_text, classroom.bench(), classroom.labels),
         "differences": lambda student: differences(student.judged, start),
         "first": first,
         "per_page": THUMBS_PER_PAGE,
@@ -107,7 +107,7 @@ def _has_finished(student: Session) -> bool:
     return lesson is not None and student.lesson_step >= len(lesson.steps)
 
 
-def _full_size(classroom: Classroom, student: Session, query: BoardQuery) -> dict[str, Any]:
+def _full_size(classroom: RoomContext, student: Session, query: BoardQuery) -> dict[str, Any]:
     """The tree that counts, or a step of the replay."""
     step = min(student.revision if query.step is None else query.step, student.revision)
     state, last = student.state, None
@@ -118,7 +118,7 @@ def _full_size(classroom: Classroom, student: Session, query: BoardQuery) -> dic
             last = entry.command
     # The student has gone on since this tree was handed in or frozen.
     is_earlier = query.step is None and student.judged.digest != state.digest
-    bench, words = classroom.bench(student.judged if is_earlier else state), classroom.words
+    bench, labels = classroom.bench(student.judged if is_earlier else state), classroom.labels
     shown = {
         "student": student,
         "step": step,
@@ -130,6 +130,6 @@ def _full_size(classroom: Classroom, student: Session, query: BoardQuery) -> dic
         "scores": [],
     }
     if bench.has_tree:
-        drawing = TreeArtist(bench, words, bench.tree.by_path.get(query.node or "")).draw()
-        shown |= {"drawing": drawing, "scores": scores_of(bench, words)}
+        drawing = TreeArtist(bench, labels, bench.tree.by_path.get(query.node or "")).draw()
+        shown |= {"drawing": drawing, "scores": scores_of(bench, labels)}
     return shown

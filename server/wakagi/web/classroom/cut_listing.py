@@ -8,9 +8,9 @@ from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.classroom.polls import Poll, Vote
-from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.components.listings import Listing
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 _SAMPLED = 10  # points along each curve
 _NAMED_GROUPS = 12
@@ -20,62 +20,66 @@ def _samples(bench: Workbench, name: str) -> list[tuple[float, float]]:
     """Thresholds and gains. They are kept, as the board is drawn again at every student's move."""
 
     def pick() -> list[tuple[float, float]]:
-        curve = bench.offers(bench.tree.root).candidates(name)
+        curve = bench.search(bench.tree.root).candidates(name)
         every = max(1, -(-len(curve.gains) // _SAMPLED))
         return list(zip(curve.thresholds[::every].tolist(), curve.gains[::every].tolist(), strict=True))
 
     return derived.get(("curve samples", bench.key_of(bench.tree.root), name), pick, lambda _: 1200)
 
 
-def cut_text(bench: Workbench, words: Words, split: Split) -> str:
+def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
     """A split without its variable's name."""
     if not isinstance(split, Cut):
         named, more = split.groups[:_NAMED_GROUPS], len(split.groups) - _NAMED_GROUPS
-        return " | ".join([words.group(split.column, group) for group in named] + [f"+{more:,}"] * (more > 0))
-    cut = words.phrase("< %(value)s", value=plain_number(split.threshold))
+        return " | ".join(
+            [labels.group(split.column, group) for group in named] + [f"+{more:,}"] * (more > 0)
+        )
+    cut = labels.phrase("< %(value)s", value=plain_number(split.threshold))
     if not any(column.name == split.column and column.cells.blanks for column in bench.table.columns):
         return cut
     if split.blank_branch:
-        return words.phrase("%(cut)s, blanks to the right", cut=cut)
-    return words.phrase("%(cut)s, blanks to the left", cut=cut)
+        return labels.phrase("%(cut)s, blanks to the right", cut=cut)
+    return labels.phrase("%(cut)s, blanks to the left", cut=cut)
 
 
-def _lines(classroom: Classroom, bench: Workbench, poll: Poll) -> Iterator[list[str]]:
-    words, numbered = classroom.words, not bench.counts_only
-    best = poll.offer.split if poll.offer and poll.chart else None
+def _lines(classroom: RoomContext, bench: Workbench, poll: Poll) -> Iterator[list[str]]:
+    labels, numbered = classroom.labels, not bench.counts_only
+    best = poll.best_split.split if poll.best_split and poll.chart else None
 
     def line(answer: str, gain: float, who: str = "", *, is_top: bool = False) -> list[str]:
-        cut = words.phrase("%(name)s %(answer)s", name=words.column(poll.column), answer=answer)
-        cut = words.phrase("%(cut)s (the top of its curve)", cut=cut) if is_top else cut
+        cut = labels.phrase("%(name)s %(answer)s", name=labels.column(poll.column), answer=answer)
+        cut = labels.phrase("%(cut)s (the top of its curve)", cut=cut) if is_top else cut
         return [cut, *[figure(gain)] * numbered, who]
 
     def threshold_of(vote: Vote) -> float:
         return vote.split.threshold if isinstance(vote.split, Cut) else 0
 
     for vote in sorted(poll.votes, key=threshold_of):
-        who = words.language.comma.join(map(classroom.label_of, poll.votes[vote]))
+        who = labels.language.comma.join(map(classroom.label_of, poll.votes[vote]))
         if vote.differences:
-            note = words.language.comma.join(map(words.say, vote.differences))
-            who = words.phrase("%(who)s (%(note)s)", who=who, note=note)
+            note = labels.language.comma.join(map(labels.say, vote.differences))
+            who = labels.phrase("%(who)s (%(note)s)", who=who, note=note)
         is_top = vote.split == best and not vote.differences
-        yield line(cut_text(bench, words, vote.split), vote.gain, who, is_top=is_top)
-    if poll.offer and isinstance(best, Cut):
-        along = dict(_samples(bench, poll.column) if numbered else []) | {best.threshold: poll.offer.gain}
+        yield line(cut_text(bench, labels, vote.split), vote.gain, who, is_top=is_top)
+    if poll.best_split and isinstance(best, Cut):
+        along = dict(_samples(bench, poll.column) if numbered else []) | {
+            best.threshold: poll.best_split.gain
+        }
         chosen = [vote.split for vote in poll.votes if not vote.differences]
         for threshold, gain in sorted(along.items()):
             if threshold != best.threshold:
-                yield line(words.phrase("< %(value)s", value=plain_number(threshold)), gain)
+                yield line(labels.phrase("< %(value)s", value=plain_number(threshold)), gain)
             elif best not in chosen:
-                yield line(cut_text(bench, words, best), gain, is_top=True)
+                yield line(cut_text(bench, labels, best), gain, is_top=True)
 
 
-def cut_listing(classroom: Classroom, polls: list[Poll]) -> Listing:
+def cut_listing(classroom: RoomContext, polls: list[Poll]) -> Listing:
     """Where the curves carry no figures, only their tops and the class's cuts are listed."""
-    bench, words = classroom.bench(), classroom.words
+    bench, labels = classroom.bench(), classroom.labels
     lines = [line for poll in polls for line in _lines(classroom, bench, poll)]
     # The cuts that someone chose come first.
     lines.sort(key=lambda line: not line[-1])
     numbered = not bench.counts_only
     return Listing(
-        [words.phrase("split"), *[words.phrase("gain")] * numbered, words.phrase("chosen by")], lines
+        [labels.phrase("split"), *[labels.phrase("gain")] * numbered, labels.phrase("chosen by")], lines
     )

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from wakagi.messages import Refusal
+from wakagi.errors import UserError
 from wakagi.store.records import Session
 from wakagi.web.classroom.room_context import room_for_code
 from wakagi.web.core.errors import explain, sentence
 from wakagi.web.core.identity import cookie_for, keep_cookie, language_of, redirect, secrets_of
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 router = APIRouter(route_class=JobRoute)
 
@@ -32,7 +32,7 @@ def _page(
     code: str,
     name: str,
     start: Session | None,
-    refusal: Refusal | None = None,
+    refusal: UserError | None = None,
     device: str = "",
 ) -> Response:
     status, message = explain(request, refusal) if refusal else (200, None)
@@ -44,7 +44,7 @@ def _page(
         name=name[:100],
         device=device,
         asks_device=not _is_for_shared_computers(start),
-        title=start and Words(language_of(request), start.state.sample).title(start.title),
+        title=start and Labels(language_of(request), start.state.sample).title(start.title),
         seats=_seats_held(request, start) if start else [],
         problem=message and sentence(request, message),
     )
@@ -56,7 +56,7 @@ def _page(
 def join_page(request: Request, code: str = "") -> Response:
     try:
         return _page(request, code, "", room_for_code(request, code) if code else None)
-    except Refusal as refusal:
+    except UserError as refusal:
         return _page(request, code, "", None, refusal)
 
 
@@ -73,7 +73,7 @@ def join(
         had_seat = bool(_seats_held(request, start))
         cookie = cookie_for(request, lasting=device == "own" and not _is_for_shared_computers(start))
         student = rooms.join(start, name, cookie, is_key=False)
-    except Refusal as refusal:
+    except UserError as refusal:
         return _page(request, code, name, start, refusal, device)
     if had_seat:
         # Whoever is at this browser now must not hold a classmate's tree.
@@ -83,13 +83,15 @@ def join(
 
 @router.get("/s/{session_id}/hand-in")
 def hand_in_dialog(request: Request, session_id: str) -> Response:
-    return fragment(request, "classroom/hand_in.html", visit=Visit.own(request, session_id), done=False)
+    return fragment(
+        request, "classroom/hand_in.html", context=SessionContext.own(request, session_id), done=False
+    )
 
 
 @router.post("/s/{session_id}/hand-in")
 def hand_in(
     request: Request, session_id: str, reason: Annotated[str, Form(max_length=1000)] = ""
 ) -> Response:
-    visit = Visit.own(request, session_id)
-    visit.hand_in(reason)
-    return fragment(request, "classroom/hand_in.html", visit=visit, done=True)
+    context = SessionContext.own(request, session_id)
+    context.hand_in(reason)
+    return fragment(request, "classroom/hand_in.html", context=context, done=True)

@@ -8,14 +8,14 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
-from wakagi.classroom.hidden_test_set import Mark
+from wakagi.classroom.hidden_test_set import ScoreInterval
 from wakagi.classroom.rooms import has_other_rows
 from wakagi.export.spreadsheet import Cell, as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
-from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.core.downloads import download
-from wakagi.web.core.labels import NBSP, Words
+from wakagi.web.core.labels import NBSP, Labels
 
 
 @dataclass(slots=True)
@@ -26,13 +26,13 @@ class Entry:
     leaves: int
     split: Split | None
     train: float | None  # none if their edits have left no tree
-    mark: Mark | None  # once the sealed set is opened
+    mark: ScoreInterval | None  # once the sealed set is opened
     other_rows: bool
     over_budget: bool
     rank: int | None = None  # by the sealed score, among the trees within the budget
 
 
-def entries_of(classroom: Classroom) -> list[Entry]:
+def entries_of(classroom: RoomContext) -> list[Entry]:
     """In order of joining."""
     start, entries = classroom.start.state, []
     for student in classroom.students:
@@ -56,7 +56,7 @@ def entries_of(classroom: Classroom) -> list[Entry]:
     return entries
 
 
-def room_document(classroom: Classroom) -> dict[str, Any]:
+def room_document(classroom: RoomContext) -> dict[str, Any]:
     room = classroom.room
     students = [
         {
@@ -83,37 +83,39 @@ def _rounded(score: float | None) -> float | None:
     return score and (float(f"{score:.4g}") if score < 1000 else round(score, 0))
 
 
-def _first_split(words: Words, split: Split | None) -> str | None:
+def _first_split(labels: Labels, split: Split | None) -> str | None:
     if split is None:
         return None
-    question = words.question(split).replace(NBSP, " ")
+    question = labels.question(split).replace(NBSP, " ")
     if isinstance(split, Cut):
         return question
-    return question + " " + " | ".join(words.group(split.column, group, whole=True) for group in split.groups)
+    return (
+        question + " " + " | ".join(labels.group(split.column, group, whole=True) for group in split.groups)
+    )
 
 
-async def class_csv(classroom: Classroom) -> Response:
+async def class_csv(classroom: RoomContext) -> Response:
     return await run_in_threadpool(_class_csv, await classroom.assessed())
 
 
-def _class_csv(classroom: Classroom) -> Response:
-    words, room = classroom.words, classroom.room.state
+def _class_csv(classroom: RoomContext) -> Response:
+    labels, room = classroom.labels, classroom.room.state
     columns: dict[str, Callable[[Entry], Cell]] = {
-        words.phrase("name"): lambda entry: entry.student.name and verbatim(entry.student.name),
-        words.phrase("leaves"): lambda entry: entry.leaves,
-        words.phrase("training score"): lambda entry: _rounded(entry.train),
-        words.phrase("sealed score"): lambda entry: _rounded(entry.student.sealed_score),
-        words.phrase("first split"): lambda entry: _first_split(words, entry.split),
-        words.phrase("steps"): lambda entry: entry.student.revision,
-        words.phrase("handed in"): lambda entry: int(entry.student.handed_in is not None),
-        words.phrase("rank"): lambda entry: entry.rank,
-        words.phrase("over budget"): lambda entry: int(entry.over_budget),
-        words.phrase("different rows"): lambda entry: int(entry.other_rows),
-        words.phrase("reason"): lambda entry: entry.student.reason and verbatim(entry.student.reason),
+        labels.phrase("name"): lambda entry: entry.student.name and verbatim(entry.student.name),
+        labels.phrase("leaves"): lambda entry: entry.leaves,
+        labels.phrase("training score"): lambda entry: _rounded(entry.train),
+        labels.phrase("sealed score"): lambda entry: _rounded(entry.student.sealed_score),
+        labels.phrase("first split"): lambda entry: _first_split(labels, entry.split),
+        labels.phrase("steps"): lambda entry: entry.student.revision,
+        labels.phrase("handed in"): lambda entry: int(entry.student.handed_in is not None),
+        labels.phrase("rank"): lambda entry: entry.rank,
+        labels.phrase("over budget"): lambda entry: int(entry.over_budget),
+        labels.phrase("different rows"): lambda entry: int(entry.other_rows),
+        labels.phrase("reason"): lambda entry: entry.student.reason and verbatim(entry.student.reason),
     }
     if room.sealed_table is None:
-        del columns[words.phrase("sealed score")], columns[words.phrase("rank")]
+        del columns[labels.phrase("sealed score")], columns[labels.phrase("rank")]
     if room.settings.max_leaves is None:
-        del columns[words.phrase("over budget")]
+        del columns[labels.phrase("over budget")]
     rows = [[cell(entry) for cell in columns.values()] for entry in entries_of(classroom)]
     return download(as_csv(list(columns), rows), "text/csv", classroom.title, ".csv")

@@ -8,9 +8,9 @@ from wakagi.charts.curve import CurveChart
 from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
 from wakagi.store.records import Session
-from wakagi.tree.node_search import Offer
+from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
-from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.grow.inspector import CHARTS_PER_PAGE, charts_of
 
 _CHART_RIGHT = 756  # the board has room for wider charts
@@ -40,7 +40,9 @@ class Poll:
     """Who cut the root on one variable."""
 
     column: str
-    offer: Offer | None  # none where the variable can be cut only in a student's own table or settings
+    best_split: (
+        BestSplit | None
+    )  # none where the variable can be cut only in a student's own table or settings
     leads: bool = False
     votes: dict[Vote, list[Session]] = field(default_factory=dict)
     chart: CurveChart | None = None
@@ -58,12 +60,14 @@ class Poll:
         return any(dot.vote.differences for dot in self.dots)
 
 
-def polls_of(classroom: Classroom) -> list[Poll]:
+def polls_of(classroom: RoomContext) -> list[Poll]:
     """The best variable and each that anyone cut, the most chosen first; then others, to fill a page."""
     bench = classroom.bench()
     root, start = bench.tree.root, bench.state
-    offers = bench.offers(root)
-    polls = {name: Poll(name, offer, name in offers.tied) for name, offer in offers.by_column.items()}
+    search = bench.search(root)
+    polls = {
+        name: Poll(name, best_split, name in search.tied) for name, best_split in search.by_column.items()
+    }
     for student in classroom.students:
         standing = classroom.standing(student)
         # A split that the room started with is not the student's choice.
@@ -72,17 +76,18 @@ def polls_of(classroom: Classroom) -> list[Poll]:
             poll = polls.setdefault(split.column, Poll(split.column, None))
             poll.votes.setdefault(vote, []).append(student)
     ranked = sorted(
-        polls.values(), key=lambda poll: (-poll.voters, not poll.leads, -poll.offer.gain if poll.offer else 0)
+        polls.values(),
+        key=lambda poll: (-poll.voters, not poll.leads, -poll.best_split.gain if poll.best_split else 0),
     )
     shown = [
         poll
         for place, poll in enumerate(ranked)
-        if poll.votes or place < CHARTS_PER_PAGE or poll.column in offers.tied[:1]
+        if poll.votes or place < CHARTS_PER_PAGE or poll.column in search.tied[:1]
     ]
     # In column order, so that the charts stay cached when only the ranking moves.
     names = {poll.column for poll in shown}
-    charted = [offer for name, offer in offers.by_column.items() if name in names]
-    charts = charts_of(bench, classroom.words, root, charted, _CHART_RIGHT)
+    charted = [best_split for name, best_split in search.by_column.items() if name in names]
+    charts = charts_of(bench, classroom.labels, root, charted, _CHART_RIGHT)
     for poll in shown:
         if poll.column in charts:
             poll.chart, poll.backdrop = charts[poll.column]

@@ -6,21 +6,24 @@ import numpy as np
 
 from wakagi.charts import marks
 from wakagi.charts.plot import Plot, score_plot
-from wakagi.classroom.hidden_test_set import Yardsticks, yardsticks_task
+from wakagi.classroom.hidden_test_set import ReferenceScores, reference_scores_job
 from wakagi.classroom.rooms import OTHER_TARGET, differences
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import require
+from wakagi.jobs.job import Job, require
 from wakagi.tree.arrays import Floats
 from wakagi.web.classroom.marking import entries_of
-from wakagi.web.classroom.room_context import Classroom
+from wakagi.web.classroom.room_context import RoomContext
 
 _DOT = 22  # its width in the plot's units, with a little air
 
 
-def yardsticks(classroom: Classroom) -> Task[Yardsticks] | None:
+def reference_scores(classroom: RoomContext) -> Job[ReferenceScores] | None:
     """None until the sealed set is opened on some trees."""
     trees = [student.scored for student in classroom.students if student.scored]
-    return yardsticks_task(classroom.bench(), classroom.exam, trees) if trees and classroom.exam else None
+    return (
+        reference_scores_job(classroom.bench(), classroom.test_set, trees)
+        if trees and classroom.test_set
+        else None
+    )
 
 
 def side_by_side(plot: Plot, sizes: list[int], scores: list[float] | None) -> Floats:
@@ -38,7 +41,7 @@ def side_by_side(plot: Plot, sizes: list[int], scores: list[float] | None) -> Fl
     return xs
 
 
-def results(classroom: Classroom) -> dict[str, Any]:
+def results(classroom: RoomContext) -> dict[str, Any]:
     room, bench = classroom.room.state, classroom.bench()
     # A score for another target cannot share an axis with the room's.
     comparable = [
@@ -48,27 +51,27 @@ def results(classroom: Classroom) -> dict[str, Any]:
     ]
     entries = [entry for entry in comparable if entry.train is not None and (entry.mark or not room.opened)]
     entries.sort(key=lambda entry: (entry.over_budget, entry.rank or 0))
-    context: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": []}
-    context["left_out"] = len(classroom.students) - len(comparable)
-    context["exam_rows"] = len(classroom.exam.actual) if classroom.exam else 0
+    arguments: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": []}
+    arguments["left_out"] = len(classroom.students) - len(comparable)
+    arguments["test_set_rows"] = len(classroom.test_set.actual) if classroom.test_set else 0
     if not entries or (room.hides_gains and not room.opened):
-        return context
+        return arguments
     sizes, trained = [entry.leaves for entry in entries], [entry.train or 0.0 for entry in entries]
     found = [entry.mark for entry in entries if entry.mark]
     values = trained + [end for mark in found for end in (mark.low, mark.high)]
-    if task := yardsticks(classroom):
-        beside = require(task)
-        context |= {"vote": beside.vote, "rival": list(beside.greedy.items())}
+    if job := reference_scores(classroom):
+        beside = require(job)
+        arguments |= {"vote": beside.vote, "rival": list(beside.greedy.items())}
         values += [beside.vote.value, *beside.greedy.values()]
     plot = score_plot(
-        [0, *sizes, *(size for size, _ in context["rival"]), max(sizes) + 1],
+        [0, *sizes, *(size for size, _ in arguments["rival"]), max(sizes) + 1],
         values,
         shares=bool(bench.problem.classes),
         height=680,
     )
     # Sealed scores carry tall intervals, which overlap whatever the scores are.
     xs = side_by_side(plot, sizes, None if room.opened else trained)
-    context |= {
+    arguments |= {
         "plot": plot,
         "trained": plot.points(xs, trained),
         "sealed": "",
@@ -79,6 +82,6 @@ def results(classroom: Classroom) -> dict[str, Any]:
             plot.y.whole(np.array(ends))
             for ends in zip(*((mark.low, mark.high) for mark in found), strict=True)
         )
-        context["sealed"] = plot.points(xs, [mark.value for mark in found])
-        context["ranges"] = marks.repeat("M%d %dV%d", plot.x.whole(xs), low, high)
-    return context
+        arguments["sealed"] = plot.points(xs, [mark.value for mark in found])
+        arguments["ranges"] = marks.repeat("M%d %dV%d", plot.x.whole(xs), low, high)
+    return arguments

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from wakagi.cache import derived
-from wakagi.classroom.hidden_test_set import Exam, room_start
+from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
 from wakagi.classroom.rooms import (
     ConfigureRoom,
     Remove,
@@ -18,33 +18,34 @@ from wakagi.classroom.rooms import (
     apply_to_room,
     tidy_code,
 )
-from wakagi.jobs.job import Task
+from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
+from wakagi.jobs.job import Job
 from wakagi.lessons import lessons
 from wakagi.lessons.facts import begin
-from wakagi.messages import Busy, Forbidden, Message, Refusal, Stale, Unknown
+from wakagi.messages import Message
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
-from wakagi.store.rooms import NO_ROOM, board_pulse
+from wakagi.store.rooms import NO_ROOM, board_version
 from wakagi.web.classroom.standings import Batch, Standing, assessments, known
 from wakagi.web.core.identity import client_address, cookie_of, is_api, language_of, secrets_of
 from wakagi.web.core.jobs import result_of
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 # Wrong codes in a minute. A whole school may share one address.
 PER_BROWSER, PER_ADDRESS = 10, 300
 
 
-class Classroom:
+class RoomContext:
     def __init__(self, request: Request, room_id: str) -> None:
         self.request = request
         self.services = services_of(request)
         start = self.services.sessions.find(room_id, secrets_of(request))
         if start is None or start.room is None or not start.is_room:
-            raise Unknown(
+            raise NotFound(
                 Message("There is no room at this link. It may be mistyped, or the room was deleted.")
             )
         if not start.owned:
@@ -53,12 +54,12 @@ class Classroom:
             )
         self.start = start
         self.room: Room = start.room
-        self.words = Words(language_of(request), start.state.sample)
+        self.labels = Labels(language_of(request), start.state.sample)
         self.path = start.path
         self._standings: dict[str, Standing] = {}
 
     @classmethod
-    async def open(cls, request: Request, room_id: str) -> "Classroom":
+    async def open(cls, request: Request, room_id: str) -> "RoomContext":
         return await run_in_threadpool(cls, request, room_id)
 
     @cached_property
@@ -66,18 +67,18 @@ class Classroom:
         return self.services.rooms.students(self.room.id)
 
     @property
-    def pulse(self) -> str:
-        return board_pulse(self.start, self.students)
+    def version(self) -> str:
+        return board_version(self.start, self.students)
 
     @property
     def title(self) -> str:
-        return self.words.title(self.start.title)
+        return self.labels.title(self.start.title)
 
     def student(self, session_id: str) -> Session:
         for student in self.students:
             if student.id == session_id:
                 return student
-        raise Unknown(Message("That participant is not in this room."))
+        raise NotFound(Message("That participant is not in this room."))
 
     def label_of(self, student: Session) -> str:
         return str(student.name) if self.room.state.settings.show_names else f"#{student.seat}"
@@ -89,26 +90,26 @@ class Classroom:
         return Workbench(state, table, self.services.limits, hides_gains=self.room.state.hides_gains)
 
     @cached_property
-    def exam(self) -> Exam | None:
+    def test_set(self) -> HiddenTestSet | None:
         sealed = self.room.state.sealed_table
         if sealed is None:
             return None
         return derived.get(
             ("exam", self.start.state.digest, sealed),
-            lambda: Exam.of(self.bench(), self.services.blobs.table(sealed), sealed),
-            lambda exam: 2 * exam.values.nbytes,
+            lambda: HiddenTestSet.of(self.bench(), self.services.blobs.table(sealed), sealed),
+            lambda test_set: 2 * test_set.values.nbytes,
         )
 
-    async def assessed(self) -> "Classroom":
+    async def assessed(self) -> "RoomContext":
         """Works out every student's standing, without holding a worker for long."""
-        tasks = self._assessments()
-        while task := await run_in_threadpool(lambda: next(tasks, None)):
-            batch = await result_of(self.request, self.services.jobs.compute(task))
+        jobs = self._assessments()
+        while job := await run_in_threadpool(lambda: next(jobs, None)):
+            batch = await result_of(self.request, self.services.jobs.compute(job))
             for digest, standing in batch.standings.items():
                 self._standings[digest] = known.keep(self._key(digest), standing, standing.nbytes)
         return self
 
-    def _assessments(self) -> Iterator[Task[Batch]]:
+    def _assessments(self) -> Iterator[Job[Batch]]:
         missing = []
         for digest, state in {each.judged.digest: each.judged for each in self.students}.items():
             if standing := known.find(self._key(digest)):
@@ -116,7 +117,7 @@ class Classroom:
             else:
                 missing.append(state)
         if missing:
-            yield from assessments(map(self.bench, missing), self.bench(), self.exam)
+            yield from assessments(map(self.bench, missing), self.bench(), self.test_set)
 
     def _key(self, digest: str) -> tuple[str, str | None]:
         return digest, self.room.state.sealed_table
@@ -125,20 +126,20 @@ class Classroom:
         """Of the tree that counts, once the room is `assessed`."""
         return self._standings[student.judged.digest]
 
-    async def run(self, command: RoomCommand) -> "Classroom":
+    async def run(self, command: RoomCommand) -> "RoomContext":
         """Gives the room as it then is."""
         classroom = self
         while True:
             if command.type == "open_sealed" and classroom.room.state.sealed_table:
                 # The first pass can be long, so a second takes in what was handed in meanwhile.
                 await classroom.assessed()
-                classroom = await (await Classroom.open(self.request, self.room.id)).assessed()
+                classroom = await (await RoomContext.open(self.request, self.room.id)).assessed()
             try:
                 await run_in_threadpool(classroom._store, command)
-            except Stale:
-                classroom = await Classroom.open(self.request, self.room.id)
+            except Conflict:
+                classroom = await RoomContext.open(self.request, self.room.id)
             else:
-                return await Classroom.open(self.request, self.room.id)
+                return await RoomContext.open(self.request, self.room.id)
 
     def _store(self, command: RoomCommand) -> None:
         if isinstance(command, Rename):
@@ -171,29 +172,36 @@ class Classroom:
 
 def _check_lesson(start: Session, state: RoomState) -> None:
     if start.lesson and (state.hides_gains or state.sealed_table):
-        raise Refusal(Message("A lesson needs the gains and every row, so neither can be hidden."))
+        raise UserError(Message("A lesson needs the gains and every row, so neither can be hidden."))
 
 
 def open_room(
-    visit: Visit, settings: RoomSettings, sealed_share: float, secret: str, *, keep_splits: bool | None = None
+    context: SessionContext,
+    settings: RoomSettings,
+    sealed_share: float,
+    secret: str,
+    *,
+    keep_splits: bool | None = None,
 ) -> str:
     """Unless asked for, the teacher's splits are left out where they would give the answer away."""
     if keep_splits is None:
         keep_splits = not (settings.hide_gains or sealed_share)
-    if visit.session.room:
+    if context.session.room:
         raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
-    if lesson := lessons().get(visit.session.lesson or ""):
+    if lesson := lessons().get(context.session.lesson or ""):
         # Everyone begins at the first step, wherever the teacher has got to.
-        bench = begin(lesson.start_for(0), visit.services.limits).bench
+        bench = begin(lesson.start_for(0), context.services.limits).bench
     else:
-        bench = visit.bench
+        bench = context.bench
     start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)
     state = RoomState(settings=settings, sealed_table=sealed).checked()
-    first = Session("", settings.title or visit.session.title, start.bench.state, lesson=visit.session.lesson)
+    first = Session(
+        "", settings.title or context.session.title, start.bench.state, lesson=context.session.lesson
+    )
     _check_lesson(first, state)
     state.check_leaves(first.state)
-    admit(visit.request, start.blobs)
-    return visit.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(visit.request))
+    admit(context.request, start.blobs)
+    return context.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(context.request))
 
 
 def room_for_code(request: Request, typed: str) -> Session:
@@ -207,5 +215,5 @@ def room_for_code(request: Request, typed: str) -> Session:
     start = services.rooms.by_code(tidy_code(typed), secrets_of(request))
     if start is None:
         services.rates.add(dict.fromkeys(limits, 1))
-        raise Unknown(NO_ROOM)
+        raise NotFound(NO_ROOM)
     return start

@@ -6,8 +6,8 @@ from functools import partial
 
 from wakagi.cache import Cache
 from wakagi.charts.skeleton import Skeleton, skeleton
-from wakagi.classroom.hidden_test_set import QUICK_COST, Exam, Mark, fitting_cost
-from wakagi.jobs.job import Task
+from wakagi.classroom.hidden_test_set import QUICK_COST, HiddenTestSet, ScoreInterval, fitting_cost
+from wakagi.jobs.job import Job
 from wakagi.session import evaluation
 from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Split
@@ -31,10 +31,10 @@ class Standing:
     train: float | None = None
     short_score: str = ""
     outline: Skeleton | None = None
-    mark: Mark | None = None  # on the sealed rows; not to be shown until they are opened
+    mark: ScoreInterval | None = None  # on the sealed rows; not to be shown until they are opened
 
     @classmethod
-    def of(cls, bench: Workbench, exam: Exam | None) -> "Standing":
+    def of(cls, bench: Workbench, test_set: HiddenTestSet | None) -> "Standing":
         if not bench.has_tree:
             return cls()
         tree = bench.tree
@@ -44,7 +44,7 @@ class Standing:
             evaluation.training_score(bench),
             short_score(bench),
             skeleton(tree, 200, 76, shading(bench)),
-            exam.mark(exam.predictions(tree)) if exam else None,
+            test_set.mark(test_set.predictions(tree)) if test_set else None,
         )
 
     @property
@@ -62,31 +62,35 @@ class Batch:
         return sum(standing.nbytes for standing in self.standings.values())
 
 
-def _assess(benches: list[Workbench], exam: Exam | None, progress: Callable[[float], None]) -> Batch:
+def _assess(
+    benches: list[Workbench], test_set: HiddenTestSet | None, progress: Callable[[float], None]
+) -> Batch:
     standings = {}
     for done, bench in enumerate(benches):
         # On a copy, so that the list does not keep every tree alive.
-        standings[bench.state.digest] = Standing.of(bench.but(bench.state), exam)
+        standings[bench.state.digest] = Standing.of(bench.but(bench.state), test_set)
         progress(done / len(benches))
     return Batch(standings)
 
 
-def assessments(benches: Iterable[Workbench], start: Workbench, exam: Exam | None) -> Iterator[Task[Batch]]:
+def assessments(
+    benches: Iterable[Workbench], start: Workbench, test_set: HiddenTestSet | None
+) -> Iterator[Job[Batch]]:
     """Tasks that cover these trees between them."""
 
-    def task() -> Task[Batch]:
-        key = ("standings", exam and exam.id, *(bench.state.digest for bench in batch))
-        return Task(key, partial(_assess, batch, exam), cost <= QUICK_COST)
+    def job() -> Job[Batch]:
+        key = ("standings", test_set and test_set.id, *(bench.state.digest for bench in batch))
+        return Job(key, partial(_assess, batch, test_set), cost <= QUICK_COST)
 
     batch: list[Workbench] = []
     cost = 0
     for bench in benches:
         batch.append(bench)
-        cost += fitting_cost(bench.state, bench.table.rows + (len(exam.actual) if exam else 0))
+        cost += fitting_cost(bench.state, bench.table.rows + (len(test_set.actual) if test_set else 0))
         if bench.state.table != start.state.table:
             cost += _COST_OF_A_CELL * bench.table.rows * len(bench.table.columns)
         if cost > _BATCH_COST:
-            yield task()
+            yield job()
             batch, cost = [], 0
     if batch:
-        yield task()
+        yield job()

@@ -10,26 +10,26 @@ from wakagi.session.apply import ChoiceNeeded, Replacement
 from wakagi.session.commands import Command
 from wakagi.web.core.forms import REGROW, command_of, revision_of
 from wakagi.web.core.rendering import fragment
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 
-def replacement_in(form: FormData, visit: Visit) -> Replacement:
+def replacement_in(form: FormData, context: SessionContext) -> Replacement:
     """What the student has said should become of the tree, if new test rows rule it out."""
     if REGROW not in form:
-        return "ask" if visit.allowed.grows else "confirm"
-    return "regrow" if form[REGROW] == "true" and visit.allowed.grows else "remove"
+        return "ask" if context.permissions.grows else "confirm"
+    return "regrow" if form[REGROW] == "true" and context.permissions.grows else "remove"
 
 
-def choice_dialog(visit: Visit, form: FormData, needed: ChoiceNeeded) -> Response:
+def choice_dialog(context: SessionContext, form: FormData, needed: ChoiceNeeded) -> Response:
     """Its buttons send the same form again, with the answer."""
-    url = visit.request.url
+    url = context.request.url
     return fragment(
-        visit.request,
+        context.request,
         "components/new_test_rows.html",
-        reason=visit.words.say(needed.message),
+        reason=context.labels.say(needed.message),
         address=f"{url.path}?{url.query}",
         fields=dict(form),
-        may_grow=visit.allowed.grows,
+        may_grow=context.permissions.grows,
     )
 
 
@@ -37,13 +37,13 @@ def run_command(
     request: Request,
     session_id: str,
     form: FormData,
-    show: Callable[[Visit, Command], Response],
-    prepare: Callable[[Command, Visit], Command] = lambda command, visit: command,
+    show: Callable[[SessionContext, Command], Response],
+    prepare: Callable[[Command, SessionContext], Command] = lambda command, context: command,
 ) -> Response:
-    visit = Visit.own(request, session_id)
-    command = prepare(command_of(form), visit)
+    context = SessionContext.own(request, session_id)
+    command = prepare(command_of(form), context)
     try:
-        visit.run(command, revision_of(request), replacement_in(form, visit), log_idle=False)
+        context.run(command, revision_of(request), replacement_in(form, context), log_idle=False)
     except ChoiceNeeded as needed:
-        return choice_dialog(visit, form, needed)
-    return show(visit, command)
+        return choice_dialog(context, form, needed)
+    return show(context, command)

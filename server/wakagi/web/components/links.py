@@ -55,7 +55,7 @@ def note_opened(request: Request, key: str, response: Response) -> None:
 
 def resume_link(request: Request, session: Session) -> Link:
     # Never a key that this browser has opened, as those end when the user leaves.
-    version = " ".join([str(session.epoch), *opened_keys(request)])
+    version = " ".join([str(session.access_revision), *opened_keys(request)])
     key = services_of(request).rights.resume_key(session.id, version, secrets_of(request))
     return key_link(request, key)
 

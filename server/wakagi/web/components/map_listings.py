@@ -10,7 +10,7 @@ from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats
 from wakagi.web.components.listings import MOST_LINES, Listing, largest_only
-from wakagi.web.core.labels import NBSP, Words
+from wakagi.web.core.labels import NBSP, Labels
 
 Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made
 
@@ -18,7 +18,7 @@ Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made
 @dataclass(frozen=True)
 class MapLister:
     bench: Workbench
-    words: Words
+    labels: Labels
     axes: tuple[Axis, Axis]
 
     @property
@@ -28,23 +28,23 @@ class MapLister:
 
     def _headings(self) -> list[str]:
         names = self.bench.tree.data.names
-        return [*(self.words.column(names[at]) for _, at in self._columns), self.words.phrase("prediction")]
+        return [*(self.labels.column(names[at]) for _, at in self._columns), self.labels.phrase("prediction")]
 
     def _extent(self, side: int, column: int, spans: Spans) -> str:
-        axis, words = self.axes[side], self.words
+        axis, labels = self.axes[side], self.labels
         if spans == axis.spans():
-            return words.phrase("any")
+            return labels.phrase("any")
         if categories := self.bench.tree.data.variables[column].categories:
-            return words.group(
+            return labels.group(
                 self.bench.tree.data.names[column],
                 tuple(categories[axis.codes[int(low)]] for low, _ in spans),
                 whole=True,
             )
         ((low, high),) = spans
         # The picture's own edges are no limits.
-        limits = [words.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
-        limits += [words.phrase("< %(value)s", value=plain_number(high))] if high < axis.range[1] else []
-        return words.language.comma.join(limit.replace(" ", NBSP) for limit in limits)
+        limits = [labels.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
+        limits += [labels.phrase("< %(value)s", value=plain_number(high))] if high < axis.range[1] else []
+        return labels.language.comma.join(limit.replace(" ", NBSP) for limit in limits)
 
     def regions(self, cells: list[Cell]) -> Listing:
         def size(cell: Cell) -> float:
@@ -55,32 +55,32 @@ class MapLister:
         lines = [
             [
                 *(self._extent(side, column, area[side]) for side, column in columns),
-                self.words.prediction(self.bench, prediction),
+                self.labels.prediction(self.bench, prediction),
             ]
             for prediction, area in listed
         ]
-        return Listing(self._headings(), lines, largest_only(self.words, len(cells)))
+        return Listing(self._headings(), lines, largest_only(self.labels, len(cells)))
 
     def _value(self, column: int, value: float) -> str:
         data = self.bench.tree.data
         categories = data.variables[column].categories
         return (
-            self.words.value(data.names[column], categories[int(value)])
+            self.labels.value(data.names[column], categories[int(value)])
             if categories
             else plain_number(value)
         )
 
     def grid(self, probes: Floats, predictions: Array, shares: Floats | None) -> Listing:
         """`shares` are those of the votes that each prediction won; a mean has none."""
-        words, columns = self.words, [column for _, column in self._columns]
+        labels, columns = self.labels, [column for _, column in self._columns]
         lines = [
             [
                 *(self._value(column, probe[column].item()) for column in columns),
-                words.prediction(self.bench, predictions[at].item()),
+                labels.prediction(self.bench, predictions[at].item()),
                 *([] if shares is None else [percent(shares[at].item())]),
             ]
             for at, probe in sorted(enumerate(probes.T), key=lambda pair: pair[1][columns].tolist())
         ]
-        headings = self._headings() + ([] if shares is None else [words.phrase("share of the votes")])
-        note = words.phrase("The forest’s answers at a few points. Between them it may say something else.")
+        headings = self._headings() + ([] if shares is None else [labels.phrase("share of the votes")])
+        note = labels.phrase("The forest’s answers at a few points. Between them it may say something else.")
         return Listing(headings, lines, note)

@@ -13,13 +13,13 @@ from wakagi.charts.scales import Scale
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats
-from wakagi.tree.ensembles.voting import Verdicts
-from wakagi.tree.evaluated_split import Trial
+from wakagi.tree.ensembles.voting import ForestResult
+from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.evaluation.scores import importance
 from wakagi.tree.fitted import Node, Tree
 from wakagi.web.components.listings import Listing
 from wakagi.web.components.map_listings import Cell, MapLister
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 SHADES = 7
 _MOST_CATEGORIES = 16
@@ -56,12 +56,12 @@ class Plane:
     def __init__(
         self,
         bench: Workbench,
-        words: Words,
+        labels: Labels,
         names: tuple[str | None, str | None],
         node: Node | None = None,
         size: tuple[int, int] = (1100, 760),
     ) -> None:
-        self.bench, self.words, self.node = bench, words, node if node and node.rows else bench.tree.root
+        self.bench, self.labels, self.node = bench, labels, node if node and node.rows else bench.tree.root
         tree, data, target = bench.tree, bench.tree.data, str(bench.state.target)
         self.choices = [
             name
@@ -89,7 +89,7 @@ class Plane:
         )
         self.held = typical_row(data, tree.rows_of(self.node))
         self.shade = shading(bench)
-        self._lister = MapLister(bench, words, self.axes)
+        self._lister = MapLister(bench, labels, self.axes)
 
     def _usual(self, *wanted: str | None) -> tuple[str | None, str | None]:
         """What was asked for, then the variables that the tree uses most, then those that it might."""
@@ -100,11 +100,11 @@ class Plane:
             if hidden
             else dict(zip(tree.data.names, importance(tree).tolist(), strict=True))
         )
-        offers = (
-            self.bench.offers(tree.root).by_column if not hidden and sum(map(bool, used.values())) < 2 else {}
+        search = (
+            self.bench.search(tree.root).by_column if not hidden and sum(map(bool, used.values())) < 2 else {}
         )
         ranked = sorted(
-            self.choices, key=lambda name: (-used[name], -offers[name].gain if name in offers else 0)
+            self.choices, key=lambda name: (-used[name], -search[name].gain if name in search else 0)
         )
         kept = [name for name in dict.fromkeys(wanted) if name in self.choices]
         pair = kept + sorted(
@@ -119,7 +119,7 @@ class Plane:
         data = self.bench.tree.data
         column, names = data.names[axis.column], data.variables[axis.column].categories or ()
         return [
-            (round(scale(slot + 0.5)), text.shorten(self.words.value(column, names[code]), room, 22))
+            (round(scale(slot + 0.5)), text.shorten(self.labels.value(column, names[code]), room, 22))
             for slot, code in enumerate(axis.codes)
         ]
 
@@ -174,13 +174,13 @@ class Plane:
             if name in asked and name not in self.names:
                 categories = variable.categories
                 shown = (
-                    self.words.value(name, categories[int(value)])
+                    self.labels.value(name, categories[int(value)])
                     if categories
                     else "–"
                     if np.isnan(value)
                     else plain_number(value)
                 )
-                found.append(f"{self.words.column(name)} = {shown}")
+                found.append(f"{self.labels.column(name)} = {shown}")
         return found
 
     def _rectangles(self, area: tuple[Spans, Spans]) -> str:
@@ -205,13 +205,13 @@ class Plane:
             fills.setdefault(self.shade(prediction), []).append(self._rectangles(area))
         return Regions([(colour, "".join(paths)) for colour, paths in fills.items()], listing)
 
-    def of_tree(self, tree: Tree, trial: Trial | None = None) -> Regions:
+    def of_tree(self, tree: Tree, evaluated: EvaluatedSplit | None = None) -> Regions:
         found = areas(tree, self.axes, self.held)
         cells = [(node.prediction, area) for node, area in found.items() if not node.children]
         regions = self._regions(cells, self._lister.regions(cells))
         if self.node not in found:
             return regions
-        tried = divide(tree.data, trial.node, self.axes, self.held, found[self.node]) if trial else []
+        tried = divide(tree.data, evaluated.node, self.axes, self.held, found[self.node]) if evaluated else []
         outline = self._rectangles(found[self.node]) if self.node.depth else ""
         return replace(regions, outline=outline, tried="".join(self._rectangles(area) for _, area in tried))
 
@@ -232,8 +232,8 @@ class Plane:
         tiles = self._grid(*(axis.probes(count)[1] for axis, count in zip(self.axes, _PROBES, strict=True)))
         return np.concatenate([self._landmarks, tiles], axis=1)
 
-    def of_forest(self, verdicts: Verdicts) -> Regions:
-        predictions = verdicts.probed[self._landmarks.shape[1] :]
+    def of_forest(self, forest: ForestResult) -> Regions:
+        predictions = forest.probed[self._landmarks.shape[1] :]
         across, up = (axis.probes(count)[0].tolist() for axis, count in zip(self.axes, _PROBES, strict=True))
         cells: list[Cell] = []
         for line, row in enumerate(predictions.reshape(len(up) - 1, -1).tolist()):
@@ -241,4 +241,4 @@ class Plane:
             starts = [at for at, look in enumerate(looks) if not at or look != looks[at - 1]]
             for start, stop in zip(starts, [*starts[1:], len(row)], strict=True):
                 cells.append((row[start], ([(across[start], across[stop])], [(up[line], up[line + 1])])))
-        return self._regions(cells, self._lister.grid(self._landmarks, verdicts.probed, verdicts.majorities))
+        return self._regions(cells, self._lister.grid(self._landmarks, forest.probed, forest.majorities))

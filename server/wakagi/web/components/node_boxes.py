@@ -14,7 +14,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Grouping, Split
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 PAD = 10
 TITLE, SMALL = 14, 12  # font sizes
@@ -51,16 +51,16 @@ def hides_loss(bench: Workbench) -> bool:
     return bench.hides_gains and bench.rules.criterion in ("variance", "error")
 
 
-def stub(words: Words, left_out: int) -> NodeBox:
-    more = words.phrase("+ %(count)s more", count=left_out)
+def stub(labels: Labels, left_out: int) -> NodeBox:
+    more = labels.phrase("+ %(count)s more", count=left_out)
     return NodeBox(120, 34, 40, kinds="stub", title=[(20, more)], full_text=more)
 
 
 class BoxFiller:
-    def __init__(self, bench: Workbench, words: Words, *, is_shallow: bool) -> None:
-        self.bench, self.words = bench, words
-        self._classes = words.classes(bench)
-        self._impurity = words.impurity(bench.rules.criterion if self._classes else "variance")
+    def __init__(self, bench: Workbench, labels: Labels, *, is_shallow: bool) -> None:
+        self.bench, self.labels = bench, labels
+        self._classes = labels.classes(bench)
+        self._impurity = labels.impurity(bench.rules.criterion if self._classes else "variance")
         self._headroom = 36 if is_shallow else 24
         if not self._classes:
             target = bench.tree.data.target.take(bench.tree.rows)
@@ -70,8 +70,8 @@ class BoxFiller:
         self, node: Node, asking: Node, rows: Callable[[], Ints], answer: str, tag: str, more: list[str]
     ) -> NodeBox:
         """`asking` has the question to show, if there is one; `more` are further lines."""
-        bench, words, split = self.bench, self.words, asking.split
-        title = words.question(split) if split else words.prediction(bench, node.prediction)
+        bench, labels, split = self.bench, self.labels, asking.split
+        title = labels.question(split) if split else labels.prediction(bench, node.prediction)
         details = self._details(node, asking.gain if split else None) + more
         tag_room = text.width(tag, 11) + 10 if tag else 0
         answer_width = text.width(answer, SMALL)
@@ -90,7 +90,7 @@ class BoxFiller:
             f"{name} {count:,}" for name, count in zip(self._classes, node.counts, strict=True) if count
         ]
         box.full_text = "\n".join(
-            filter(None, [answer, title, tag, *details, words.language.comma.join(tallies)])
+            filter(None, [answer, title, tag, *details, labels.language.comma.join(tallies)])
         )
         if self._classes:
             box.bar, box.counts = marks.bar(node.counts, room), _counts(node.counts, room)
@@ -108,23 +108,23 @@ class BoxFiller:
         return box
 
     def _details(self, node: Node, gain: float | None) -> list[str]:
-        words, bench = self.words, self.bench
-        size = words.rows(node.rows)
+        labels, bench = self.labels, self.bench
+        size = labels.rows(node.rows)
         if not node.rows or (node.counts and hides_loss(bench)):
             return [size]
         if node.counts and bench.counts_only:
-            return [size + " · " + words.phrase("%(count)s wrong", count=int(node.loss))]
+            return [size + " · " + labels.phrase("%(count)s wrong", count=int(node.loss))]
         impurity = f"{self._impurity} {figure(node.impurity)}"
-        gained = "" if gain is None else words.phrase("gain %(gain)s", gain=figure(gain))
+        gained = "" if gain is None else labels.phrase("gain %(gain)s", gain=figure(gain))
         if node.counts:
             line = f"{size} · {impurity} · {gained}" if gained else f"{size} · {impurity}"
             return [line] if text.width(line, _DETAIL) < WIDEST - 2 * PAD else line.rsplit(" · ", 1)
-        mean = words.phrase("mean %(mean)s", mean=words.prediction(bench, node.prediction))
+        mean = labels.phrase("mean %(mean)s", mean=labels.prediction(bench, node.prediction))
         if hides_loss(bench):
             return [f"{size} · {mean}" if gained else size]
         spread = measure(node.impurity**0.5)
         if bench.counts_only:
-            off = words.phrase("off by about %(spread)s", spread=spread)
+            off = labels.phrase("off by about %(spread)s", spread=spread)
             return [f"{size} · {mean}", off] if gained else [f"{size} · {off}"]
         return (
             [f"{size} · {mean} ±{spread}", f"{impurity} · {gained}"]

@@ -10,7 +10,7 @@ from wakagi.cache import derived
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import macro
 from wakagi.web.grow.choice import pair
 
@@ -47,12 +47,12 @@ class RowPage(NamedTuple):
         return -(-self.total // ROWS_PER_PAGE)
 
 
-def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> list[str]:
+def cell_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -> list[str]:
     """A number is shown with the decimals that it was typed with, in ordinary digits."""
     cells = column.cells
     if column.kind == "category":
         return [
-            blank if value is None else words.value(column.name, str(value))[:200]
+            blank if value is None else labels.value(column.name, str(value))[:200]
             for value in cells.values(rows)
         ]
     texts = cells.texts.at(rows)
@@ -65,33 +65,33 @@ def cell_texts(words: Words, column: Column, rows: Ints, blank: str = "–") -> 
     return texts
 
 
-def _brief_texts(words: Words, column: Column, rows: Ints) -> list[str]:
-    texts = cell_texts(words, column, rows)
+def _brief_texts(labels: Labels, column: Column, rows: Ints) -> list[str]:
+    texts = cell_texts(labels, column, rows)
     if column.kind == "category":
         return texts
     return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 
 
-def fitted(words: Words, texts: list[str]) -> list[str]:
+def fitted(labels: Labels, texts: list[str]) -> list[str]:
     """The long ones in a box that clips them."""
     if max(map(len, texts), default=0) <= _ALWAYS_FITS:
         return texts
-    clipped = macro(words.language, "components/row_table.html", "clipped")
+    clipped = macro(labels.language, "components/row_table.html", "clipped")
     return [clipped(text) if len(text) > _ALWAYS_FITS else text for text in texts]
 
 
-def _lines(bench: Workbench, words: Words, names: tuple[str, ...], rows: Ints) -> list[tuple[str, ...]]:
+def _lines(bench: Workbench, labels: Labels, names: tuple[str, ...], rows: Ints) -> list[tuple[str, ...]]:
     """Each row's texts in these columns. A small table's are all written once."""
 
     def write(rows: Ints) -> list[tuple[str, ...]]:
-        columns = [fitted(words, _brief_texts(words, bench.table.column(name), rows)) for name in names]
+        columns = [fitted(labels, _brief_texts(labels, bench.table.column(name), rows)) for name in names]
         return list(zip(*columns, strict=True))
 
     data, state = bench.tree.data, bench.state
     if data.rows * len(names) > _FEW_CELLS:
         return write(rows)
     every = derived.get(
-        ("lines", state.table, state.sample, words.language.code, names),
+        ("lines", state.table, state.sample, labels.language.code, names),
         lambda: write(np.arange(data.rows)),
         lambda lines: sum(60 + 4 * len(text) for line in lines for text in line),
     )
@@ -100,7 +100,7 @@ def _lines(bench: Workbench, words: Words, names: tuple[str, ...], rows: Ints) -
 
 def row_page(
     bench: Workbench,
-    words: Words,
+    labels: Labels,
     rows: Ints,
     page: int,
     *,
@@ -124,16 +124,16 @@ def row_page(
     names = [column.name for column in table.columns if column.name in kept]
     row_classes = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
-    cells = _lines(bench, words, (target, *names), shown)
+    cells = _lines(bench, labels, (target, *names), shown)
     lines = list(zip((shown + 1).tolist(), taken, row_classes, cells, strict=True))
     keys = [target, *names] if branches is None else [BRANCH, target, *names]
-    headings = [_heading(words, name, name == target, sort, descending) for name in keys]
+    headings = [_heading(labels, name, name == target, sort, descending) for name in keys]
     return RowPage(names, len(data.names) - len(names), headings, lines, page, len(rows))
 
 
 def _heading(
-    words: Words, name: str, is_target: bool, sort: str | None, descending: bool
+    labels: Labels, name: str, is_target: bool, sort: str | None, descending: bool
 ) -> tuple[str, bool, str, str | None]:
-    label = words.phrase("goes") if name == BRANCH else words.column(name)
+    label = labels.phrase("goes") if name == BRANCH else labels.column(name)
     order = None if name != sort else "descending" if descending else "ascending"
     return label, is_target, pair("sort", name) + ("&order=down" if order == "ascending" else ""), order

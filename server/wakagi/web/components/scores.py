@@ -3,36 +3,36 @@
 from wakagi.charts.figures import measure
 from wakagi.session.evaluation import tested
 from wakagi.session.workbench import Workbench
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 
-def score_text(bench: Workbench, words: Words, loss: float, rows: int) -> str:
+def score_text(bench: Workbench, labels: Labels, loss: float, rows: int) -> str:
     if bench.problem.classes:
-        return words.phrase("%(right)s of %(rows)s correct", right=rows - round(loss), rows=rows)
+        return labels.phrase("%(right)s of %(rows)s correct", right=rows - round(loss), rows=rows)
     if bench.state.is_beginner:
-        return words.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
+        return labels.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
     return "RMSE " + measure((loss / rows) ** 0.5)
 
 
-def scores_of(bench: Workbench, words: Words) -> list[str]:
+def scores_of(bench: Workbench, labels: Labels) -> list[str]:
     """Its size, its training score and, if rows are held out, its test score."""
     tree = bench.tree
     leaves = [node for node in tree.nodes if not node.children]
-    train = score_text(bench, words, tree.loss, tree.root.rows)
+    train = score_text(bench, labels, tree.loss, tree.root.rows)
     if not (test := tested(bench)):
-        return [words.leaves(len(leaves)), train]
+        return [labels.leaves(len(leaves)), train]
     held_out = score_text(
-        bench, words, float(test[1][[leaf.index for leaf in leaves]].sum()), len(bench.test_rows)
+        bench, labels, float(test[1][[leaf.index for leaf in leaves]].sum()), len(bench.test_rows)
     )
     return [
-        words.leaves(len(leaves)),
-        words.phrase("training: %(score)s", score=train),
-        words.phrase("test: %(score)s", score=held_out),
+        labels.leaves(len(leaves)),
+        labels.phrase("training: %(score)s", score=train),
+        labels.phrase("test: %(score)s", score=held_out),
     ]
 
 
-def score_line(bench: Workbench, words: Words) -> str:
-    return " · ".join(scores_of(bench, words))
+def score_line(bench: Workbench, labels: Labels) -> str:
+    return " · ".join(scores_of(bench, labels))
 
 
 def short_score(bench: Workbench) -> str:

@@ -10,14 +10,14 @@ from wakagi.web.components.tutor import lesson_panel
 from wakagi.web.core.identity import shorten_stay, wants_fragments
 from wakagi.web.core.rendering import markup, page, rendered
 from wakagi.web.core.runtime import trusted
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 # Stands for the stage while the rest is drawn.
 _GAP = Markup("<stage>")
 
 
 def show(
-    visit: Visit,
+    context: SessionContext,
     tab: str,
     stage: Markup | bytes,
     query: str = "",
@@ -28,17 +28,19 @@ def show(
 
     A stage in bytes, as the cache keeps them, is spliced in without being decoded.
     """
-    request, language = visit.request, visit.words.language
-    if visit.allowed.paused:
+    request, language = context.request, context.labels.language
+    if context.permissions.paused:
         stage, query = markup(language, "components/paused.html"), "?" + request.url.query
-    note = visit.note and visit.words.say(visit.note)
-    lesson = lesson_panel(visit, tab, query)
-    context: dict[str, Any] = {"lesson": lesson, "visit": visit, "tab": tab, "note": note, "news": news}
+    note = context.note and context.labels.say(context.note)
+    lesson = lesson_panel(context, tab, query)
+    arguments: dict[str, Any] = {"lesson": lesson, "context": context, "tab": tab, "note": note, "news": news}
     if not wants_fragments(request):
-        context["stage"] = trusted(stage.decode()) if isinstance(stage, bytes) else stage
-        return shorten_stay(request, visit.session, page(request, "components/screen_page.html", **context))
+        arguments["stage"] = trusted(stage.decode()) if isinstance(stage, bytes) else stage
+        return shorten_stay(
+            request, context.session, page(request, "components/screen_page.html", **arguments)
+        )
     before, _, after = (
-        rendered(language, "components/screen_update.html", stage=_GAP, **context)
+        rendered(language, "components/screen_update.html", stage=_GAP, **arguments)
         .encode()
         .partition(_GAP.encode())
     )

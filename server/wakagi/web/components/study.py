@@ -7,12 +7,12 @@ from typing import Any, Generic, TypeVar
 from markupsafe import Markup
 from pydantic import BaseModel
 
-from wakagi.classroom.rooms import Allowance
-from wakagi.jobs.job import Task
-from wakagi.jobs.pending import Pending
-from wakagi.messages import Message, Refusal
+from wakagi.classroom.rooms import Permissions
+from wakagi.errors import UserError
+from wakagi.jobs.job import Job, Pending
+from wakagi.messages import Message
 from wakagi.web.core.rendering import markup
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow.choice import address
 
 
@@ -34,10 +34,10 @@ Q = TypeVar("Q", bound=StudyQuery)
 class View(Generic[Q]):
     label: Message
     question: Message
-    # It raises `Pending` if there is nothing to draw yet, or gives the task as "pending" if there is some.
-    context: Callable[[Visit, Q], dict[str, Any]]
+    # It raises `Pending` if there is nothing to draw yet, or gives the job as "pending" if there is some.
+    arguments: Callable[[SessionContext, Q], dict[str, Any]]
     # Refuses a student to whom the room does not show this.
-    check: Callable[[Allowance], None] = lambda allowed: None
+    check: Callable[[Permissions], None] = lambda permissions: None
 
 
 @dataclass(frozen=True)
@@ -46,43 +46,43 @@ class Study(Generic[Q]):
     folder: str  # of its templates
     query: type[Q]
     views: dict[str, View[Q]]
-    controls: Callable[[Visit, Q], Markup] = lambda visit, query: Markup()
+    controls: Callable[[SessionContext, Q], Markup] = lambda context, query: Markup()
 
-    def stage(self, visit: Visit, query: Q) -> tuple[Markup, Task[Any] | None]:
-        """The markup, and the task that it is waiting for."""
-        bench, words = visit.bench, visit.words
+    def stage(self, context: SessionContext, query: Q) -> tuple[Markup, Job[Any] | None]:
+        """The markup, and the job that it is waiting for."""
+        bench, labels = context.bench, context.labels
         if bench.obstacle:
-            return markup(words.language, "components/obstacle.html", visit=visit), None
+            return markup(labels.language, "components/obstacle.html", context=context), None
         name = query.view if query.view in self.views else next(iter(self.views))
         shared = {
-            "visit": visit,
+            "context": context,
             "bench": bench,
-            "words": words,
+            "labels": labels,
             "query": query,
-            "classes": words.classes(bench),
+            "classes": labels.classes(bench),
             "beginner": bench.state.is_beginner,
         }
         body, pending, problem = Markup(), None, None
         try:
-            self.views[name].check(visit.allowed)
-            context = self.views[name].context(visit, query)
-            body = markup(words.language, f"{self.folder}/{name}.html", **shared | context)
-            pending = context.get("pending")
+            self.views[name].check(context.permissions)
+            arguments = self.views[name].arguments(context, query)
+            body = markup(labels.language, f"{self.folder}/{name}.html", **shared | arguments)
+            pending = arguments.get("pending")
         except Pending as waiting:
-            pending = waiting.task
-        except Refusal as refusal:
-            problem = words.say(refusal.message)
+            pending = waiting.job
+        except UserError as refusal:
+            problem = labels.say(refusal.message)
         stage = markup(
-            words.language,
+            labels.language,
             "components/study.html",
             **shared,
             views=[
-                (key, words.say(view.label), address(view=key, **query.kept()))
+                (key, labels.say(view.label), address(view=key, **query.kept()))
                 for key, view in self.views.items()
             ],
             name=name,
-            question=words.say(self.views[name].question),
-            controls=self.controls(visit, query),
+            question=labels.say(self.views[name].question),
+            controls=self.controls(context, query),
             body=body,
             # Any other request ends the job, so its reply must bring a new button to start it again.
             job=pending and abs(hash((pending.key, query, bench.state.digest))),

@@ -10,11 +10,11 @@ from wakagi.charts.layout import lay_out, strands
 from wakagi.session.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
-from wakagi.tree.evaluated_split import Trial
+from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
 from wakagi.web.components.node_boxes import BoxFiller, NodeBox, stub
 from wakagi.web.components.scores import score_text
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 THICKEST_BRANCH = 22
 WHOLE_UP_TO = 31  # nodes
@@ -29,9 +29,9 @@ class Drawing(NamedTuple):
 @dataclass
 class TreeArtist:
     bench: Workbench
-    words: Words
+    labels: Labels
     selected: Node | None = None
-    preview: Trial | None = None  # drawn as dashed children of the selected node
+    preview: EvaluatedSplit | None = None  # drawn as dashed children of the selected node
     whole_up_to: int = WHOLE_UP_TO
     kinds: Mapping[str, str] = field(default_factory=dict)  # more style classes, by path
     marks_outdated: bool = False
@@ -56,7 +56,7 @@ class TreeArtist:
         self._boxes: list[NodeBox] = []
         self._families: list[tuple[NodeBox, list[NodeBox]]] = []
         depth = max([node.depth + (node is self.selected and bool(self.preview)) for node in shown])
-        self._filler = BoxFiller(bench, self.words, is_shallow=depth < 3)
+        self._filler = BoxFiller(bench, self.labels, is_shallow=depth < 3)
         root = self._subtree(tree.root, "")
         # A small tree can afford the space that shows its branches well.
         gap = 52 if len(self._boxes) <= 5 else 28 if len(self._boxes) <= 7 else 12
@@ -66,7 +66,7 @@ class TreeArtist:
         return Drawing(self._boxes, width, height + 4)
 
     def _subtree(self, node: Node, answer: str) -> NodeBox:
-        bench, words = self.bench, self.words
+        bench, labels = self.bench, self.labels
         trying = self.preview if node is self.selected else None
         box = self._box(node, answer, trying)
         self._boxes.append(box)
@@ -78,14 +78,14 @@ class TreeArtist:
         elif node.split and node in self._opened:
             first = node.children.index(self._opened[node][0])
             for branch, child in enumerate(self._opened[node], first):
-                children.append(self._subtree(child, words.branch(bench, node.split, branch, node)))
+                children.append(self._subtree(child, labels.branch(bench, node.split, branch, node)))
         else:
             if node.children:
                 box.kinds += " folded"
-                box.flag = box.flag or "+ " + words.leaves(node.leaves)
+                box.flag = box.flag or "+ " + labels.leaves(node.leaves)
             return box
         if left_out := len((trying.node if trying else node).children) - len(children):
-            children.append(stub(words, left_out))
+            children.append(stub(labels, left_out))
             self._boxes.append(children[-1])
             if not trying:
                 beyond = (node.children.index(self._opened[node][-1]) + 1) % len(node.children)
@@ -94,18 +94,20 @@ class TreeArtist:
         self._families.append((box, children))
         return box
 
-    def _box(self, node: Node, answer: str, trying: Trial | None) -> NodeBox:
-        bench, words = self.bench, self.words
+    def _box(self, node: Node, answer: str, trying: EvaluatedSplit | None) -> NodeBox:
+        bench, labels = self.bench, self.labels
         stop = self._stops.get(node) if node.rows else "empty"
         more = []
         if self._tested:
             reached, loss = (part[node.index].item() for part in self._tested)
             score = (
-                score_text(bench, words, loss, reached) if reached and not node.split else words.rows(reached)
+                score_text(bench, labels, loss, reached)
+                if reached and not node.split
+                else labels.rows(reached)
             )
-            more.append(words.phrase("test: %(score)s", score=score))
+            more.append(labels.phrase("test: %(score)s", score=score))
         asking, rows = trying.node if trying and node.split else node, partial(bench.tree.rows_of, node)
-        box = self._filler.fill(node, asking, rows, answer, words.stop(bench, stop) if stop else "", more)
+        box = self._filler.fill(node, asking, rows, answer, labels.stop(bench, stop) if stop else "", more)
         box.link, box.kinds = node.path, "split" if node.split else "leaf"
         if node is self.selected:
             box.kinds += " selected"
@@ -113,18 +115,18 @@ class TreeArtist:
             box.kinds += " " + self.kinds[node.path]
         if node in self._outdated:
             box.kinds += " outdated"
-            box.flag = words.phrase("best split changed")
+            box.flag = labels.phrase("best split changed")
         return box
 
-    def _preview(self, parent: Node, trying: Trial, branch: int, child: Node) -> NodeBox:
-        bench, words = self.bench, self.words
+    def _preview(self, parent: Node, trying: EvaluatedSplit, branch: int, child: Node) -> NodeBox:
+        bench, labels = self.bench, self.labels
 
         def rows() -> Ints:
             return bench.tree.rows_of(parent).compress(trying.branches == branch)
 
         answer, tag = (
-            words.branch(bench, trying.split, branch, parent),
-            "" if child.rows else words.stop(bench, "empty"),
+            labels.branch(bench, trying.split, branch, parent),
+            "" if child.rows else labels.stop(bench, "empty"),
         )
         box = self._filler.fill(child, child, rows, answer, tag, [])
         box.kinds = "preview"

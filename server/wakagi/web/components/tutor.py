@@ -10,18 +10,19 @@ from markupsafe import Markup
 from starlette.datastructures import QueryParams
 
 from wakagi.charts import figures
+from wakagi.errors import UserError
 from wakagi.lessons import Text, lessons
 from wakagi.lessons.facts import Facts, begin
-from wakagi.messages import Message, Refusal
+from wakagi.messages import Message
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.web.core.identity import secrets_of
 from wakagi.web.core.rendering import markup
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 DOING, ASKING, ANSWERED = range(3)
 # What an expression raises when the student's tree lacks what it asks about.
-_LACKING = (Refusal, LookupError, UndefinedError, TypeError)
+_LACKING = (UserError, LookupError, UndefinedError, TypeError)
 
 # Lessons give plain text, which the page's template escapes.
 _jinja = Environment(undefined=StrictUndefined)
@@ -44,40 +45,40 @@ def _template(source: str) -> Template:
 
 
 class Tutor:
-    def __init__(self, visit: Visit, query: str = "") -> None:
+    def __init__(self, context: SessionContext, query: str = "") -> None:
         """`query` is that of the address that the student is looking at."""
-        session = visit.session
+        session = context.session
         if session.lesson not in lessons() or session.lesson is None:
-            raise Refusal(Message("This tree is not part of a lesson."))
-        self.visit = visit
+            raise UserError(Message("This tree is not part of a lesson."))
+        self.context = context
         self.seen = dict(QueryParams(query.lstrip("?")))
         self.lesson = lessons()[session.lesson]
         self.index = min(session.lesson_step, len(self.lesson.steps) - 1)
         self.step = self.lesson.steps[self.index]
         self.is_over = session.lesson_step >= len(self.lesson.steps)
-        self.code = visit.words.language.code
+        self.code = context.labels.language.code
 
     @cached_property
     def _start(self) -> Workbench:
-        return begin(self.lesson.start_for(self.index), self.visit.services.limits).bench
+        return begin(self.lesson.start_for(self.index), self.context.services.limits).bench
 
     @cached_property
     def _known(self) -> dict[str, Any]:
         """`data` has the student's own rows and settings, so that a lesson quotes what is on the screen."""
-        mine, words = self.visit.bench, self.visit.words
+        mine, labels = self.context.bench, self.context.labels
         data = mine.but(mine.state.but(splits=self._start.state.splits, passed_over={}))
         return {
             "start": Facts(self._start),
             "data": Facts(data, self.seen),
             "mine": Facts(mine),
-            "name": words.column,
-            "question": words.question,
+            "name": labels.column,
+            "question": labels.question,
         }
 
     @cached_property
     def is_on_track(self) -> bool:
         """Whether the step's question still makes sense for the student's table and settings."""
-        mine, start, step = self.visit.bench, self._start, self.step
+        mine, start, step = self.context.bench, self._start, self.step
 
         def outline(bench: Workbench) -> object:
             columns = [(column.name, column.kind, column.use) for column in bench.table.columns]
@@ -87,7 +88,7 @@ class Tutor:
             return False
         if mine.rules.criterion not in (self.lesson.criteria or (start.rules.criterion,)):
             return False
-        if self.visit.session.lesson_phase == DOING:
+        if self.context.session.lesson_phase == DOING:
             return True
         try:
             for text in (step.ask, step.because, *filter(None, (answer.says for answer in step.answers))):
@@ -104,22 +105,25 @@ class Tutor:
         return bool(_expression(self.step.answers[answer].right)(**self._known))
 
     def _progress(self, step: int, phase: int) -> None:
-        visit = self.visit
-        visit.services.sessions.note(visit.session.id, lesson_step=step, lesson_phase=phase)
-        visit.session = replace(
-            visit.session, lesson_step=step, lesson_phase=phase, nudge=visit.session.nudge + 1
+        context = self.context
+        context.services.sessions.note(context.session.id, lesson_step=step, lesson_phase=phase)
+        context.session = replace(
+            context.session,
+            lesson_step=step,
+            lesson_phase=phase,
+            metadata_revision=context.session.metadata_revision + 1,
         )
 
     def notice(self, screen: str) -> None:
         """Called with whatever the student is looking at."""
-        visit = self.visit
-        if self.is_over or visit.session.lesson_phase != DOING or visit.allowed.paused:
+        context = self.context
+        if self.is_over or context.session.lesson_phase != DOING or context.permissions.paused:
             return
         if not self.is_on_track:
             return
 
         def brought_a_table() -> bool:
-            owned = visit.services.sessions.owned_by(secrets_of(visit.request))
+            owned = context.services.sessions.owned_by(secrets_of(context.request))
             return any(each.state.sample is None and not each.lesson and not each.room for each in owned)
 
         seen = {"screen": screen, "view": None, "node": None, "column": None, "cut": None} | self.seen
@@ -133,40 +137,40 @@ class Tutor:
 
     def answer(self, chosen: int) -> bool:
         if (
-            self.visit.session.lesson_phase == DOING
+            self.context.session.lesson_phase == DOING
             or self.is_over
             or not self.is_on_track
             or not 0 <= chosen < len(self.step.answers)
         ):
-            raise Refusal(Message("That is not the question now."))
+            raise UserError(Message("That is not the question now."))
         if right := self.is_right(chosen):
             self._progress(self.index, ANSWERED)
         return right
 
     def go_to(self, index: int, *, afresh: bool = False) -> bool:
         """Enters a step, and says whether it brought a new table, which can be undone."""
-        visit, steps = self.visit, self.lesson.steps
+        context, steps = self.context, self.lesson.steps
         has_new_table = index < len(steps) and (afresh or steps[index].start is not None)
         if has_new_table:
-            visit.store("lesson", begin(self.lesson.start_for(index), visit.services.limits))
+            context.store("lesson", begin(self.lesson.start_for(index), context.services.limits))
         self._progress(index, DOING)
         return has_new_table
 
     def panel(self, wrong: int | None = None) -> Markup:
-        phase = self.visit.session.lesson_phase
+        phase = self.context.session.lesson_phase
         return markup(
-            self.visit.words.language,
+            self.context.labels.language,
             "components/lesson.html",
             tutor=self,
-            visit=self.visit,
+            context=self.context,
             phase=phase,
             wrong=wrong,
         )
 
 
-def lesson_panel(visit: Visit, screen: str, query: str) -> Markup:
-    if not visit.owner or visit.session.lesson not in lessons() or visit.allowed.paused:
+def lesson_panel(context: SessionContext, screen: str, query: str) -> Markup:
+    if not context.owner or context.session.lesson not in lessons() or context.permissions.paused:
         return Markup()
-    tutor = Tutor(visit, query)
+    tutor = Tutor(context, query)
     tutor.notice(screen)
     return tutor.panel()

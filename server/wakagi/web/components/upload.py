@@ -21,7 +21,7 @@ QUICK_BYTES = 200_000
 
 
 @dataclass
-class Intake:
+class Upload:
     services: Services
     fetch: Callable[[], Awaitable[bytes | str]]
     options: ReadOptions

@@ -11,14 +11,21 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from wakagi.messages import Busy, Forbidden, Message, Refusal, Stale, TooLarge, Unknown
+from wakagi.errors import Busy, Conflict, Forbidden, NotFound, TooLarge, UserError
+from wakagi.messages import Message
 from wakagi.web.core.identity import is_api, language_of, wants_fragments
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.services import services_of
 
-STATUSES: dict[type[Refusal], int] = {Forbidden: 403, Unknown: 404, Stale: 409, TooLarge: 413, Busy: 429}
+STATUSES: dict[type[UserError], int] = {
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    Busy: 429,
+}
 EXPECTED = (
-    Refusal,
+    UserError,
     ValidationError,
     RequestValidationError,
     HTTPException,
@@ -55,7 +62,7 @@ def too_large(megabytes: int) -> Message:
 
 
 def explain(request: Request, error: Exception) -> tuple[int, Message]:
-    if isinstance(error, Refusal):
+    if isinstance(error, UserError):
         return STATUSES.get(type(error), 422), error.message
     if isinstance(error, ValidationError | RequestValidationError):
         return 422, _invalid(error)

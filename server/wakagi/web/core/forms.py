@@ -9,7 +9,8 @@ from fastapi import Depends
 from starlette.datastructures import FormData
 from starlette.requests import Request
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.commands import COMMANDS, Command
 from wakagi.table.kinds.numbers import parse_number
 
@@ -37,7 +38,7 @@ async def form_of(request: Request) -> FormData:
             (await request.body()).decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS
         )
     except ValueError:
-        raise Refusal(_UNREADABLE) from None
+        raise UserError(_UNREADABLE) from None
     return FormData([*pairs])
 
 
@@ -47,7 +48,7 @@ Posted = Annotated[FormData, Depends(form_of)]
 def typed_number(text: str) -> float:
     number = parse_number(text)
     if number is None:
-        raise Refusal(Message("“%(text)s” is not a number.", text=text[:40]))
+        raise UserError(Message("“%(text)s” is not a number.", text=text[:40]))
     return number
 
 
@@ -69,7 +70,7 @@ def fields_of(form: FormData) -> dict[str, Any]:
                 read = _READERS.get(key, str)
                 (fields.setdefault(group, {}) if group else fields)[key] = read(str(value))
     except (ValueError, TypeError, AttributeError):
-        raise Refusal(_UNREADABLE) from None
+        raise UserError(_UNREADABLE) from None
     return fields
 
 

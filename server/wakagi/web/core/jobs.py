@@ -8,9 +8,7 @@ from typing import TypeVar
 import anyio
 from starlette.requests import ClientDisconnect, Request
 
-from wakagi.jobs.queue import Done, at_hand
-
-__all__ = ["Done", "at_hand", "result_of"]
+from wakagi.jobs.queue import Done
 
 T = TypeVar("T")
 

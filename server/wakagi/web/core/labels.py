@@ -46,7 +46,7 @@ STOPS: dict[Stop, Message] = {
 }
 
 
-class Words:
+class Labels:
     def __init__(self, language: Language, sample: str | None) -> None:
         self.language = language
         self.sample = language.sample(sample)

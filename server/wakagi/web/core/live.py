@@ -14,31 +14,31 @@ logger = logging.getLogger("wakagi")
 
 
 class Live:
-    def __init__(self, pulses: Callable[[Collection[str]], dict[str, str]]) -> None:
-        self._ask = pulses
-        self._pulses: dict[str, str] = {}
+    def __init__(self, versions: Callable[[Collection[str]], dict[str, str]]) -> None:
+        self._ask = versions
+        self._versions: dict[str, str] = {}
         self.listeners: dict[str, set[asyncio.Event]] = {}
         self._closing = False
 
-    async def listen(self, subject: str, pulse: str) -> AsyncGenerator[str, None]:
-        """The subject's pulse now, then its latest whenever it moves. Ends when rights may have changed."""
+    async def listen(self, subject: str, version: str) -> AsyncGenerator[str, None]:
+        """The subject's version now, then its latest whenever it moves. Ends when rights may have changed."""
         moved = asyncio.Event()
-        epoch = pulse.partition(".")[0]
+        access_revision = version.partition(".")[0]
         self.listeners.setdefault(subject, set()).add(moved)
-        # Makes the next poll wake every listener, in case this one read its pulse just too early.
-        self._pulses.pop(subject, None)
+        # Makes the next poll wake every listener, in case this one read its version just too early.
+        self._versions.pop(subject, None)
         try:
-            yield pulse
-            while not self._closing and pulse.partition(".")[0] == epoch:
+            yield version
+            while not self._closing and version.partition(".")[0] == access_revision:
                 await moved.wait()
                 moved.clear()
-                if (latest := self._pulses.get(subject, pulse)) != pulse:
-                    yield (pulse := latest)
+                if (latest := self._versions.get(subject, version)) != version:
+                    yield (version := latest)
         finally:
             self.listeners[subject].discard(moved)
             if not self.listeners[subject]:
                 del self.listeners[subject]
-                self._pulses.pop(subject, None)
+                self._versions.pop(subject, None)
 
     async def run(self) -> None:
         failing = False
@@ -47,7 +47,7 @@ class Live:
             if not (subjects := list(self.listeners)):
                 continue
             try:
-                pulses = await run_in_threadpool(self._ask, subjects)
+                versions = await run_in_threadpool(self._ask, subjects)
             except SQLAlchemyError as error:
                 if not failing:
                     logger.warning("Live updates are waiting for the database (%s).", type(error).__name__)
@@ -55,9 +55,9 @@ class Live:
                 continue
             failing = False
             for subject in subjects:
-                pulse = pulses.get(subject, GONE)
-                if subject in self.listeners and self._pulses.get(subject) != pulse:
-                    self._pulses[subject] = pulse
+                version = versions.get(subject, GONE)
+                if subject in self.listeners and self._versions.get(subject) != version:
+                    self._versions[subject] = version
                     for moved in self.listeners[subject]:
                         moved.set()
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from starlette.requests import Request
 
-from wakagi.messages import Busy, Message, TooLarge
+from wakagi.errors import Busy, TooLarge
+from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.web.core.identity import client_address
 from wakagi.web.core.services import services_of

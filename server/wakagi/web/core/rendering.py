@@ -95,12 +95,12 @@ def environment(language: Language) -> Environment:
     return jinja
 
 
-def rendered(language: Language, template: str, /, **context: Any) -> str:
-    return environment(language).get_template(template).render(context)
+def rendered(language: Language, template: str, /, **arguments: Any) -> str:
+    return environment(language).get_template(template).render(arguments)
 
 
-def markup(language: Language, template: str, /, **context: Any) -> Markup:
-    return trusted(rendered(language, template, **context))
+def markup(language: Language, template: str, /, **arguments: Any) -> Markup:
+    return trusted(rendered(language, template, **arguments))
 
 
 def macro(language: Language, template: str, name: str) -> Callable[..., Markup]:
@@ -108,10 +108,10 @@ def macro(language: Language, template: str, name: str) -> Callable[..., Markup]
     return found
 
 
-def fragment(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
-    return HTMLResponse(markup(language_of(request), template, **context), status)
+def fragment(request: Request, template: str, /, status: int = 200, **arguments: Any) -> Response:
+    return HTMLResponse(markup(language_of(request), template, **arguments), status)
 
 
-def page(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
-    response = fragment(request, template, status, **context)
+def page(request: Request, template: str, /, status: int = 200, **arguments: Any) -> Response:
+    response = fragment(request, template, status, **arguments)
     return keep_cookie(request, response) if cookie_of(request) else response

@@ -8,7 +8,7 @@ from fastapi.routing import APIRoute
 from starlette.requests import Request
 from starlette.responses import Response
 
-from wakagi.jobs.pending import Pending
+from wakagi.jobs.job import Pending
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.services import services_of
 
@@ -21,8 +21,8 @@ async def with_jobs(request: Request, attempt: Callable[[], Awaitable[T]]) -> T:
         try:
             return await attempt()
         except Pending as pending:
-            task = pending.task
-        await result_of(request, services_of(request).jobs.compute(task))
+            job = pending.job
+        await result_of(request, services_of(request).jobs.compute(job))
 
 
 class JobRoute(APIRoute):

@@ -4,7 +4,7 @@ from starlette.requests import HTTPConnection
 
 from wakagi.jobs.queue import Jobs
 from wakagi.jobs.runner import Runner
-from wakagi.settings import Settings
+from wakagi.settings import ServerSettings
 from wakagi.store.blobs import Blobs
 from wakagi.store.database import Database
 from wakagi.store.rates import Rates
@@ -15,7 +15,7 @@ from wakagi.web.core.live import Live
 
 
 class Services:
-    def __init__(self, settings: Settings, runner: Runner) -> None:
+    def __init__(self, settings: ServerSettings, runner: Runner) -> None:
         self.settings = settings
         self.limits = settings.limits
         self.database = Database(settings.database)
@@ -24,7 +24,7 @@ class Services:
         self.sessions = Sessions(self.database, self.blobs, self.rights)
         self.rooms = Rooms(self.sessions)
         self.rates = Rates(self.database)
-        self.live = Live(self.rooms.pulses)
+        self.live = Live(self.rooms.versions)
         self.jobs = Jobs(runner, settings.jobs)
 
 

@@ -2,23 +2,24 @@
 
 from starlette.requests import Request
 
-from wakagi.classroom.rooms import Allowance, one_line
-from wakagi.messages import Forbidden, Message, Refusal, Stale, Unknown
+from wakagi.classroom.rooms import Permissions, one_line
+from wakagi.errors import Conflict, Forbidden, NotFound, UserError
+from wakagi.messages import Message
 from wakagi.session.apply import Outcome, Replacement, apply, copy
 from wakagi.session.commands import Command, Grow, Revert
-from wakagi.session.history import CONTINUES, Step, reverted
+from wakagi.session.history import CONTINUES, LogEntry, reverted
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Change, Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
 from wakagi.web.core.identity import identify, is_api, language_of, secrets_of
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
 
 
-class Visit:
+class SessionContext:
     def __init__(self, request: Request, session: Session) -> None:
         self.request = request
         self.services = services_of(request)
@@ -29,20 +30,20 @@ class Visit:
         self.owner = session.owned
         self.note: Message | None = None  # about the last command
         if session.room is None:
-            self.allowed = Allowance() if self.owner else Allowance.of_onlooker()
+            self.permissions = Permissions() if self.owner else Permissions.of_onlooker()
         elif self.owner:
-            self.allowed = Allowance.of_student(session.room.state)
+            self.permissions = Permissions.of_student(session.room.state)
         else:
             # The teacher's pages may be on the projector.
-            self.allowed = Allowance.of_onlooker(
+            self.permissions = Permissions.of_onlooker(
                 sees_gains=is_api(request) or not session.room.state.hides_gains
             )
 
     @classmethod
-    def open(cls, request: Request, session_id: str) -> "Visit":
+    def open(cls, request: Request, session_id: str) -> "SessionContext":
         session = services_of(request).sessions.find(session_id, secrets_of(request))
         if session is None or session.is_room:
-            raise Unknown(
+            raise NotFound(
                 Message("There is no tree at this link. It may be mistyped, or the tree was deleted.")
             )
         if session.room and not (session.owned or session.taught):
@@ -52,21 +53,21 @@ class Visit:
         return cls(request, session)
 
     @classmethod
-    def own(cls, request: Request, session_id: str) -> "Visit":
+    def own(cls, request: Request, session_id: str) -> "SessionContext":
         return cls.open(request, session_id).as_owner()
 
-    def as_owner(self) -> "Visit":
+    def as_owner(self) -> "SessionContext":
         if not self.owner:
             raise Forbidden(Message("You are viewing someone else’s tree. Make your own copy to change it."))
         return self
 
     @classmethod
-    def own_outright(cls, request: Request, session_id: str) -> "Visit":
+    def own_outright(cls, request: Request, session_id: str) -> "SessionContext":
         """For what a room's student may not decide."""
-        visit = cls.own(request, session_id)
-        if visit.session.room:
+        context = cls.own(request, session_id)
+        if context.session.room:
             raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
-        return visit
+        return context
 
     @classmethod
     def create(
@@ -78,23 +79,23 @@ class Visit:
         *,
         shared: bool = False,
         lesson: str | None = None,
-    ) -> "Visit":
+    ) -> "SessionContext":
         """Only a sample may start shared."""
         admit(request, outcome.blobs)
         session = services_of(request).sessions.create(
             outcome, title, secret, is_key=is_api(request), shared=shared, lesson=lesson
         )
-        visit = cls(request, session)
-        visit._bench = outcome.bench
-        return visit
+        context = cls(request, session)
+        context._bench = outcome.bench
+        return context
 
     @property
     def path(self) -> str:
         return self.session.path
 
     @property
-    def pulse(self) -> str:
-        return self.session.pulse
+    def version(self) -> str:
+        return self.session.version
 
     @property
     def bench(self) -> Workbench:
@@ -102,12 +103,12 @@ class Visit:
         return self._bench
 
     @property
-    def words(self) -> Words:
-        return Words(self._language, self.session.state.sample)
+    def labels(self) -> Labels:
+        return Labels(self._language, self.session.state.sample)
 
     @property
     def title(self) -> str:
-        return self.words.name_of(self.session) if self.owner else self.words.title(self.session.title)
+        return self.labels.name_of(self.session) if self.owner else self.labels.title(self.session.title)
 
     @property
     def columns(self) -> list[Column]:
@@ -116,25 +117,25 @@ class Visit:
 
     def _bench_of(self, state: State) -> Workbench:
         table = self.services.blobs.table(state.table)
-        return Workbench(state, table, self.services.limits, hides_gains=not self.allowed.sees_gains)
+        return Workbench(state, table, self.services.limits, hides_gains=not self.permissions.sees_gains)
 
     def secret_for_copies(self) -> str:
         """On a shared computer, a student's copies end with the browser as their tree does."""
         return identify(self.request, self.session if self.owner else None)
 
-    def copy(self, secret: str) -> "Visit":
-        self.allowed.require_copies()
-        return Visit.create(self.request, copy(self.bench), self.session.title, secret)
+    def copy(self, secret: str) -> "SessionContext":
+        self.permissions.require_copies()
+        return SessionContext.create(self.request, copy(self.bench), self.session.title, secret)
 
     def check_revision(self, revision: int | None) -> None:
         if revision is not None and revision != self.session.revision:
-            raise Stale(STALE)
+            raise Conflict(STALE)
 
     def run(
         self, command: Command, revision: int | None, replacement: Replacement, *, log_idle: bool = True
     ) -> None:
         """Applies and stores a command. Raises `Pending`, with nothing stored, if it needs a job first."""
-        command = self.allowed.permit(command)
+        command = self.permissions.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
             change = self._reversal(command)
@@ -153,8 +154,8 @@ class Visit:
         self.services.sessions.advance(change)
         self.session, self._bench, self.note = change.after, change.outcome.bench, change.outcome.note
 
-    def _change(self, command: str, outcome: Outcome, undone: Step | None = None) -> Change:
-        self.allowed.check_budget(self.session.state, outcome.bench.state)
+    def _change(self, command: str, outcome: Outcome, undone: LogEntry | None = None) -> Change:
+        self.permissions.check_budget(self.session.state, outcome.bench.state)
         return Change.of(self.session, command, outcome, undone)
 
     def _reversal(self, command: Revert) -> Change:
@@ -165,13 +166,13 @@ class Visit:
             command.type,
             lambda revision: self.services.sessions.steps(session.id, revision, revision)[0],
         )
-        self.allowed.check_revert(session.state, state)
+        self.permissions.check_revert(session.state, state)
         return self._change(command.type, Outcome(self._bench_of(state)), step)
 
     def hand_in(self, reason: str) -> None:
         session = self.session
         if session.room is None:
-            raise Refusal(Message("Only a tree in a room can be handed in."))
+            raise UserError(Message("Only a tree in a room can be handed in."))
         session.room.state.check_hand_in(session.state, reason)
         # The form has no field for a reason once the teacher stops asking for one.
         reason = one_line(reason) or session.reason

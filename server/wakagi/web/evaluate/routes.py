@@ -15,7 +15,7 @@ from wakagi.web.components.study import Study
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import keep_cookie, redirect
 from wakagi.web.core.routing import JobRoute
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.core.streaming import stream_job
 from wakagi.web.ensembles.views import FOREST, ForestQuery, plan_for
 from wakagi.web.evaluate.views import EVALUATE
@@ -24,36 +24,38 @@ router = APIRouter(route_class=JobRoute)
 
 
 def _show(
-    visit: Visit,
+    context: SessionContext,
     study: Study[Any],
     *,
     work: bool = False,
     dropped: tuple[str, ...] = (),
     news: str | None = None,
 ) -> Response:
-    request = visit.request
+    request = context.request
     url = request.url.remove_query_params(["work", *dropped])
-    stage, task = study.stage(visit, study.query.model_validate(dict(QueryParams(url.query))))
-    if task and work:
-        reports = visit.services.jobs.compute(task)
-        return stream_job(request, reports, lambda _: bytes(_show(visit, study).body).decode(), region="job")
-    return show(visit, study.name, stage, "?" + url.query, news=news)
+    stage, job = study.stage(context, study.query.model_validate(dict(QueryParams(url.query))))
+    if job and work:
+        reports = context.services.jobs.compute(job)
+        return stream_job(
+            request, reports, lambda _: bytes(_show(context, study).body).decode(), region="job"
+        )
+    return show(context, study.name, stage, "?" + url.query, news=news)
 
 
-def _acted(study: Study[Any], visit: Visit, command: Command) -> Response:
+def _acted(study: Study[Any], context: SessionContext, command: Command) -> Response:
     # The path starts afresh from the pruned tree.
     dropped = ("step",) if isinstance(command, Prune) else ()
     return _show(
-        visit,
+        context,
         study,
         dropped=dropped,
-        news=None if visit.bench.obstacle else score_line(visit.bench, visit.words),
+        news=None if context.bench.obstacle else score_line(context.bench, context.labels),
     )
 
 
 @router.get("/s/{session_id}/evaluate")
 def evaluate(request: Request, session_id: str, work: bool = False) -> Response:
-    return _show(Visit.open(request, session_id), EVALUATE, work=work)
+    return _show(SessionContext.open(request, session_id), EVALUATE, work=work)
 
 
 @router.post("/s/{session_id}/evaluate")
@@ -63,7 +65,7 @@ def act_in_evaluate(request: Request, session_id: str, form: Posted) -> Response
 
 @router.get("/s/{session_id}/forest")
 def forest(request: Request, session_id: str, work: bool = False) -> Response:
-    return _show(Visit.open(request, session_id), FOREST, work=work)
+    return _show(SessionContext.open(request, session_id), FOREST, work=work)
 
 
 @router.post("/s/{session_id}/forest")
@@ -73,13 +75,14 @@ def act_in_forest(request: Request, session_id: str, form: Posted) -> Response:
 
 @router.post("/s/{session_id}/forest/copies")
 def open_tree(request: Request, session_id: str) -> Response:
-    visit = Visit.open(request, session_id)
-    visit.allowed.require_copies()
+    context = SessionContext.open(request, session_id)
+    context.permissions.require_copies()
     query = ForestQuery.model_validate(dict(request.query_params))
     # Not `visit.title`, which names the student, as the copy can be shared.
-    title = visit.words.title(visit.session.title)
-    title = visit.words.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
-    outcome = copy_member(visit.bench, plan_for(visit, query), min(query.tree, query.trees) - 1)
+    title = context.labels.title(context.session.title)
+    title = context.labels.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
+    outcome = copy_member(context.bench, plan_for(context, query), min(query.tree, query.trees) - 1)
     return keep_cookie(
-        request, redirect(request, Visit.create(request, outcome, title, visit.secret_for_copies()).path)
+        request,
+        redirect(request, SessionContext.create(request, outcome, title, context.secret_for_copies()).path),
     )

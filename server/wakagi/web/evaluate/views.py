@@ -6,8 +6,8 @@ from pydantic import Field
 
 from wakagi.charts import marks
 from wakagi.charts.plot import frame, padded, score_plot
-from wakagi.classroom.rooms import Allowance
-from wakagi.jobs.pending import require
+from wakagi.classroom.rooms import Permissions
+from wakagi.jobs.job import require
 from wakagi.messages import Message
 from wakagi.session import evaluation
 from wakagi.session.evaluation import CURVE_DEPTH, FOLDS
@@ -22,7 +22,7 @@ from wakagi.web.components.rows import row_page
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import Study, StudyQuery, View
 from wakagi.web.components.tree import TreeArtist
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.evaluate.prune import prune
 from wakagi.web.evaluate.trace import trace
 
@@ -49,19 +49,19 @@ def _axes(bench: Workbench, query: EvaluateQuery) -> tuple[str | None, str | Non
     return (query.x, query.y) if query.x else bench.state.regions or (None, None)
 
 
-def _score(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    bench, data = visit.bench, visit.bench.tree.data
+def _score(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
+    bench, data = context.bench, context.bench.tree.data
     train, test = evaluation.outcomes(bench, test=False), evaluation.outcomes(bench, test=True)
     shown = train if query.on == "train" else test or train
     assert shown is not None
     actual = data.target.take(shown.rows)
-    context: dict[str, Any] = {"train": train, "test": test, "shown": shown, "listed": None}
+    arguments: dict[str, Any] = {"train": train, "test": test, "shown": shown, "listed": None}
     if data.class_count:
         matrix = scores.confusion(data, shown.rows, shown.predictions)
         if query.actual is not None and query.predicted is not None:
             rows = shown.rows[(actual == query.actual) & (shown.predictions == query.predicted)]
-            context["listed"] = row_page(bench, visit.words, rows, query.rows) if len(rows) else None
-        return context | {
+            arguments["listed"] = row_page(bench, context.labels, rows, query.rows) if len(rows) else None
+        return arguments | {
             "matrix": matrix.tolist(),
             "said": matrix.sum(axis=0).tolist(),
             "most": int(matrix.max()),
@@ -70,27 +70,27 @@ def _score(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
         float(min(actual.min(), shown.predictions.min())), float(max(actual.max(), shown.predictions.max()))
     )
     plot = frame(both, both, 900, 720)
-    return context | {
+    return arguments | {
         "plot": plot,
-        "levels": actual_by_prediction(bench, visit.words, actual, shown.predictions),
+        "levels": actual_by_prediction(bench, context.labels, actual, shown.predictions),
         "specks": marks.specks(plot.x.whole(actual), plot.y.whole(shown.predictions), 8),
     }
 
 
-def _regions(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    bench = visit.bench
+def _regions(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
+    bench = context.bench
     node = bench.tree.by_path.get(query.node or "", bench.tree.root)
-    plane = Plane(bench, visit.words, _axes(bench, query), node)
+    plane = Plane(bench, context.labels, _axes(bench, query), node)
     return {
         "plane": plane,
         "regions": plane.of_tree(bench.tree),
-        "drawing": TreeArtist(bench, visit.words, node).draw(),
+        "drawing": TreeArtist(bench, context.labels, node).draw(),
     }
 
 
-def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    bench = visit.bench
-    curve = require(evaluation.depth_task(bench, FOLDS, CURVE_DEPTH))
+def _depth(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
+    bench = context.bench
+    curve = require(evaluation.depth_job(bench, FOLDS, CURVE_DEPTH))
     depths = list(range(1, max(curve.deepest, 2) + 1))
     train, validated = curve.train[: len(depths)], curve.validated[: len(depths)]
     states = evaluation.greedy_by_depth(bench, depths[-1])
@@ -105,7 +105,7 @@ def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
         if kind == "right" or states[depth].splits != states[best].splits
     }
     trees = {depth: bench.but(states[depth]) for depth in (chosen, *three.values())}
-    plane = Plane(trees[best], visit.words, _axes(bench, query), size=SMALL_PLANE)
+    plane = Plane(trees[best], context.labels, _axes(bench, query), size=SMALL_PLANE)
     return {
         "plot": score_plot(depths, train + validated, shares=bool(bench.problem.classes)),
         "depths": depths,
@@ -116,31 +116,32 @@ def _depth(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
         "three": list(three.items()),
         "trees": trees,
         "plane": plane,
-        "drawing": TreeArtist(trees[chosen], visit.words).draw(),
+        "drawing": TreeArtist(trees[chosen], context.labels).draw(),
         "folds": FOLDS,
     }
 
 
-def _versus(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    mine, words = visit.bench, visit.words
+def _versus(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
+    mine, labels = context.bench, context.labels
     theirs = evaluation.rival_of(mine)
     difference = evaluation.first_difference(mine, theirs)
     sides = [
-        (TreeArtist(bench, words, node).draw(), scores_of(bench, words), node)
+        (TreeArtist(bench, labels, node).draw(), scores_of(bench, labels), node)
         for bench, node in zip((mine, theirs), difference or (None, None), strict=True)
     ]
     return {"sides": sides, "difference": difference, "extra": theirs.state.leaves - mine.state.leaves}
 
 
-def ranked(visit: Visit, shares: Floats) -> list[tuple[str, float]]:
-    names = visit.bench.tree.data.names
+def ranked(context: SessionContext, shares: Floats) -> list[tuple[str, float]]:
+    names = context.bench.tree.data.names
     return [
-        (visit.words.column(names[at]), float(shares[at])) for at in (-shares).argsort(kind="stable").tolist()
+        (context.labels.column(names[at]), float(shares[at]))
+        for at in (-shares).argsort(kind="stable").tolist()
     ]
 
 
-def _importance(visit: Visit, query: EvaluateQuery) -> dict[str, Any]:
-    return {"ranked": ranked(visit, scores.importance(visit.bench.tree))}
+def _importance(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
+    return {"ranked": ranked(context, scores.importance(context.bench.tree))}
 
 
 EVALUATE = Study(
@@ -153,27 +154,27 @@ EVALUATE = Study(
         "trace": View(
             Message("Trace a row"),
             Message("How does one row get its prediction?"),
-            lambda visit, query: trace(visit, query.row),
+            lambda context, query: trace(context, query.row),
         ),
         "depth": View(
-            Message("Depth"), Message("How deep should a tree grow?"), _depth, Allowance.require_growth
+            Message("Depth"), Message("How deep should a tree grow?"), _depth, Permissions.require_growth
         ),
         "prune": View(
             Message("Pruning"),
             Message("Which branches are worth keeping?"),
-            lambda visit, query: prune(visit, query.step or 0),
+            lambda context, query: prune(context, query.step or 0),
         ),
         "versus": View(
             Message("Me and the algorithm"),
             Message("What would the algorithm have done?"),
             _versus,
-            Allowance.require_growth,
+            Permissions.require_growth,
         ),
         "importance": View(
             Message("Importance"),
             Message("Which variables does it rely on?"),
             _importance,
-            Allowance.require_gains,
+            Permissions.require_gains,
         ),
     },
 )

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wakagi.charts import text
+from wakagi.errors import NotFound, TooLarge
 from wakagi.export.code import as_python, as_scikit_learn, module_name
 from wakagi.export.names import are_distinct
 from wakagi.export.picture import tree_styles, well_formed
 from wakagi.export.spreadsheet import predicted_table
 from wakagi.i18n import language
-from wakagi.messages import Message, TooLarge, Unknown
+from wakagi.messages import Message
 from wakagi.session.sources.saved import save
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
@@ -17,9 +18,9 @@ from wakagi.table.limits import Limits
 from wakagi.table.model import Column, Table
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.identity import is_api
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import ASSETS, markup
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.export.rules import rules_text
 
 # A picture of more nodes than this is folded, as on the screen.
@@ -43,20 +44,20 @@ class Subject:
     given_title: str
 
     @classmethod
-    def of(cls, visit: Visit) -> "Subject":
-        bench, words, columns = visit.bench, visit.words, visit.columns
+    def of(cls, context: SessionContext) -> "Subject":
+        bench, labels, columns = context.bench, context.labels, context.columns
         # Scripts get the names that the API uses.
-        as_page = bench.state.sample and not is_api(visit.request) and are_distinct(words.sample, columns)
+        as_page = bench.state.sample and not is_api(context.request) and are_distinct(labels.sample, columns)
         return cls(
             bench.state,
             bench.table,
             bench.limits,
             bench.hides_gains,
             columns,
-            words.language.code,
+            labels.language.code,
             bench.state.sample if as_page else None,
-            visit.title,
-            visit.session.title,
+            context.title,
+            context.session.title,
         )
 
     @property
@@ -64,8 +65,8 @@ class Subject:
         return Workbench(self.state, self.table, self.limits, hides_gains=self.hides_gains)
 
     @property
-    def words(self) -> Words:
-        return Words(language(self.language), self.sample)
+    def labels(self) -> Labels:
+        return Labels(language(self.language), self.sample)
 
     @property
     def is_small(self) -> bool:
@@ -77,42 +78,42 @@ class Subject:
 
 
 def _svg(subject: Subject) -> str:
-    bench, words = subject.bench, subject.words
-    drawing = TreeArtist(bench, words, whole_up_to=DRAWN_NODES).draw()
+    bench, labels = subject.bench, subject.labels
+    drawing = TreeArtist(bench, labels, whole_up_to=DRAWN_NODES).draw()
     width, legend, x, y = max(drawing.width, 320), [], 14.0, drawing.height + 12
-    for label, name in enumerate(words.classes(bench)):
+    for label, name in enumerate(labels.classes(bench)):
         lines = text.wrap(name, width - 50, 12, 3)
         room = max(text.width(line, 12) for line in lines) + 32
         x, y = (14.0, y + 20) if x > 14 and x + room > width else (x, y)
         legend.append((label, round(x), y, lines))
         x, y = (x + room, y) if len(lines) == 1 else (width, y + 16 * (len(lines) - 1))
-    context = {
+    arguments = {
         "drawing": drawing,
         "legend": legend,
         "width": width,
         "height": y + 16,
         "styles": tree_styles(ASSETS / "static"),
     }
-    return well_formed(markup(words.language, "charts/standalone.svg", title=subject.title, **context))
+    return well_formed(markup(labels.language, "charts/standalone.svg", title=subject.title, **arguments))
 
 
 def _rules(subject: Subject) -> str:
-    return rules_text(subject.bench, subject.words)
+    return rules_text(subject.bench, subject.labels)
 
 
 def _python(subject: Subject) -> str:
-    words = subject.words
+    labels = subject.labels
     notes = [
-        words.phrase(
+        labels.phrase(
             "A tree from Wakagi. Give predict() a dict of column names and values; None is a blank."
         ),
-        words.phrase("If a column that the tree needs is not in the dict, that is a KeyError."),
+        labels.phrase("If a column that the tree needs is not in the dict, that is a KeyError."),
     ]
-    return as_python(subject.bench, subject.columns, words.sample, notes)
+    return as_python(subject.bench, subject.columns, labels.sample, notes)
 
 
 def _scikit_learn(subject: Subject) -> str:
-    bench, phrase = subject.bench, subject.words.phrase
+    bench, phrase = subject.bench, subject.labels.phrase
     if bench.obstacle:
         raise bench.obstacle
     notes = [
@@ -121,13 +122,13 @@ def _scikit_learn(subject: Subject) -> str:
         phrase("- sets one category against the rest, and has no gain ratio, error rate or grid;"),
         phrase("- may set blanks against all other rows, and holds values as 32-bit floats."),
     ]
-    return as_scikit_learn(bench, subject.words.sample, notes)
+    return as_scikit_learn(bench, subject.labels.sample, notes)
 
 
 def _csv(subject: Subject) -> bytes:
-    words = subject.words
-    added = [words.phrase("leaf"), words.phrase("prediction")]
-    return predicted_table(subject.bench, subject.columns, words.sample, added)
+    labels = subject.labels
+    added = [labels.phrase("leaf"), labels.phrase("prediction")]
+    return predicted_table(subject.bench, subject.columns, labels.sample, added)
 
 
 def _saved(subject: Subject) -> bytes:
@@ -166,14 +167,14 @@ FORMATS = {
 }
 
 
-def format_for(visit: Visit, name: str) -> Format:
+def format_for(context: SessionContext, name: str) -> Format:
     """Refuses one that the caller may not have."""
     if name not in FORMATS:
-        raise Unknown(Message("The formats are %(names)s.", names=list(FORMATS)))
+        raise NotFound(Message("The formats are %(names)s.", names=list(FORMATS)))
     chosen = FORMATS[name]
     if chosen.holds_table:
         # Uploaded again, the table would be free of the room's rules.
-        visit.allowed.require_copies()
+        context.permissions.require_copies()
     if chosen.grows:
-        visit.allowed.require_growth()
+        context.permissions.require_growth()
     return chosen

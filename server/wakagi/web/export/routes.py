@@ -13,7 +13,7 @@ from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.export.formats import Format, Subject, format_for
 from wakagi.web.export.worksheet import dealt, worksheet
 
@@ -24,14 +24,14 @@ router = APIRouter(route_class=JobRoute)
 
 @router.get("/s/{session_id}/export")
 def export_dialog(request: Request, session_id: str) -> Response:
-    return fragment(request, "export/dialog.html", visit=Visit.open(request, session_id))
+    return fragment(request, "export/dialog.html", context=SessionContext.open(request, session_id))
 
 
 @router.get("/s/{session_id}/export/{format}")
 async def get_export(request: Request, session_id: str, format: str) -> Response:
     def begin() -> tuple[Format, Subject]:
-        visit = Visit.open(request, session_id)
-        return format_for(visit, format), Subject.of(visit)
+        context = SessionContext.open(request, session_id)
+        return format_for(context, format), Subject.of(context)
 
     chosen, subject = await run_in_threadpool(begin)
     content = await _made(request, chosen.write, subject)
@@ -40,10 +40,12 @@ async def get_export(request: Request, session_id: str, format: str) -> Response
 
 @router.get("/s/{session_id}/worksheet")
 async def show_worksheet(request: Request, session_id: str) -> Response:
-    visit = await run_in_threadpool(Visit.open, request, session_id)
-    visit.allowed.require_growth()
-    cards = await _made(request, dealt, await run_in_threadpool(Subject.of, visit))
-    return await run_in_threadpool(lambda: page(request, "export/worksheet.html", **worksheet(visit, *cards)))
+    context = await run_in_threadpool(SessionContext.open, request, session_id)
+    context.permissions.require_growth()
+    cards = await _made(request, dealt, await run_in_threadpool(Subject.of, context))
+    return await run_in_threadpool(
+        lambda: page(request, "export/worksheet.html", **worksheet(context, *cards))
+    )
 
 
 async def _made(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:

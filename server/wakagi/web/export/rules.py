@@ -7,21 +7,21 @@ from functools import cache, lru_cache
 from wakagi.export.rules import Condition, OneOf, Range, rules_of
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 # A name with any of these would read as a part of the sentence around it.
 _MISLEADING = re.compile(r"\b(?:and|or|is|then)\b|かつ|または|ならば|[<≤≥“”「」]|^[(（]")
 
 
-def rules_text(bench: Workbench, words: Words) -> str:
+def rules_text(bench: Workbench, labels: Labels) -> str:
     @cache
     def quoted(text: str) -> str:
         """A closing quotation mark within the text is doubled."""
-        closing = words.phrase("“%(value)s”", value="")[-1]
-        return words.phrase("“%(value)s”", value=_one_line(text).replace(closing, 2 * closing))
+        closing = labels.phrase("“%(value)s”", value="")[-1]
+        return labels.phrase("“%(value)s”", value=_one_line(text).replace(closing, 2 * closing))
 
     def name_of(column: str) -> str:
-        name = words.column(column)
+        name = labels.column(column)
         return quoted(name) if _MISLEADING.search(name) else name
 
     # Neighbouring leaves share most of their conditions.
@@ -29,42 +29,42 @@ def rules_text(bench: Workbench, words: Words) -> str:
     def spelled(condition: Condition, among_others: bool) -> str:
         name = name_of(condition.column)
         if isinstance(condition, Range) and condition.least < condition.limit:
-            text, has_or = _range(words, name, condition), condition.blank
+            text, has_or = _range(labels, name, condition), condition.blank
         else:
             values = condition.values if isinstance(condition, OneOf) else (None,)
             answers = [
-                words.phrase("blank") if value is None else quoted(words.value(condition.column, value))
+                labels.phrase("blank") if value is None else quoted(labels.value(condition.column, value))
                 for value in values
             ]
-            text = words.phrase(
-                "%(name)s is %(answer)s", name=name, answer=words.phrase(" or ").join(answers)
+            text = labels.phrase(
+                "%(name)s is %(answer)s", name=name, answer=labels.phrase(" or ").join(answers)
             )
             has_or = len(answers) > 1
-        return words.phrase("(%(condition)s)", condition=text) if has_or and among_others else text
+        return labels.phrase("(%(condition)s)", condition=text) if has_or and among_others else text
 
     lines, target = [], name_of(str(bench.state.target))
     for leaf, conditions in rules_of(bench.tree):
-        outcome = {"target": target, "prediction": _one_line(words.prediction(bench, leaf.prediction))}
-        joined = words.phrase(" and ").join(spelled(each, len(conditions) > 1) for each in conditions)
+        outcome = {"target": target, "prediction": _one_line(labels.prediction(bench, leaf.prediction))}
+        joined = labels.phrase(" and ").join(spelled(each, len(conditions) > 1) for each in conditions)
         rule = (
-            words.phrase(
+            labels.phrase(
                 "If %(conditions)s, then %(target)s is %(prediction)s.", conditions=joined, **outcome
             )
             if conditions
-            else words.phrase("For every row, %(target)s is %(prediction)s.", **outcome)
+            else labels.phrase("For every row, %(target)s is %(prediction)s.", **outcome)
         )
-        lines.append(f"{rule} ({words.rows(leaf.rows)})\n")
+        lines.append(f"{rule} ({labels.rows(leaf.rows)})\n")
     return "".join(lines)
 
 
-def _range(words: Words, name: str, within: Range) -> str:
+def _range(labels: Labels, name: str, within: Range) -> str:
     if math.isinf(within.least) or math.isinf(within.limit):
-        side = words.side(within.limit, 0) if math.isinf(within.least) else words.side(within.least, 1)
-        text = words.phrase("%(name)s %(answer)s", name=name, answer=_one_line(side))
+        side = labels.side(within.limit, 0) if math.isinf(within.least) else labels.side(within.least, 1)
+        text = labels.phrase("%(name)s %(answer)s", name=name, answer=_one_line(side))
     else:
         ends = {"least": plain_number(within.least), "limit": plain_number(within.limit)}
-        text = words.phrase("%(least)s ≤ %(name)s < %(limit)s", name=name, **ends)
-    return words.phrase("%(answer)s or blank", answer=text) if within.blank else text
+        text = labels.phrase("%(least)s ≤ %(name)s < %(limit)s", name=name, **ends)
+    return labels.phrase("%(answer)s or blank", answer=text) if within.blank else text
 
 
 def _one_line(text: str) -> str:

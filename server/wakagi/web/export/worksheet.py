@@ -13,7 +13,7 @@ from wakagi.tree.arrays import Array
 from wakagi.web.components.rows import cell_texts
 from wakagi.web.components.scores import score_line
 from wakagi.web.components.tree import TreeArtist
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.export.formats import Subject
 
 DEPTH = 2
@@ -30,36 +30,38 @@ def dealt(subject: Subject) -> tuple[State, Table]:
     return cards.state, cards.table
 
 
-def worksheet(visit: Visit, state: State, table: Table) -> dict[str, Any]:
+def worksheet(context: SessionContext, state: State, table: Table) -> dict[str, Any]:
     """`state` and `table` are those of the cards."""
-    cards = visit.bench.but(state, table)
+    cards = context.bench.but(state, table)
     if cards.obstacle:
         raise cards.obstacle
-    bench, words = greedy(cards, depth=DEPTH), visit.words
-    tree, offers = bench.tree, bench.offers(bench.tree.root)
+    bench, labels = greedy(cards, depth=DEPTH), context.labels
+    tree, search = bench.tree, bench.search(bench.tree.root)
     names = [*tree.data.names, str(bench.state.target)]
-    cells = [cell_texts(words, bench.table.column(name), tree.rows) for name in names]
+    cells = [cell_texts(labels, bench.table.column(name), tree.rows) for name in names]
     target = tree.data.target.take(tree.rows)
-    trials = [bench.trial(tree.root, offer.split) for offer in offers.by_column.values()]
+    evaluated_splits = [
+        bench.evaluate(tree.root, best_split.split) for best_split in search.by_column.values()
+    ]
     # By node, what the beginner's sheet counts against it.
-    nodes = [tree.root, *(child for trial in trials for child in trial.node.children)]
-    faults, score = [node.loss for node in nodes], score_line(bench, words)
+    nodes = [tree.root, *(child for evaluated in evaluated_splits for child in evaluated.node.children)]
+    faults, score = [node.loss for node in nodes], score_line(bench, labels)
     if bench.counts_only and not bench.problem.classes:
-        pilings = [np.zeros(len(target)), *(trial.branches for trial in trials)]
+        pilings = [np.zeros(len(target)), *(evaluated.branches for evaluated in evaluated_splits)]
         faults = [miss for piles in pilings for miss in _misses(target, piles)]
-        total = words.phrase("misses add up to %(total)s", total=measure(sum(_misses(target, tree.leaf_of))))
-        score = f"{words.leaves(tree.root.leaves)} · {total}"
+        total = labels.phrase("misses add up to %(total)s", total=measure(sum(_misses(target, tree.leaf_of))))
+        score = f"{labels.leaves(tree.root.leaves)} · {total}"
     return {
-        "visit": visit,
+        "context": context,
         "bench": bench,
-        "words": words,
-        "classes": words.classes(bench),
-        "names": list(map(words.column, names)),
+        "labels": labels,
+        "classes": labels.classes(bench),
+        "names": list(map(labels.column, names)),
         "cards": list(zip(zip(*cells, strict=True), target.tolist(), strict=True)),
-        "trials": trials,
+        "evaluated_splits": evaluated_splits,
         "faults": dict(zip(nodes, faults, strict=True)),
-        "best": offers.tied,
-        "drawing": TreeArtist(bench, words).draw(),
+        "best": search.tied,
+        "drawing": TreeArtist(bench, labels).draw(),
         "score": score,
         "depth": DEPTH,
     }

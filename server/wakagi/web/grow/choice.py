@@ -8,16 +8,17 @@ from urllib.parse import quote
 from pydantic import BaseModel, Field
 
 from wakagi.charts.curve import LEFT, RIGHT, x_scale
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.session.growing import next_to_grow
 from wakagi.session.problem import plain_number
 from wakagi.session.splitting import resolve
 from wakagi.session.workbench import ADVISORY, Workbench
 from wakagi.table.kinds.numbers import parse_number
-from wakagi.tree.evaluated_split import Trial
+from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
-from wakagi.tree.node_search import Offers
+from wakagi.tree.node_search import NodeSearch
 from wakagi.tree.splits import Cut, Grouping, Split
 
 # In chart units: a pointer this near a candidate means that candidate.
@@ -57,15 +58,15 @@ def _address(parts: dict[str, Any]) -> str:
 
 class Choice(NamedTuple):
     node: Node
-    offers: Offers | None  # None where the node cannot be split
-    trial: Trial | None
+    search: NodeSearch | None  # None where the node cannot be split
+    evaluated: EvaluatedSplit | None
     column: str | None
     problem: Message | None  # why what was asked for is no split
     parts: dict[str, Any]  # of the address that selects this again
 
     @property
     def split(self) -> Split | None:
-        return self.trial.split if self.trial else None
+        return self.evaluated.split if self.evaluated else None
 
     @property
     def is_new(self) -> bool:
@@ -76,7 +77,7 @@ class Choice(NamedTuple):
         """What Apply sends, less the threshold, which comes from its field."""
         if isinstance(self.split, Grouping):
             return {"column": self.column, "groups": self.split.groups}
-        if self.offers and self.offers.data.is_category[self.offers.data.index[str(self.column)]]:
+        if self.search and self.search.data.is_category[self.search.data.index[str(self.column)]]:
             return {"column": self.column, "groups": []}
         return {"column": self.column, "blank_branch": self.parts.get("blank")}
 
@@ -110,25 +111,25 @@ def choose(bench: Workbench, query: GrowQuery) -> Choice:
     query = query if query.node in (None, node.path) else GrowQuery()
     parts: dict[str, Any] = {"node": query.node and node.path, "charts": query.charts, "sort": query.sort}
     parts["order"] = "down" if query.order == "down" else None
-    offers = bench.offers(node) if bench.stops([node])[0] in ADVISORY else None
+    search = bench.search(node) if bench.stops([node])[0] in ADVISORY else None
     split, problem = node.split, None
-    column = query.column if offers and query.column in offers.by_column else None
-    if offers and column:
+    column = query.column if search and query.column in search.by_column else None
+    if search and column:
         parts |= {"node": node.path, "column": column}
         try:
-            request = _request(bench, node, offers, column, query)
+            request = _request(bench, node, search, column, query)
             if request is None and bench.hides_gains:
-                request = _first_try(bench, node, offers, column)
-            split = resolve(bench, node, request) if request else offers.by_column[column].split
-        except Refusal as refusal:
+                request = _first_try(bench, node, search, column)
+            split = resolve(bench, node, request) if request else search.by_column[column].split
+        except UserError as refusal:
             split, problem = None, refusal.message
             parts |= {"cut": query.cut, "right": query.right}
         else:
             parts |= _parts_of(bench, split, query.blank) if request else {}
-    elif offers and offers.best and split is None and not bench.hides_gains:
-        split = offers.best.split
-    trial = bench.trial(node, split) if split and node.rows else None
-    return Choice(node, offers, trial, split.column if split else column, problem, parts)
+    elif search and search.best and split is None and not bench.hides_gains:
+        split = search.best.split
+    evaluated = bench.evaluate(node, split) if split and node.rows else None
+    return Choice(node, search, evaluated, split.column if split else column, problem, parts)
 
 
 def right_side(bench: Workbench, column: str, categories: tuple[str | None, ...]) -> str:
@@ -144,56 +145,56 @@ def _parts_of(bench: Workbench, split: Split, blank: int | None) -> dict[str, An
 
 
 def _request(
-    bench: Workbench, node: Node, offers: Offers, column: str, query: GrowQuery
+    bench: Workbench, node: Node, search: NodeSearch, column: str, query: GrowQuery
 ) -> SplitRequest | None:
     """None asks for the column's best."""
-    if isinstance(offers.by_column[column].split, Grouping):
+    if isinstance(search.by_column[column].split, Grouping):
         if query.right is None:
             return None
-        variable = offers.data.variables[offers.data.index[column]]
+        variable = search.data.variables[search.data.index[column]]
         codes, present = set(query.right.split(".")), variable.present(bench.tree.rows_of(node))
         sides = [
             [name for name in present if (str(variable.code_of[name]) in codes) == side] for side in (0, 1)
         ]
         return SplitRequest(column=column, groups=sides)
     if query.near is not None:
-        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, query.near))
+        return SplitRequest(column=column, threshold=_pointed_at(bench, search, column, query.near))
     if query.cut is None:
         return None
     threshold = parse_number(query.cut)
     if threshold is None:
-        raise Refusal(Message("Type a number to cut at."))
+        raise UserError(Message("Type a number to cut at."))
     if query.step:
-        thresholds = offers.candidates(column).thresholds
+        thresholds = search.candidates(column).thresholds
         passed = int(thresholds.searchsorted(threshold, "right" if query.step > 0 else "left"))
         index = passed + query.step - (query.step > 0)
         threshold = float(thresholds[max(0, min(index, len(thresholds) - 1))])
     return SplitRequest(column=column, threshold=threshold, blank_branch=query.blank)
 
 
-def _first_try(bench: Workbench, node: Node, offers: Offers, column: str) -> SplitRequest:
+def _first_try(bench: Workbench, node: Node, search: NodeSearch, column: str) -> SplitRequest:
     """Where a variable starts when its best is secret: a cut in mid-range, or every category on one side."""
-    variable = offers.data.variables[offers.data.index[column]]
+    variable = search.data.variables[search.data.index[column]]
     if variable.categories is None:
-        return SplitRequest(column=column, threshold=_pointed_at(bench, offers, column, (LEFT + RIGHT) / 2))
+        return SplitRequest(column=column, threshold=_pointed_at(bench, search, column, (LEFT + RIGHT) / 2))
     present = variable.present(bench.tree.rows_of(node))
-    is_forced = offers.rules.categories == "multiway" or len(present) == 2
+    is_forced = search.rules.categories == "multiway" or len(present) == 2
     return SplitRequest(column=column, groups=[[name] for name in present] if is_forced else [present, []])
 
 
-def _pointed_at(bench: Workbench, offers: Offers, column: str, position: float) -> float:
+def _pointed_at(bench: Workbench, search: NodeSearch, column: str, position: float) -> float:
     """The best cut or another candidate if one is near, or else a round number where the pointer is."""
-    scale = x_scale(offers.curve(column).values)
-    best = offers.by_column[column].split
+    scale = x_scale(search.curve(column).values)
+    best = search.by_column[column].split
     assert isinstance(best, Cut)
-    thresholds = offers.candidates(column).thresholds
+    thresholds = search.candidates(column).thresholds
     distances = abs(scale(thresholds) - position)
     nearest = float(thresholds[distances.argmin()])
     if abs(scale(best.threshold) - position) <= 3 and not bench.hides_gains:
         return best.threshold
-    if distances.min() <= _PULL or offers.rules.cuts == "grid":
+    if distances.min() <= _PULL or search.rules.cuts == "grid":
         return nearest
     digits = 2 - math.floor(math.log10(scale.most / 2 - scale.least / 2 or 1) + 0.3)
     rounded = round(scale.value_at(max(scale.start, min(position, scale.end))), digits)
-    least, values = offers.rules.min_rows_leaf, offers.curve(column).values
+    least, values = search.rules.min_rows_leaf, search.curve(column).values
     return rounded if least <= values.searchsorted(rounded) <= len(values) - least else nearest

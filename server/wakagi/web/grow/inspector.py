@@ -15,9 +15,9 @@ from wakagi.charts.scales import Scale, round_top
 from wakagi.charts.strips import Strip
 from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node
-from wakagi.tree.node_search import Offer, Offers
+from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut, Grouping
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import macro
 from wakagi.web.grow.choice import Choice, right_side
 
@@ -39,7 +39,7 @@ class Category:
 
 @dataclass(slots=True)
 class Card:
-    offer: Offer
+    best_split: BestSplit
     index: int
     chosen: bool
     leads: bool
@@ -69,72 +69,79 @@ class Cards(NamedTuple):
         return -(-self.total // CHARTS_PER_PAGE)
 
 
-def cards_of(bench: Workbench, words: Words, choice: Choice, page: int | None) -> Cards:
-    offers = choice.offers
-    assert offers is not None
-    ranked = list(offers.by_column.values())
+def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None) -> Cards:
+    search = choice.search
+    assert search is not None
+    ranked = list(search.by_column.values())
     if len(ranked) > CHARTS_PER_PAGE and not bench.hides_gains:
-        unit = offers.tolerance or 1
-        ranked.sort(key=lambda offer: (offer.split.column not in offers.tied, -round(offer.gain / unit)))
-    names = [offer.split.column for offer in ranked]
+        unit = search.tolerance or 1
+        ranked.sort(
+            key=lambda best_split: (
+                best_split.split.column not in search.tied,
+                -round(best_split.gain / unit),
+            )
+        )
+    names = [best_split.split.column for best_split in ranked]
     if page is None:
         page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
     page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
     shown = ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]
-    charts, cards = charts_of(bench, words, choice.node, shown), []
-    for offer in shown:
-        name = offer.split.column
+    charts, cards = charts_of(bench, labels, choice.node, shown), []
+    for best_split in shown:
+        name = best_split.split.column
         card = Card(
-            offer,
-            offers.data.index[name],
+            best_split,
+            search.data.index[name],
             name == choice.column,
-            name in offers.tied and not bench.hides_gains,
+            name in search.tied and not bench.hides_gains,
         )
-        if bench.state.is_beginner and offers.data.class_count and not bench.hides_gains:
-            card.wrong = int(sum(child.loss for child in bench.trial(choice.node, offer.split).node.children))
+        if bench.state.is_beginner and search.data.class_count and not bench.hides_gains:
+            card.wrong = int(
+                sum(child.loss for child in bench.evaluate(choice.node, best_split.split).node.children)
+            )
         if name in charts:
             card.chart, card.backdrop = charts[name]
-            _mark_curve(bench, choice, offers, card)
+            _mark_curve(bench, choice, search, card)
         else:
-            _list_categories(bench, choice, offers, card)
+            _list_categories(bench, choice, search, card)
         cards.append(card)
     return Cards(
         cards,
         page,
         len(ranked),
-        [words.column(name) for name in offers.data.names if name not in offers.by_column],
+        [labels.column(name) for name in search.data.names if name not in search.by_column],
         bool(charts),
     )
 
 
-def _top_gain(offers: Offers) -> float:
+def _top_gain(search: NodeSearch) -> float:
     """One gain axis for every chart. The exact curve can rise above the grid's best."""
-    gains = [offer.gain for offer in offers.by_column.values()]
-    if offers.rules.cuts == "grid":
+    gains = [best_split.gain for best_split in search.by_column.values()]
+    if search.rules.cuts == "grid":
         gains += [
-            offers.curve(name).gains.max()
-            for name, offer in offers.by_column.items()
-            if isinstance(offer.split, Cut)
+            search.curve(name).gains.max()
+            for name, best_split in search.by_column.items()
+            if isinstance(best_split.split, Cut)
         ]
-    return round_top(float(max(gains)) or offers.impurity)
+    return round_top(float(max(gains)) or search.impurity)
 
 
 def charts_of(
-    bench: Workbench, words: Words, node: Node, shown: list[Offer], right: int = RIGHT
+    bench: Workbench, labels: Labels, node: Node, shown: list[BestSplit], right: int = RIGHT
 ) -> dict[str, tuple[CurveChart, Markup]]:
     """Each number variable's chart, and the markup for the part of it that no choice changes."""
-    columns = tuple(offer.split.column for offer in shown if isinstance(offer.split, Cut))
+    columns = tuple(best_split.split.column for best_split in shown if isinstance(best_split.split, Cut))
     if not columns:
         return {}
 
     def draw() -> dict[str, tuple[CurveChart, Markup]]:
-        offers = bench.offers(node)
-        top = None if bench.hides_gains else _top_gain(offers)
-        charts = curve_charts([offers.curve(name) for name in columns], offers.data.target, top, right)
+        search = bench.search(node)
+        top = None if bench.hides_gains else _top_gain(search)
+        charts = curve_charts([search.curve(name) for name in columns], search.data.target, top, right)
         gain = charts[0].gain
         levels = () if bench.counts_only else (0, gain.most)
         ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
-        backdrop = macro(words.language, "charts/curve.svg", "backdrop")
+        backdrop = macro(labels.language, "charts/curve.svg", "backdrop")
         drawn = {name: (chart, backdrop(chart, ticks)) for name, chart in zip(columns, charts, strict=True)}
         # The backdrops hold the dots now, and the cache need not hold them twice.
         for chart in charts:
@@ -148,44 +155,44 @@ def charts_of(
     )
 
 
-def _mark_curve(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
-    cut, chart = card.offer.split, card.chart
+def _mark_curve(bench: Workbench, choice: Choice, search: NodeSearch, card: Card) -> None:
+    cut, chart = card.best_split.split, card.chart
     assert isinstance(cut, Cut) and chart
-    own, x = choice.trial if card.chosen else None, chart.x
+    own, x = choice.evaluated if card.chosen else None, chart.x
     if bench.hides_gains:
         card.tried = x.value_at(middle := (x.start + x.end) / 2)
         card.cutter = middle
     else:
         card.tried, card.cutter = cut.threshold, round(x(cut.threshold))
-        card.peak = card.cutter, round(chart.gain(card.offer.gain))
+        card.peak = card.cutter, round(chart.gain(card.best_split.gain))
     if own and isinstance(own.split, Cut):
         card.tried = own.split.threshold
         card.cutter = round(min(max(x(card.tried), x.start), x.end))
-    if offers.rules.cuts == "grid" and not bench.hides_gains:
-        points = offers.candidates(cut.column)
+    if search.rules.cuts == "grid" and not bench.hides_gains:
+        points = search.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
     if chart.strip.target and (own or not bench.hides_gains):
-        trial = own or bench.trial(choice.node, cut)
-        assert isinstance(trial.split, Cut)
-        edges = [round(x) for x in (chart.x.start, chart.x(trial.split.threshold), chart.x.end)]
+        evaluated = own or bench.evaluate(choice.node, cut)
+        assert isinstance(evaluated.split, Cut)
+        edges = [round(x) for x in (chart.x.start, chart.x(evaluated.split.threshold), chart.x.end)]
         card.means = [
             (edges[side], edges[side + 1], round(chart.strip.target(child.prediction)))
-            for side, child in enumerate(trial.node.children)
+            for side, child in enumerate(evaluated.node.children)
         ]
 
 
-def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Card) -> None:
-    name = card.offer.split.column
-    split = choice.split if card.chosen and choice.split else card.offer.split
+def _list_categories(bench: Workbench, choice: Choice, search: NodeSearch, card: Card) -> None:
+    name = card.best_split.split.column
+    split = choice.split if card.chosen and choice.split else card.best_split.split
     assert isinstance(split, Grouping)
-    data, rows = offers.data, bench.tree.rows_of(choice.node)
+    data, rows = search.data, bench.tree.rows_of(choice.node)
     code_of = data.variables[card.index].code_of
     codes, target = data.values[card.index].take(rows).astype(np.int64), data.target.take(rows)
     sizes = np.bincount(codes, minlength=len(code_of))
     listed = set((-sizes).argsort(kind="stable")[: _MANY if card.chosen else _FEW].tolist())
     listed &= set(sizes.nonzero()[0].tolist())
     card.unlisted = int(np.count_nonzero(sizes)) - len(listed)
-    two_sided = offers.rules.categories == "subsets" and len(split.groups) == 2
+    two_sided = search.rules.categories == "subsets" and len(split.groups) == 2
     groups = split.groups if two_sided else (tuple(category for group in split.groups for category in group),)
     # Each address spells out one whole side, so very long ones are not offered.
     movable = two_sided and len(listed) + card.unlisted <= 4 * _MANY
@@ -215,9 +222,9 @@ def _list_categories(bench: Workbench, choice: Choice, offers: Offers, card: Car
     card.sides = [
         [describe(category) for category in group if code_of.get(category) in listed] for group in groups
     ]
-    card.approximate = offers.is_approximate(name) and not bench.hides_gains
+    card.approximate = search.is_approximate(name) and not bench.hides_gains
     if card.chosen and movable and len(listed) > 2 and not bench.hides_gains:
         card.groupings = [
             (grouping, gain, choice.address_of(bench, grouping))
-            for grouping, gain in offers.groupings(name, _GROUPINGS)
+            for grouping, gain in search.groupings(name, _GROUPINGS)
         ]

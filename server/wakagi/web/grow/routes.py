@@ -15,7 +15,7 @@ from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow.choice import GrowQuery
 from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
 
@@ -25,11 +25,11 @@ _NO_QUERY = GrowQuery()
 
 @router.get("/s/{session_id}")
 def look(request: Request, session_id: str) -> Response:
-    visit = Visit.open(request, session_id)
-    response = _look(visit)
-    if visit.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
+    context = SessionContext.open(request, session_id)
+    response = _look(context)
+    if context.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
         # The teacher has just changed the setting, and the live stream has made this page ask again.
-        return shorten_stay(request, visit.session, response)
+        return shorten_stay(request, context.session, response)
     return response
 
 
@@ -39,15 +39,15 @@ def _query_of(request: Request) -> GrowQuery:
     )
 
 
-def _look(visit: Visit) -> Response:
-    request = visit.request
+def _look(context: SessionContext) -> Response:
+    request = context.request
     query = _query_of(request)
     if query.candidates is not None and wants_fragments(request):
-        return HTMLResponse(candidate_list(visit, query))
+        return HTMLResponse(candidate_list(context, query))
     if query.check and wants_fragments(request):
-        return HTMLResponse(arithmetic_check(visit, query))
-    stage = grow_stage(visit, query)
-    return show(visit, "grow", stage.markup, stage.query)
+        return HTMLResponse(arithmetic_check(context, query))
+    stage = grow_stage(context, query)
+    return show(context, "grow", stage.markup, stage.query)
 
 
 @router.post("/s/{session_id}")
@@ -55,20 +55,20 @@ def act(request: Request, session_id: str, form: Posted) -> Response:
     return run_command(request, session_id, form, _acted)
 
 
-def _acted(visit: Visit, command: Command) -> Response:
-    bench, words = visit.bench, visit.words
-    stage = grow_stage(visit, _after(visit, command, _query_of(visit.request)))
+def _acted(context: SessionContext, command: Command) -> Response:
+    bench, labels = context.bench, context.labels
+    stage = grow_stage(context, _after(context, command, _query_of(context.request)))
     news = None
     if isinstance(command, SplitNode) and (split := bench.node(command.node).split):
-        news = words.phrase("Split applied: %(question)s", question=words.question(split))
+        news = labels.phrase("Split applied: %(question)s", question=labels.question(split))
     if stage.score:
         news = f"{news or ''} {stage.score}"
-    return show(visit, "grow", stage.markup, stage.query, news=news)
+    return show(context, "grow", stage.markup, stage.query, news=news)
 
 
-def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
+def _after(context: SessionContext, command: Command, query: GrowQuery) -> GrowQuery:
     """What to select once the command is done."""
-    bench = visit.bench
+    bench = context.bench
     if isinstance(command, SplitNode):
         # With gains hidden the student stays, to see this cut on the curve when they are revealed.
         node = bench.node(command.node)
@@ -82,14 +82,14 @@ def _after(visit: Visit, command: Command, query: GrowQuery) -> GrowQuery:
     return _NO_QUERY
 
 
-def _pulse(request: Request, session_id: str) -> str:
-    return Visit.open(request, session_id).pulse
+def _version(request: Request, session_id: str) -> str:
+    return SessionContext.open(request, session_id).version
 
 
 @router.get("/s/{session_id}/live", response_class=EventSourceResponse)
 async def live(
-    request: Request, session_id: str, pulse: Annotated[str, Depends(_pulse)]
+    request: Request, session_id: str, version: Annotated[str, Depends(_version)]
 ) -> AsyncIterator[ServerSentEvent]:
-    async with aclosing(services_of(request).live.listen(session_id, pulse)) as pulses:
-        async for latest in pulses:
-            yield ServerSentEvent(event="pulse", raw_data=latest)
+    async with aclosing(services_of(request).live.listen(session_id, version)) as versions:
+        async for latest in versions:
+            yield ServerSentEvent(event="version", raw_data=latest)

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from wakagi.cache import derived
 from wakagi.classroom.checking import check
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.growing import next_to_grow
 from wakagi.session.splitting import why_stopped
 from wakagi.session.workbench import Stop, Workbench
@@ -18,9 +19,9 @@ from wakagi.web.components import rows
 from wakagi.web.components.maps import Plane
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.tree import TreeArtist
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup, rendered
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow import working
 from wakagi.web.grow.choice import GrowQuery, choose
 from wakagi.web.grow.inspector import CHARTS_PER_PAGE, cards_of
@@ -32,81 +33,83 @@ class Stage(NamedTuple):
     score: str = ""
 
 
-def grow_stage(visit: Visit, query: GrowQuery) -> Stage:
+def grow_stage(context: SessionContext, query: GrowQuery) -> Stage:
     """Its links are relative, so everyone who looks at the same tree in the same way shares the markup."""
-    if visit.bench.obstacle:
-        return Stage(markup(visit.words.language, "components/obstacle.html", visit=visit).encode(), "")
-    key = ("grow", visit.session.state.digest, query, visit.words.language.code, visit.allowed)
-    return derived.get_reluctantly(key, lambda: _draw(visit, query), lambda stage: len(stage.markup))
+    if context.bench.obstacle:
+        return Stage(
+            markup(context.labels.language, "components/obstacle.html", context=context).encode(), ""
+        )
+    key = ("grow", context.session.state.digest, query, context.labels.language.code, context.permissions)
+    return derived.get_reluctantly(key, lambda: _draw(context, query), lambda stage: len(stage.markup))
 
 
-def _draw(visit: Visit, query: GrowQuery) -> Stage:
-    bench, words = visit.bench, visit.words
-    choice = choose(bench, query if visit.allowed.grows else query.model_copy(update={"play": None}))
-    node, trial = choice.node, choice.trial
-    cards = cards_of(bench, words, choice, query.charts) if choice.offers else None
+def _draw(context: SessionContext, query: GrowQuery) -> Stage:
+    bench, labels = context.bench, context.labels
+    choice = choose(bench, query if context.permissions.grows else query.model_copy(update={"play": None}))
+    node, evaluated = choice.node, choice.evaluated
+    cards = cards_of(bench, labels, choice, query.charts) if choice.search else None
     stop = bench.stops([node])[0]
-    artist = TreeArtist(bench, words, node, trial if choice.is_new else None, marks_outdated=True)
-    plane = Plane(bench, words, bench.state.regions, node, (700, 640)) if bench.state.regions else None
+    artist = TreeArtist(bench, labels, node, evaluated if choice.is_new else None, marks_outdated=True)
+    plane = Plane(bench, labels, bench.state.regions, node, (700, 640)) if bench.state.regions else None
     page = rows.row_page(
         bench,
-        words,
+        labels,
         bench.tree.rows_of(node),
         query.rows,
-        branches=trial.branches if trial else None,
+        branches=evaluated.branches if evaluated else None,
         sort=query.sort,
         descending=query.order == "down",
-        favoured=[card.offer.split.column for card in cards.cards] if cards else None,
+        favoured=[card.best_split.split.column for card in cards.cards] if cards else None,
     )
-    scores = scores_of(bench, words)
+    scores = scores_of(bench, labels)
     stage = rendered(
-        words.language,
+        labels.language,
         "grow/stage.html",
         bench=bench,
-        words=words,
-        owner=visit.owner,
-        allowed=visit.allowed,
+        labels=labels,
+        owner=context.owner,
+        permissions=context.permissions,
         choice=choice,
         typed=query.cut,
         drawing=artist.draw(),
         scores=scores,
-        classes=words.classes(bench),
+        classes=labels.classes(bench),
         plane=plane,
-        regions=plane and plane.of_tree(bench.tree, trial if choice.is_new else None),
+        regions=plane and plane.of_tree(bench.tree, evaluated if choice.is_new else None),
         cards=cards,
         charts_per_page=CHARTS_PER_PAGE,
-        menus=_menus(visit, node) if visit.owner else "",
-        verdict=trial
-        and choice.offers
+        menus=_menus(context, node) if context.owner else "",
+        verdict=evaluated
+        and choice.search
         and not bench.hides_gains
-        and working.verdict_of(trial, choice.offers),
-        stop=stop and words.say(why_stopped(bench, stop)),
-        lift=_lift(bench, node, stop) if visit.allowed.configures else None,
+        and working.verdict_of(evaluated, choice.search),
+        stop=stop and labels.say(why_stopped(bench, stop)),
+        lift=_lift(bench, node, stop) if context.permissions.configures else None,
         outdated=bool(bench.outdated([node])),
         rows=page,
-        branch_names=trial and _branch_names(words, trial.split),
-        blanks=_blanks(bench, node, choice.split) if choice.offers else 0,
+        branch_names=evaluated and _branch_names(labels, evaluated.split),
+        blanks=_blanks(bench, node, choice.split) if choice.search else 0,
         next_leaf=None if cards else bench.next_leaf(node),
-        play=query.play if query.play is not None and _can_play(visit) else None,
+        play=query.play if query.play is not None and _can_play(context) else None,
     )
     return Stage(stage.encode(), choice.link(rows=page.page or None), " · ".join(scores))
 
 
-def _can_play(visit: Visit) -> bool:
-    allowed = visit.allowed
-    has_room = allowed.max_leaves is None or visit.bench.state.leaves < allowed.max_leaves
-    return allowed.writes and allowed.grows and has_room and next_to_grow(visit.bench) is not None
+def _can_play(context: SessionContext) -> bool:
+    permissions = context.permissions
+    has_room = permissions.max_leaves is None or context.bench.state.leaves < permissions.max_leaves
+    return permissions.writes and permissions.grows and has_room and next_to_grow(context.bench) is not None
 
 
-def _menus(visit: Visit, node: Node) -> Markup:
-    bench, words = visit.bench, visit.words
+def _menus(context: SessionContext, node: Node) -> Markup:
+    bench, labels = context.bench, context.labels
     data = bench.tree.data
     kinds = (bench.state.task, data.any_category, bool(data.is_category.all()))
     leaves = max(5, bench.tree.root.leaves + 1)
     return derived.get(
         (
             "menus",
-            words.language.code,
+            labels.language.code,
             bench.rules,
             bench.state.settings.test_share > 0,
             bench.state.detail,
@@ -114,14 +117,14 @@ def _menus(visit: Visit, node: Node) -> Markup:
             kinds,
             node.path,
             leaves,
-            visit.allowed,
+            context.permissions,
         ),
         lambda: markup(
-            words.language,
+            labels.language,
             "grow/menus.html",
             bench=bench,
-            words=words,
-            allowed=visit.allowed,
+            labels=labels,
+            permissions=context.permissions,
             path=node.path,
             leaves=leaves,
         ),
@@ -129,10 +132,10 @@ def _menus(visit: Visit, node: Node) -> Markup:
     )
 
 
-def _branch_names(words: Words, split: Split) -> list[str]:
+def _branch_names(labels: Labels, split: Split) -> list[str]:
     if isinstance(split, Cut) or len(split.groups) == 2:
         return ["←", "→"]
-    return rows.fitted(words, [words.group(split.column, group) for group in split.groups])
+    return rows.fitted(labels, [labels.group(split.column, group) for group in split.groups])
 
 
 def _blanks(bench: Workbench, node: Node, split: Split | None) -> int:
@@ -155,44 +158,44 @@ def _lift(bench: Workbench, node: Node, stop: Stop | None) -> dict[str, float] |
     return lifts.get(stop)
 
 
-def candidate_list(visit: Visit, query: GrowQuery) -> Markup:
+def candidate_list(context: SessionContext, query: GrowQuery) -> Markup:
     """The chosen split under every criterion, then every candidate of its variable."""
-    visit.allowed.require_gains()
-    bench = visit.bench
+    context.permissions.require_gains()
+    bench = context.bench
     choice = choose(bench, query.model_copy(update={"play": None}))
-    trials, page, total = working.candidate_page(bench, choice, query.candidates or 0)
+    evaluated_splits, page, total = working.candidate_page(bench, choice, query.candidates or 0)
     return markup(
-        visit.words.language,
+        context.labels.language,
         "grow/candidates.html",
         bench=bench,
-        words=visit.words,
+        labels=context.labels,
         choice=choice,
-        classes=visit.words.classes(bench),
-        criteria=working.under_each_criterion(choice.trial.node)
-        if choice.trial and choice.node.counts
+        classes=context.labels.classes(bench),
+        criteria=working.under_each_criterion(choice.evaluated.node)
+        if choice.evaluated and choice.node.counts
         else [],
-        trials=trials,
+        evaluated_splits=evaluated_splits,
         page=page,
         total=total,
         per_page=working.CANDIDATES_PER_PAGE,
     )
 
 
-def arithmetic_check(visit: Visit, query: GrowQuery) -> Markup:
+def arithmetic_check(context: SessionContext, query: GrowQuery) -> Markup:
     """The address holds the student's answers as `i0`, `i1`… and `gain`."""
-    visit.allowed.require_gains()
-    bench, typed = visit.bench, visit.request.query_params
+    context.permissions.require_gains()
+    bench, typed = context.bench, context.request.query_params
     choice = choose(bench, query.model_copy(update={"play": None}))
-    if choice.trial is None:
-        raise Refusal(Message("Choose a split first."))
-    node = choice.trial.node
+    if choice.evaluated is None:
+        raise UserError(Message("Choose a split first."))
+    node = choice.evaluated.node
     impurities = [typed.get(f"i{branch}", "")[:40] for branch in range(len(node.children))]
     return markup(
-        visit.words.language,
+        context.labels.language,
         "grow/check.html",
         bench=bench,
-        words=visit.words,
+        labels=context.labels,
         choice=choice,
-        classes=visit.words.classes(bench),
+        classes=context.labels.classes(bench),
         answers=check(node, bench.rules.criterion, impurities, typed.get("gain", "")[:40]),
     )

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from wakagi.session.workbench import Workbench
-from wakagi.tree.evaluated_split import Trial, place_blanks, try_split
+from wakagi.tree.evaluated_split import EvaluatedSplit, evaluate_split, place_blanks
 from wakagi.tree.fitted import Node
 from wakagi.tree.impurity import class_impurity, gain_of
-from wakagi.tree.node_search import Offers
+from wakagi.tree.node_search import NodeSearch
 from wakagi.tree.rules import Criterion
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.grow.choice import Choice
@@ -25,20 +25,20 @@ class Verdict(NamedTuple):
     twin: float | None = None  # another threshold of the same variable that is just as good
 
 
-def verdict_of(trial: Trial, offers: Offers) -> Verdict | None:
-    best, own = offers.best, offers.by_column.get(trial.split.column)
+def verdict_of(evaluated: EvaluatedSplit, search: NodeSearch) -> Verdict | None:
+    best, own = search.best, search.by_column.get(evaluated.split.column)
     if best is None or own is None:
         return None
-    best_for_column = trial.node.gain >= own.gain - offers.tolerance
-    rivals = [name for name in offers.tied if name != trial.split.column]
-    if trial.split == best.split:
-        return Verdict("best", 0, True, rivals, offers.twin(trial.split.column))
-    shortfall = best.gain - trial.node.gain
+    best_for_column = evaluated.node.gain >= own.gain - search.tolerance
+    rivals = [name for name in search.tied if name != evaluated.split.column]
+    if evaluated.split == best.split:
+        return Verdict("best", 0, True, rivals, search.twin(evaluated.split.column))
+    shortfall = best.gain - evaluated.node.gain
     if best.ratio is not None:
-        shortfall = best.ratio - trial.ratio
-        if shortfall <= offers.tolerance and not (own.competes and best_for_column):
+        shortfall = best.ratio - evaluated.ratio
+        if shortfall <= search.tolerance and not (own.competes and best_for_column):
             return Verdict("passed_over", 0, best_for_column, rivals)
-    return Verdict("tied" if shortfall <= offers.tolerance else "short", shortfall, best_for_column, rivals)
+    return Verdict("tied" if shortfall <= search.tolerance else "short", shortfall, best_for_column, rivals)
 
 
 def under_each_criterion(node: Node) -> list[tuple[Criterion, float, float, float]]:
@@ -54,20 +54,24 @@ def under_each_criterion(node: Node) -> list[tuple[Criterion, float, float, floa
     return found
 
 
-def candidate_page(bench: Workbench, choice: Choice, page: int) -> tuple[list[Trial], int, int]:
+def candidate_page(bench: Workbench, choice: Choice, page: int) -> tuple[list[EvaluatedSplit], int, int]:
     """One page of the chosen variable's candidates, its number, and how many candidates there are."""
-    offers, column = choice.offers, choice.column
-    if offers is None or column not in offers.by_column or column is None:
+    search, column = choice.search, choice.column
+    if search is None or column not in search.by_column or column is None:
         return [], 0, 0
     rows = bench.tree.rows_of(choice.node)
     splits: list[Split | float]
-    if isinstance(offers.by_column[column].split, Cut):
-        splits = offers.candidates(column).thresholds.tolist()
+    if isinstance(search.by_column[column].split, Cut):
+        splits = search.candidates(column).thresholds.tolist()
     else:
-        splits = [grouping for grouping, _ in offers.groupings(column, _MOST_GROUPINGS)]
+        splits = [grouping for grouping, _ in search.groupings(column, _MOST_GROUPINGS)]
     page = min(page, (len(splits) - 1) // CANDIDATES_PER_PAGE)
     shown = [
-        place_blanks(offers.data, offers.rules, rows, column, split) if isinstance(split, float) else split
+        place_blanks(search.data, search.rules, rows, column, split) if isinstance(split, float) else split
         for split in splits[page * CANDIDATES_PER_PAGE :][:CANDIDATES_PER_PAGE]
     ]
-    return [try_split(offers.data, offers.rules.criterion, rows, split) for split in shown], page, len(splits)
+    return (
+        [evaluate_split(search.data, search.rules.criterion, rows, split) for split in shown],
+        page,
+        len(splits),
+    )

@@ -19,11 +19,11 @@ from wakagi.web.core.identity import (
     redirect,
     secrets_of,
 )
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.home.views import owned_trees, sample_cards
 
 router = APIRouter(route_class=JobRoute)
@@ -46,21 +46,22 @@ def home(request: Request) -> Response:
 
 @router.post("/samples")
 def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
-    visit = Visit.create(
+    context = SessionContext.create(
         request, start(sample_source(sample), services_of(request).limits), "", identify(request), shared=True
     )
-    return keep_cookie(request, redirect(request, visit.path))
+    return keep_cookie(request, redirect(request, context.path))
 
 
 @router.post("/tables/empty")
 def start_empty(request: Request) -> Response:
-    words = Words(language_of(request), None)
-    names = [words.phrase("Variable %(number)s", number=number) for number in (1, 2)] + [
-        words.phrase("Class")
+    labels = Labels(language_of(request), None)
+    names = [labels.phrase("Variable %(number)s", number=number) for number in (1, 2)] + [
+        labels.phrase("Class")
     ]
     outcome = start(Source.of(empty_table(names, 0)), services_of(request).limits, typed=True)
     return keep_cookie(
-        request, redirect(request, Visit.create(request, outcome, "", identify(request)).path + "/table")
+        request,
+        redirect(request, SessionContext.create(request, outcome, "", identify(request)).path + "/table"),
     )
 
 

@@ -8,7 +8,8 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, field_validator
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.messages import Message, Refusal, printable
+from wakagi.errors import UserError
+from wakagi.messages import Message, printable
 from wakagi.session.apply import Source, start
 from wakagi.session.sources.samples import sample_source
 from wakagi.session.sources.uploads import Read
@@ -16,7 +17,7 @@ from wakagi.session.state import Task
 from wakagi.store.rights import new_secret
 from wakagi.table.reading import ReadOptions, is_workbook
 from wakagi.web.api.replies import json_response, session_document
-from wakagi.web.components.upload import QUICK_BYTES, Intake
+from wakagi.web.components.upload import QUICK_BYTES, Upload
 from wakagi.web.core.errors import explain, sentence
 from wakagi.web.core.identity import identify, keep_cookie, language_of
 from wakagi.web.core.jobs import result_of
@@ -24,7 +25,7 @@ from wakagi.web.core.quotas import count_creation
 from wakagi.web.core.rendering import fragment, markup
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.core.streaming import stream_job
 
 router = APIRouter(route_class=JobRoute)
@@ -55,11 +56,11 @@ class NewSession(BaseModel):
         name = PureWindowsPath(self.file.filename or "").stem if self.file else ""
         return printable(name)[:80]
 
-    async def intake(self, request: Request) -> Intake:
+    async def upload(self, request: Request) -> Upload:
         options = ReadOptions.model_validate(self.model_dump(include=set(ReadOptions.model_fields)))
         file, text = self.file, self.text or ""
         if file is None and not text:
-            raise Refusal(Message("There is no table here yet. Paste one, or choose a file."))
+            raise UserError(Message("There is no table here yet. Paste one, or choose a file."))
 
         await run_in_threadpool(count_creation, request)
 
@@ -72,25 +73,25 @@ class NewSession(BaseModel):
         quick = len(text) <= QUICK_BYTES
         if file:
             quick = (file.size or 0) <= QUICK_BYTES and not is_workbook(await file.read())
-        return Intake(services_of(request), fetch, options, quick)
+        return Upload(services_of(request), fetch, options, quick)
 
 
 @router.post("/api/sessions", status_code=201, tags=["sessions"])
 async def create_session(request: Request, new: Annotated[NewSession, Form()]) -> Response:
     if sum(part is not None for part in (new.file, new.text, new.sample)) > 1:
-        raise Refusal(Message("Send only one of a file, a text and a sample."))
+        raise UserError(Message("Send only one of a file, a text and a sample."))
 
     def create(source: Source, title: str = "") -> Response:
         key, outcome = new_secret(), start(source, services_of(request).limits, new.target, new.task)
-        visit = Visit.create(request, outcome, title, key, shared=source.sample is not None)
-        return json_response(session_document(visit) | {"key": key}, 201)
+        context = SessionContext.create(request, outcome, title, key, shared=source.sample is not None)
+        return json_response(session_document(context) | {"key": key}, 201)
 
     if sample := new.sample:
         return await run_in_threadpool(lambda: create(sample_source(sample)))
-    intake = await new.intake(request)
-    read = await result_of(request, intake.reports())
+    upload = await new.upload(request)
+    read = await result_of(request, upload.reports())
     return await with_jobs(
-        request, lambda: run_in_threadpool(lambda: create(intake.source(read), new.title_for(read)))
+        request, lambda: run_in_threadpool(lambda: create(upload.source(read), new.title_for(read)))
     )
 
 
@@ -99,21 +100,21 @@ async def read_table(request: Request, new: Annotated[NewSession, Form()]) -> Re
     cookie, failed = identify(request), "home/upload_error.html"
 
     def create(read: Read) -> str:
-        visit = Visit.create(
-            request, start(intake.source(read), services_of(request).limits), new.title_for(read), cookie
+        context = SessionContext.create(
+            request, start(upload.source(read), services_of(request).limits), new.title_for(read), cookie
         )
         return markup(
-            language_of(request), "core/go.html", path=visit.path + ("" if read.state else "/table")
+            language_of(request), "core/go.html", path=context.path + ("" if read.state else "/table")
         )
 
     try:
-        intake = await new.intake(request)
-        if not intake.quick:
+        upload = await new.upload(request)
+        if not upload.quick:
             return keep_cookie(
-                request, stream_job(request, intake.reports(), create, region="reading", failed=failed)
+                request, stream_job(request, upload.reports(), create, region="reading", failed=failed)
             )
-        read = await result_of(request, intake.reports())
-    except Refusal as refusal:
+        read = await result_of(request, upload.reports())
+    except UserError as refusal:
         status, message = explain(request, refusal)
         return fragment(request, failed, status, region="reading", problem=sentence(request, message))
     return keep_cookie(request, HTMLResponse(await run_in_threadpool(create, read)))

@@ -15,7 +15,7 @@ from wakagi.session.sources.samples import sample_source
 from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 
 _DOTS = 130
 
@@ -29,9 +29,9 @@ class SampleCard:
 
 
 def sample_cards(language: Language) -> list[SampleCard]:
-    words = Words(language, None)
+    labels = Labels(language, None)
     return [
-        SampleCard(name, language.sample(name), words.rows(sample_source(name).table.rows), _picture(name))
+        SampleCard(name, language.sample(name), labels.rows(sample_source(name).table.rows), _picture(name))
         for name in SAMPLES
     ]
 
@@ -41,8 +41,8 @@ def _picture(name: str) -> list[tuple[str, str]]:
     """The sample's two most telling variables, or for regression the best one against the target."""
     bench = start(sample_source(name), Limits()).bench
     data = bench.tree.data
-    offers = sorted(bench.offers(bench.tree.root).by_column.values(), key=lambda offer: -offer.gain)
-    columns = [data.index[offer.split.column] for offer in offers]
+    search = sorted(bench.search(bench.tree.root).by_column.values(), key=lambda best_split: -best_split.gain)
+    columns = [data.index[best_split.split.column] for best_split in search]
     columns = ([column for column in columns if not data.is_category[column]] or columns)[:2]
     rows = np.arange(0, data.rows, -(-data.rows // _DOTS))
     axes = (
@@ -62,9 +62,9 @@ def owned_trees(language: Language, sessions: list[Session]) -> list[tuple[str, 
     """Each one's address, title and description."""
     found = []
     for session in sessions:
-        words = Words(language, session.state.sample)
+        labels = Labels(language, session.state.sample)
         age = datetime.fromtimestamp(session.updated - 1, UTC) - datetime.now(UTC)
         when = format_timedelta(age, granularity="minute", add_direction=True, locale=language.code)
-        size = words.phrase("Room") if session.is_room else words.leaves(session.state.leaves)
-        found.append((session.path, words.name_of(session), f"{size} · {when}"))
+        size = labels.phrase("Room") if session.is_room else labels.leaves(session.state.leaves)
+        found.append((session.path, labels.name_of(session), f"{size} · {when}"))
     return found

@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from wakagi.messages import Message, Unknown
+from wakagi.errors import NotFound
+from wakagi.messages import Message
 from wakagi.store.rights import Secrets
 from wakagi.web.components.links import OPENED_COOKIE, link_to, note_opened, opened_keys, resume_link
 from wakagi.web.core.identity import (
@@ -18,23 +19,23 @@ from wakagi.web.core.identity import (
     redirect,
     secrets_of,
 )
-from wakagi.web.core.labels import Words
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 
 router = APIRouter(route_class=JobRoute)
 
 
-def _dialog(visit: Visit, *, private: bool = False, replaced: bool = False) -> Response:
-    request = visit.request
+def _dialog(context: SessionContext, *, private: bool = False, replaced: bool = False) -> Response:
+    request = context.request
     return fragment(
         request,
         "sharing/share.html",
-        visit=visit,
-        link=link_to(public_base(request) + visit.path),
-        resume=resume_link(request, visit.session) if private else None,
+        context=context,
+        link=link_to(public_base(request) + context.path),
+        resume=resume_link(request, context.session) if private else None,
         replaced=replaced,
         only_here=reaches_only_this_computer(request),
     )
@@ -42,34 +43,34 @@ def _dialog(visit: Visit, *, private: bool = False, replaced: bool = False) -> R
 
 @router.get("/s/{session_id}/share")
 def share(request: Request, session_id: str) -> Response:
-    return _dialog(Visit.open(request, session_id))
+    return _dialog(SessionContext.open(request, session_id))
 
 
 @router.post("/s/{session_id}/share")
 def set_sharing(request: Request, session_id: str, shared: Annotated[bool, Form()]) -> Response:
-    Visit.own_outright(request, session_id).services.sessions.set_shared(session_id, shared)
-    return _dialog(Visit.own(request, session_id))
+    SessionContext.own_outright(request, session_id).services.sessions.set_shared(session_id, shared)
+    return _dialog(SessionContext.own(request, session_id))
 
 
 @router.post("/s/{session_id}/resume-link")
 def show_resume_link(request: Request, session_id: str, replace: Annotated[bool, Form()] = False) -> Response:
-    visit = Visit.own(request, session_id)
+    context = SessionContext.own(request, session_id)
     if replace:
-        visit.services.rights.revoke(session_id, but=secrets_of(request))
-        visit = Visit.own(request, session_id)
-    return _dialog(visit, private=True, replaced=replace)
+        context.services.rights.revoke(session_id, but=secrets_of(request))
+        context = SessionContext.own(request, session_id)
+    return _dialog(context, private=True, replaced=replace)
 
 
 @router.post("/s/{session_id}/copies")
 def make_copy(request: Request, session_id: str) -> Response:
-    visit = Visit.open(request, session_id)
-    copied = visit.copy(visit.secret_for_copies())
+    context = SessionContext.open(request, session_id)
+    copied = context.copy(context.secret_for_copies())
     return keep_cookie(request, redirect(request, copied.path))
 
 
 @router.post("/s/{session_id}/delete")
 def delete(request: Request, session_id: str) -> Response:
-    Visit.own_outright(request, session_id).services.sessions.delete([session_id])
+    SessionContext.own_outright(request, session_id).services.sessions.delete([session_id])
     return redirect(request, "/")
 
 
@@ -84,7 +85,7 @@ def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
     services = services_of(request)
     session = services.sessions.find(services.rights.opened_by(key.strip()) or "", Secrets())
     if session is None:
-        raise Unknown(
+        raise NotFound(
             Message(
                 "This private link no longer works. It was replaced or cut short, or its tree was deleted."
             )
@@ -101,7 +102,7 @@ def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
 def leave_page(request: Request) -> Response:
     language = language_of(request)
     owned = [
-        (Words(language, session.state.sample).name_of(session), resume_link(request, session))
+        (Labels(language, session.state.sample).name_of(session), resume_link(request, session))
         for session in services_of(request).sessions.owned_by(secrets_of(request))
     ]
     return page(request, "sharing/leave.html", owned=owned, has_opened=bool(opened_keys(request)))

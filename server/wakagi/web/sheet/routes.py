@@ -10,7 +10,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.messages import Message, Refusal
+from wakagi.errors import UserError
+from wakagi.jobs.queue import Done
+from wakagi.messages import Message
 from wakagi.session.apply import ChoiceNeeded, reread
 from wakagi.session.commands import Command
 from wakagi.session.sources.uploads import Read
@@ -18,11 +20,11 @@ from wakagi.table.edits.apply import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
 from wakagi.web.components.commands import choice_dialog, replacement_in, run_command
 from wakagi.web.components.screen import show
-from wakagi.web.components.upload import QUICK_BYTES, Intake
+from wakagi.web.components.upload import QUICK_BYTES, Upload
 from wakagi.web.core.forms import REGROW, Posted, revision_of
-from wakagi.web.core.jobs import Done, result_of
+from wakagi.web.core.jobs import result_of
 from wakagi.web.core.routing import JobRoute, with_jobs
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.core.streaming import stream_job
 from wakagi.web.sheet.views import SheetQuery, sheet_stage
 
@@ -31,19 +33,19 @@ router = APIRouter(route_class=JobRoute)
 _PIECE = re.compile(r'[\t\r\n]|"(?:[^"]|"")*+"|[^\t\r\n]+')
 
 
-def _show(visit: Visit, **changes: Any) -> Response:
-    query = SheetQuery.model_validate(dict(visit.request.query_params) | changes)
-    return show(visit, "table", *sheet_stage(visit, query))
+def _show(context: SessionContext, **changes: Any) -> Response:
+    query = SheetQuery.model_validate(dict(context.request.query_params) | changes)
+    return show(context, "table", *sheet_stage(context, query))
 
 
-def _untranslated(command: Command, visit: Visit) -> Command:
+def _untranslated(command: Command, context: SessionContext) -> Command:
     """A sample's values are typed as they are shown, but stored in their original spelling."""
-    sample = visit.words.sample
+    sample = context.labels.sample
     if isinstance(command, SetCell) and isinstance(command.value, str):
         return command.model_copy(update={"value": sample.original(command.column, command.value)})
     if not (isinstance(command, SetCells) and sample.values):
         return command
-    table = visit.bench.table
+    table = context.bench.table
     names = [column.name for column in table.columns[table.position(command.column) :]]
     pieces, place, is_heading = [], 0, command.row == -1
     for piece in _PIECE.findall(command.text):
@@ -60,7 +62,7 @@ def _untranslated(command: Command, visit: Visit) -> Command:
 
 @router.get("/s/{session_id}/table")
 def look(request: Request, session_id: str) -> Response:
-    return _show(Visit.open(request, session_id))
+    return _show(SessionContext.open(request, session_id))
 
 
 @router.post("/s/{session_id}/table")
@@ -68,46 +70,50 @@ def act(request: Request, session_id: str, form: Posted) -> Response:
     return run_command(request, session_id, form, _acted, _untranslated)
 
 
-def _acted(visit: Visit, command: Command) -> Response:
+def _acted(context: SessionContext, command: Command) -> Response:
     if isinstance(command, AddColumn) and command.at is None:
-        return _show(visit, column=len(visit.columns))
-    return _show(visit)
+        return _show(context, column=len(context.columns))
+    return _show(context)
 
 
 @router.post("/s/{session_id}/reading")
 async def read_again(request: Request, session_id: str, form: Posted) -> Response:
-    def begin() -> tuple[Visit, Intake]:
-        visit = Visit.own_outright(request, session_id)
-        visit.check_revision(revision_of(request))
-        state, reading = visit.bench.state, visit.bench.table.reading
+    def begin() -> tuple[SessionContext, Upload]:
+        context = SessionContext.own_outright(request, session_id)
+        context.check_revision(revision_of(request))
+        state, reading = context.bench.state, context.bench.table.reading
         if state.upload is None or reading is None:
-            raise Refusal(Message("This table did not come from a file, so there is nothing to read again."))
+            raise UserError(
+                Message("This table did not come from a file, so there is nothing to read again.")
+            )
         if remedy := form.get("remedy"):
             change = ReadOptions.model_validate_json(str(remedy))
         else:
             change = ReadOptions.model_validate({name: form[name] for name in form if name != REGROW})
         # What was said of one sheet's layout does not hold for another.
         options = change if change.sheet else state.read_options.updated(change)
-        data = visit.services.blobs.get(state.upload).data
+        data = context.services.blobs.get(state.upload).data
 
         async def fetch() -> bytes | str:
             was_pasted = reading.encoding is None and reading.sheet is None
             return data.decode() if was_pasted else data
 
-        return visit, Intake(
-            visit.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
+        return context, Upload(
+            context.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
         )
 
     def finish(read: Read) -> Response:
         try:
-            if intake.options != visit.bench.state.read_options:
-                visit.store("reread", reread(visit.bench, intake.source(read), replacement_in(form, visit)))
+            if upload.options != context.bench.state.read_options:
+                context.store(
+                    "reread", reread(context.bench, upload.source(read), replacement_in(form, context))
+                )
         except ChoiceNeeded as needed:
-            return choice_dialog(visit, form, needed)
-        return _show(visit)
+            return choice_dialog(context, form, needed)
+        return _show(context)
 
     async def reports() -> AsyncGenerator[float | Done[Response], None]:
-        async with aclosing(intake.reports()) as reading:
+        async with aclosing(upload.reports()) as reading:
             async for report in reading:
                 if isinstance(report, Done):
                     read = report.result
@@ -116,7 +122,7 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
         # Only now, as regrowing the tree may need the reading's place among the jobs.
         yield Done(await with_jobs(request, partial(run_in_threadpool, finish, read)))
 
-    visit, intake = await run_in_threadpool(begin)
-    if intake.quick:
+    context, upload = await run_in_threadpool(begin)
+    if upload.quick:
         return HTMLResponse((await result_of(request, reports())).body)
     return stream_job(request, reports(), lambda page: bytes(page.body).decode(), region="reading")

@@ -12,7 +12,7 @@ from wakagi.session.notices import notices_of
 from wakagi.table.model import Column
 from wakagi.table.reading import ENCODINGS, ReadOptions
 from wakagi.web.core.rendering import markup
-from wakagi.web.core.session_context import Visit
+from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow.choice import address
 
 ROWS, COLUMNS = 40, 16
@@ -44,10 +44,10 @@ class Cell:
     unread: bool  # it has text, yet counts as blank
 
 
-def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
-    bench, words, table = visit.bench, visit.words, visit.bench.table
-    columns = visit.columns
-    spare_rows = _SPARE_ROWS if visit.allowed.edits else 0
+def sheet_stage(context: SessionContext, query: SheetQuery) -> tuple[Markup, str]:
+    bench, labels, table = context.bench, context.labels, context.bench.table
+    columns = context.columns
+    spare_rows = _SPARE_ROWS if context.permissions.edits else 0
     last_row = (max(table.rows + spare_rows, _LEAST_ROWS) if spare_rows else table.rows) - 1
     found = [] if query.row_id is None else np.flatnonzero(table.row_ids == query.row_id).tolist()
     row = found[0] if found else query.row - 1
@@ -60,7 +60,7 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
     cells = [
         [
             Cell(
-                words.sample.value(column.name, text := column.cells.text(row)),
+                labels.sample.value(column.name, text := column.cells.text(row)),
                 value is None and bool(text.strip()),
             )
             for row, value in zip(rows.tolist(), column.cells.values(rows), strict=True)
@@ -74,17 +74,17 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
         row=first_row + 1 if first_row else None, column=first_column + 1 if first_column else None
     )
     stage = markup(
-        words.language,
+        labels.language,
         "sheet/stage.html",
-        visit=visit,
+        context=context,
         bench=bench,
-        words=words,
-        owner=visit.allowed.edits,
+        labels=labels,
+        owner=context.permissions.edits,
         here=here,
-        notices=notices_of(bench, owner=visit.owner),
+        notices=notices_of(bench, owner=context.owner),
         is_reading=lambda change: isinstance(change, ReadOptions),
         encodings=ENCODINGS,
-        headings=[_heading(visit, column, position) for position, column in enumerate(shown, first_column)],
+        headings=[_heading(context, column, position) for position, column in enumerate(shown, first_column)],
         lines=[
             (first_row + at, row_ids[at], is_test[at], line)
             for at, line in enumerate(zip(*cells, strict=True))
@@ -100,14 +100,14 @@ def sheet_stage(visit: Visit, query: SheetQuery) -> tuple[Markup, str]:
     return stage, here
 
 
-def _heading(visit: Visit, column: Column, position: int) -> Heading:
-    cells, words, state = column.cells, visit.words, visit.bench.state
+def _heading(context: SessionContext, column: Column, position: int) -> Heading:
+    cells, labels, state = column.cells, context.labels, context.bench.state
     outline, bar, parts = "", [], []
-    if column.name == state.target and visit.bench.has_tree and visit.bench.problem.classes:
-        problem = visit.bench.problem
+    if column.name == state.target and context.bench.has_tree and context.bench.problem.classes:
+        problem = context.bench.problem
         counts = np.bincount(problem.data.target[problem.labelled]).tolist()
         bar = marks.bar(counts, 120)
-        parts.append(words.counted("%(count)s class", "%(count)s classes", len(counts)))
+        parts.append(labels.counted("%(count)s class", "%(count)s classes", len(counts)))
     elif cells.blanks < len(cells) and column.kind == "number":
         numbers = cells.numbers[~np.isnan(cells.numbers)] if cells.blanks else cells.numbers
         least, most = float(numbers.min()), float(numbers.max())
@@ -118,7 +118,7 @@ def _heading(visit: Visit, column: Column, position: int) -> Heading:
         step = min(30, 120 // len(sizes))
         heights = np.ceil(sizes * (22 / sizes[0]))
         outline = marks.repeat(f"M%d 22v-%dh{step - 2}V22z", np.arange(len(sizes)) * step, heights)
-        parts.append(words.counted("%(count)s category", "%(count)s categories", len(cells.categories)))
+        parts.append(labels.counted("%(count)s category", "%(count)s categories", len(cells.categories)))
     if cells.blanks:
-        parts.append(words.phrase("%(count)s blank", count=cells.blanks))
+        parts.append(labels.phrase("%(count)s blank", count=cells.blanks))
     return Heading(column, position, outline, bar, " · ".join(parts))
