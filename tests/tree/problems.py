@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 
+from tests.tree.reference import STEPS
 from wakagi.tree.data import Dataset, Variable
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import grow_levels, steps_of
@@ -21,7 +22,7 @@ def dataset(columns, ys, criterion="gini"):
             codes = np.array([-1 if x is None else categories.index(x) for x in xs])
             variables[name] = Variable.of_categories(codes, categories)
         else:
-            variables[name] = Variable.of_numbers(np.array(xs, float))
+            variables[name] = Variable.of_numbers(np.array(xs, float), STEPS.get(name[0], 0))
     if criterion == "variance":
         return Dataset(variables, np.array(ys, float), None)
     return Dataset(variables, np.array(ys), max(2, max(ys) + 1))

@@ -8,6 +8,9 @@ from fractions import Fraction
 
 from wakagi.tree.splits import Cut, Grouping
 
+# The step of a number column, by the first letter of its name: days, minutes, and levels or seconds.
+STEPS = {"d": 86400, "m": 60, "o": 1}
+
 
 def impurity(ys, criterion):
     if criterion == "variance":
@@ -52,7 +55,7 @@ def printed(point, below, above):
     return above
 
 
-def thresholds(xs, rules):
+def thresholds(xs, rules, unit):
     values = sorted({x for x in xs if x is not None})
     exact = [Fraction(repr(value)) for value in values]
     if len(values) < 2:
@@ -61,6 +64,8 @@ def thresholds(xs, rules):
         points = [(low + high) / 2 for low, high in itertools.pairwise(exact)]
     else:
         points = [exact[0] + step * (exact[-1] - exact[0]) / 24 for step in range(1, 25)]
+    if unit:
+        return sorted({float(math.ceil(point / unit) * unit) for point in points})
     places = [sum(value < point for value in exact) for point in points]
     return [printed(point, values[at - 1], values[at]) for point, at in zip(points, places, strict=True)]
 
@@ -87,7 +92,7 @@ def candidates(name, xs, ys, rules):
         scored = [(split, gain_of(split, xs, ys, rules)) for split in splits]
         return [(split, gain) for split, gain in scored if gain is not None]
     found = []
-    for threshold in thresholds(xs, rules):
+    for threshold in thresholds(xs, rules, STEPS.get(name[0])):
         left = sum(x is not None and x < threshold for x in xs)
         right = sum(x is not None and x >= threshold for x in xs)
         sides = [Cut(name, threshold, side) for side in ((0, 1) if left >= right else (1, 0))]

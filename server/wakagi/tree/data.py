@@ -42,9 +42,10 @@ class Variable:
     order: Ints  # the rows, by value
     ordered_ranks: Array  # along `order`; equal values share a rank
     categories: tuple[str | None, ...] | None  # None for a number variable
+    step: float = 0.0  # unless 0, every value and every candidate threshold is a multiple of it
 
     @classmethod
-    def of_numbers(cls, values: Floats) -> "Variable":
+    def of_numbers(cls, values: Floats, step: float = 0.0) -> "Variable":
         blank = np.isnan(values)
         blanks = int(np.count_nonzero(blank))
         order, ordered = _sort(np.where(blank, np.inf, values) if blanks else np.asarray(values, np.float64))
@@ -52,7 +53,7 @@ class Variable:
         ordered_ranks[1:] = ordered[1:] != ordered[:-1]
         ordered_ranks.cumsum(out=ordered_ranks, dtype=np.int32)
         ordered_ranks[len(values) - blanks :] = BLANK_RANK
-        return cls(values, order, ordered_ranks, None)
+        return cls(values, order, ordered_ranks, None, step)
 
     @classmethod
     def of_categories(cls, codes: Array, categories: Sequence[str]) -> "Variable":
@@ -99,6 +100,7 @@ class Dataset:
             self.order[column] = variable.order
             self.ordered_ranks[column] = variable.ordered_ranks
         self.is_category = np.array([variable.categories is not None for variable in self.variables], bool)
+        self.steps: Floats = np.array([variable.step for variable in self.variables], float)
         self.has_blanks = (self.ordered_ranks[:, -1:] == BLANK_RANK).any(axis=1)
         self.any_category = bool(self.is_category.any())
         self.any_blanks = bool(self.has_blanks.any())

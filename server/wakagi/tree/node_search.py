@@ -17,7 +17,7 @@ from wakagi.tree.search.groupings import EXHAUSTIVE, candidates_of, cells_of
 from wakagi.tree.search.level import Search
 from wakagi.tree.search.scan import CLOSED
 from wakagi.tree.search.sorted_columns import every_column
-from wakagi.tree.search.thresholds import midpoints, shorten
+from wakagi.tree.search.thresholds import midpoints, round_thresholds
 from wakagi.tree.splits import Cut, Grouping, Split
 
 
@@ -100,15 +100,19 @@ class NodeSearch:
 
     def candidates(self, column: str) -> Candidates:
         curve = self.curve(column)
-        values = curve.values
+        values, step = curve.values, self.data.variables[self.data.index[column]].step
         if self.rules.cuts == "grid" and len(values) and values[0] < values[-1]:
             points = np.array(grid_points(float(values[0]), float(values[-1])))
             last = values.searchsorted(points) - 1
             points, last = points[curve.gains[last] > CLOSED], last[curve.gains[last] > CLOSED]
-            thresholds = shorten(points, values[last], values[last + 1])
+            thresholds = round_thresholds(points, values[last], values[last + 1], step)
+            if step:
+                # Several grid points may round up to one multiple.
+                thresholds, first = np.unique(thresholds, return_index=True)
+                last = last[first]
         else:
             last = (curve.gains > CLOSED).nonzero()[0]
-            thresholds = midpoints(values[last], values[last + 1])
+            thresholds = midpoints(values[last], values[last + 1], step)
         gains = curve.gains[last]
         return Candidates(thresholds, np.where(gains > self.tolerance, gains, 0.0), last + 1)
 

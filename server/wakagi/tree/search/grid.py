@@ -10,7 +10,7 @@ import numpy as np
 
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.search.scan import Running, Scan
-from wakagi.tree.search.thresholds import shorten
+from wakagi.tree.search.thresholds import round_thresholds
 
 GRID_STEPS = 24
 _STEPS = range(1, GRID_STEPS + 1)
@@ -43,14 +43,14 @@ def grid_points(least: float, most: float) -> tuple[float, ...]:
     return tuple(map(_grid(least, most), _STEPS))
 
 
-def grid_thresholds(least: Floats, most: Floats, below: Floats, above: Floats) -> Floats:
+def grid_thresholds(least: Floats, most: Floats, below: Floats, above: Floats, steps: Floats) -> Floats:
     """For each range, its lowest grid point between the two neighbouring values."""
     grids = map(_grid, least.tolist(), most.tolist())
     points = [
         point_at(_STEPS[bisect_right(_STEPS, value, key=point_at)])
         for point_at, value in zip(grids, below.tolist(), strict=True)
     ]
-    return shorten(np.array(points), below, above)
+    return round_thresholds(np.array(points), below, above, steps)
 
 
 def grid_cuts(scan: Scan, running: Running) -> Ints:

@@ -111,12 +111,12 @@ class Search:
             return scan.data.values.take(column_starts + rows)
 
         position, _, blank_left = self.cuts.locate(lanes, nodes, self.gain[lanes, nodes])
-        below, above = values_at(position), values_at(position + 1)
+        below, above, steps = values_at(position), values_at(position + 1), scan.data.steps[columns]
         if scan.rules.cuts == "midpoints":
-            return midpoints(below, above), 1 - blank_left
+            return midpoints(below, above, steps), 1 - blank_left
         least = values_at(scan.frontier.starts[nodes])
         most = values_at(scan.last_filled(self.lanes.positions, self.lanes.ranks)[lanes, nodes])
-        return grid_thresholds(least, most, below, above), 1 - blank_left
+        return grid_thresholds(least, most, below, above, steps), 1 - blank_left
 
     def _add_groups(self, questions: SplitArrays, lanes: Ints, nodes: Ints) -> None:
         if not self.groupings:

@@ -10,11 +10,21 @@ _EXACT_DIGITS, _EXACT_POWER = 14, 22
 _TENS = np.array([float(10**power) for power in range(_EXACT_POWER + 1)])
 
 
-def midpoints(below: Floats, above: Floats) -> Floats:
-    return shorten(below / 2 + above / 2, below, above)
+def midpoints(below: Floats, above: Floats, steps: Floats | float = 0.0) -> Floats:
+    """The threshold halfway between each pair of neighbouring values."""
+    return round_thresholds(below / 2 + above / 2, below, above, steps)
 
 
-def shorten(points: Floats, below: Floats, above: Floats) -> Floats:
+def round_thresholds(points: Floats, below: Floats, above: Floats, steps: Floats | float) -> Floats:
+    """Each point rounded up to a multiple of its variable's step, or shortened if that step is 0."""
+    thresholds = _shorten(points, below, above)
+    if np.count_nonzero(steps):
+        multiples = np.ceil(points / np.where(steps, steps, 1)) * steps + 0.0  # never -0.0
+        return np.where(steps, multiples, thresholds)
+    return thresholds
+
+
+def _shorten(points: Floats, below: Floats, above: Floats) -> Floats:
     """Rounds to six significant digits, or as many more as stay strictly between the neighbours."""
     size = np.abs(points)
     places = _FIRST_DIGITS - 1 - np.floor(np.log10(size + (size == 0))).astype(np.int64)
