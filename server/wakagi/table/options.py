@@ -22,6 +22,7 @@ class ReadOptions(BaseModel):
     keep_subheaders: bool | None = None  # rows under the header are data even if they look like names
     keep_footer: bool | None = None  # notes and totals under the data are data
     keep_hidden_rows: bool | None = None  # rows that a workbook hides are data
+    keep_ticks: bool | None = None  # several ticks in a cell stay one answer
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
         """These options with a notice's remedy laid over them."""
