@@ -11,6 +11,7 @@ from wakagi.table.edits.apply import apply_edit
 from wakagi.table.reading import ReadOptions, read_table
 
 TRAPS = Path(__file__).parent / "traps"
+FILES = Path(__file__).parent / "files"  # other programs' formats, and awkward headers and footers
 
 
 def read(source, **options):

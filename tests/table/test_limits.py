@@ -33,8 +33,8 @@ def test_a_table_at_the_limits_opens_with_its_title_and_padding(rows, columns):
         (text(1, 7), "columns than the limit of 6"),
         ("1," * 131_000, "columns than the limit of 6"),
         (text(8, 4), "limit of 30"),
-        ("x,y\n1,A\n2," + "é" * 21, "line 3 has more characters than the limit of 20"),
-        ("x,y\n1," + "a" * 140_000, "line 2 has more characters than the limit of 20"),
+        ("y\nA\n" + "é" * 21, "line 3 has more characters than the limit of 20"),
+        ("y\n" + "a" * 140_000, "line 2 has more characters than the limit of 20"),
     ],
     ids=range(8),
 )

@@ -1,12 +1,14 @@
 """What the user can say about how a file is read, and the record of how it was read."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from wakagi.table.kinds.numbers import DecimalMark
 
-Separator = Literal[",", ";", "\t", "spaces"]
+Separator = Literal[",", ";", "\t", "|", "spaces"]
+Mark = Literal["title", "names", "data", "notes"]  # title and notes are left out of the table
+LineNumber = Annotated[int, Field(ge=1, lt=2**31)]
 
 
 class ReadOptions(BaseModel):
@@ -19,14 +21,28 @@ class ReadOptions(BaseModel):
     header_row: int | None = Field(default=None, ge=0)  # a line number from 1, or 0 for no header
     decimal: DecimalMark | None = None
     sheet: str | None = None
+    marks: dict[LineNumber, Mark] | None = Field(default=None, max_length=200)  # these override the rest
     keep_subheaders: bool | None = None  # rows under the header are data even if they look like names
     keep_footer: bool | None = None  # notes and totals under the data are data
     keep_hidden_rows: bool | None = None  # rows that a workbook hides are data
     keep_ticks: bool | None = None  # several ticks in a cell stay one answer
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
-        """These options with a notice's remedy laid over them."""
-        return self.model_copy(update=change.model_dump(exclude_none=True))
+        """These options with a change laid over them. Marks add up, but belong to one sheet."""
+        earlier = self.marks if change.sheet in (None, self.sheet) else None
+        marks = (earlier or {}) | (change.marks or {})
+        return self.model_copy(update=change.model_dump(exclude_none=True) | {"marks": marks or None})
+
+
+class MarkedLine(BaseModel):
+    """A line of the file, to be shown to its owner."""
+
+    model_config = ConfigDict(frozen=True)
+
+    line: int
+    mark: Mark
+    cells: tuple[str, ...]  # the first few, shortened
+    skipped: int  # how many lines just above it are not shown
 
 
 class Reading(BaseModel):
@@ -40,3 +56,5 @@ class Reading(BaseModel):
     decimal: DecimalMark = "."
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    lines: tuple[MarkedLine, ...] = ()  # none in a table stored before lines had marks
+    left_out: int = 0  # how many lines are marked as title or notes

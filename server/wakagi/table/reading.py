@@ -7,7 +7,7 @@ from wakagi.messages import Message
 from wakagi.table.column import distinct_names
 from wakagi.table.formats import aligned_text
 from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
-from wakagi.table.formats.delimited import sample_of, split_records, take_declaration
+from wakagi.table.formats.delimited import quote_of, sample_of, split_records, take_declaration
 from wakagi.table.formats.grid import NoTable, collect
 from wakagi.table.formats.separators import find_separator, separator_notices
 from wakagi.table.formats.workbook import Sheet, Workbook, is_workbook
@@ -42,7 +42,7 @@ def read_table(
     typed: Collection[int] = ()
     hidden: Collection[int] = ()
     if isinstance(source, bytes) and is_workbook(source):
-        layout, reading, notices, sheet = _read_workbook(Workbook(source, limits), options, splitting)
+        layout, reading, notices, sheet = _read_workbook(Workbook(source, limits), options, limits, splitting)
         typed, hidden = layout.kept(sheet.typed), layout.kept(sheet.hidden_columns)
     else:
         layout, reading, notices = _read_text(source, options, limits, splitting)
@@ -56,7 +56,7 @@ def read_table(
         typed=typed,
         progress=lambda share: progress(_SPLITTING + (1 - _SPLITTING) * share),
     )
-    reading = reading.model_copy(update={"header_row": layout.header_row, "decimal": decimal})
+    reading = reading.model_copy(update={"decimal": decimal})
     return Table.of(set_aside(columns, layout.headings, hidden), reading, [*notices, *layout.notices])
 
 
@@ -74,24 +74,24 @@ def _read_text(
     del unfenced
     sample = sample_of(data)
 
-    separator = options.separator or declared
+    separator, quote = options.separator or declared, quote_of(sample)
     if separator is None and aligned_text.is_markdown(sample):
         records = aligned_text.markdown_records(data, limits, progress)
     else:
         if separator is None:
-            found = find_separator(sample)
+            found = find_separator(sample, quote)
             separator = "spaces" if aligned_text.is_lined_up(sample, found) else found or ","
         if separator == "spaces":
             records = aligned_text.spaced_records(data, sample, limits, progress)
         else:
-            records = split_records(data, separator, limits, progress)
-    layout = lay_out(collect(records, limits), options)
+            records = split_records(data, separator, limits, progress, quote)
+    layout = lay_out(collect(records, limits), options, limits)
     notices += separator_notices(layout, sample, separator, chosen=bool(options.separator or declared))
-    return layout, Reading(encoding=encoding, separator=separator), notices
+    return layout, layout.reading.model_copy(update={"encoding": encoding, "separator": separator}), notices
 
 
 def _read_workbook(
-    book: Workbook, options: ReadOptions, progress: Progress
+    book: Workbook, options: ReadOptions, limits: Limits, progress: Progress
 ) -> tuple[Layout, Reading, list[Notice], Sheet]:
     if options.sheet is not None and options.sheet not in book.sheets:
         raise UserError(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
@@ -99,7 +99,7 @@ def _read_workbook(
     for name in book.sheets if options.sheet is None else [options.sheet]:
         try:
             sheet = book.sheet(name, progress)
-            layout = lay_out(sheet.grid, options, sheet.hidden_lines)
+            layout = lay_out(sheet.grid, options, limits, sheet.hidden_lines)
         except NoTable:
             continue
         # A cover sheet of a few lines is read only if there is nothing better.
@@ -115,4 +115,4 @@ def _read_workbook(
     if options.sheet is None and len(book.sheets) > 1:
         message = Message("The workbook has several sheets. “%(sheet)s” was read.", sheet=name)
         notices.append(Notice(message))
-    return layout, Reading(sheet=name, sheets=book.sheets), notices, sheet
+    return layout, layout.reading.model_copy(update={"sheet": name, "sheets": book.sheets}), notices, sheet

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table.helpers import content, press, read, refusal, said
+from tests.table.helpers import FILES, content, press, read, refusal, said
 from wakagi.table.reading import ENCODINGS, read_table
 
 CLEAN = {"x": [1, 2], "y": ["A", "B"]}
@@ -53,7 +53,7 @@ def test_a_wrong_or_unknown_encoding_is_named():
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 def test_separators_and_line_ends_give_the_same_table(separator, end):
     table = read("x,y\n1,A\n2,B\n".replace(",", separator).replace("\n", end))
     assert (content(table), table.reading.separator, table.notices) == (CLEAN, separator, ())
@@ -65,6 +65,9 @@ def test_separators_and_line_ends_give_the_same_table(separator, end):
         "sep=;\r\nx;y\r\n1;A\r\n2;B",
         '"x", "y"\n1, "A"\n2, "B"\n',
         'x,y\n1,"A" \n2,"B"\n',
+        "'x','y'\n1,'A'\n2,'B'\n",
+        "'x'; 'y'\n'1'; 'A'\n'2'; 'B'\n",
+        "x | y\n1 | A\n2 | B\n",
         "x,y\n1,A,\n2,B,\n",
         "\ufeffx,y\n1,A\n2,B\n\x1a",
         "| x | y |\n|--:|:--|\n| 1 | A |\n| 2 | B |\n",
@@ -135,7 +138,7 @@ def test_one_wide_column_offers_spaces():
 
 
 def test_an_unsupported_separator_is_named():
-    assert "“|”" in said(read("x|y\n1|A\n2|B\n"))
+    assert "“、”" in said(read("x、y\n1、A\n2、B\n"))
 
 
 def test_one_column_with_decimal_commas_is_offered():
@@ -186,3 +189,32 @@ def test_progress_rises_to_one():
 )
 def test_the_separator_is_the_one_that_gives_even_rows(text, separator):
     assert read(text).reading.separator == separator
+
+
+def test_single_quotes_are_quotes():
+    cells = content(read((FILES / "single_quotes.csv").read_bytes()))
+    assert set(cells["X1"]) == {"red", "blue"}
+    assert cells["X2"] == list(range(12))
+
+
+def test_single_quotes_keep_separators_and_apostrophes():
+    text = "n,dish\n1,'rice, fried'\n2,'chef's soup'\n3,'it''s bread'\n"
+    assert content(read(text))["dish"] == ["rice, fried", "chef's soup", "it's bread"]
+
+
+def test_an_apostrophe_is_not_a_quote():
+    assert content(read("n,y\n1,'tis\n2,'80s\n3,boys'\n"))["y"] == ["'tis", "'80s", "boys'"]
+
+
+def test_a_very_long_cell_costs_only_its_column():
+    table = read((FILES / "long_cell.csv").read_bytes())
+    assert list(content(table)) == ["area", "coastal"]
+    assert "outline" in said(table)
+
+
+def test_a_very_long_cell_may_hold_separators():
+    assert content(read('x,shape,y\n1,"' + "0 0," * 200_000 + '",A\n2,none,B\n')) == CLEAN
+
+
+def test_a_very_long_title_costs_nothing():
+    assert content(read("a" * 20_000 + "\nx,y\n1,A\n2,B\n")) == CLEAN

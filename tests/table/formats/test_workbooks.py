@@ -3,7 +3,7 @@ import struct
 
 import pytest
 
-from tests.table.helpers import content, read, refusal, said, xlsx, zipped
+from tests.table.helpers import TRAPS, content, read, refusal, said, xlsx, zipped
 from wakagi.errors import TooLarge
 from wakagi.table.limits import Limits
 from wakagi.table.reading import is_workbook, read_table
@@ -14,6 +14,8 @@ CLEAN = {"x": [3, 1.234], "y": ["A", "B"]}
 
 def ods(rows, after=""):
     def cell(value):
+        if isinstance(value, tuple):
+            return f'<table:table-cell office:value-type="percentage" office:value="{value[0]}"/>'
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
@@ -135,3 +137,33 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused():
 @pytest.mark.parametrize("data", [xlsx(S=ROWS)[:900], zipped({"a.txt": "a"}), xls(ROWS)[:600]], ids=range(3))
 def test_a_damaged_workbook_is_refused(data):
     assert "damaged" in refusal(read, data)
+
+
+def test_attendance_formatted_as_a_percentage_reads_as_shown():
+    attendance = content(read((TRAPS / "hidden.xlsx").read_bytes(), keep_hidden_rows=True))["attendance"]
+    assert (min(attendance), max(attendance)) == (60, 90)
+
+
+@pytest.mark.parametrize(
+    ("code", "texts"), [("0%", ["7%", "100%"]), ("0.0%;[Red]0", ["7%", "100%"]), ('0"%"', ["0.07", "1"])]
+)
+def test_only_a_percent_format_multiplies_by_a_hundred(code, texts):
+    def prepare(book):
+        for cell in ("C3", "C4"):
+            book["S"][cell].number_format = code
+
+    table = read(xlsx(prepare, S=[[], [None, "n", "share"], [None, 5, 0.07], [None, 3, 1]]))
+    assert table.column("share").cells.texts.strings() == texts
+    assert content(table)["n"] == [5, 3]
+
+
+def test_percentages_in_ods():
+    assert content(read(ods([["n", "share"], [5, (0.07,)], [3, (1,)]]))) == {"n": [5, 3], "share": [7, 100]}
+
+
+def test_one_hidden_row_can_be_marked_as_data():
+    def prepare(book):
+        book["S"].row_dimensions.group(2, 3, hidden=True)
+
+    data = xlsx(prepare, S=[*ROWS, [5, "A"], [6, "B"]])
+    assert content(read(data, marks={2: "data"}))["x"] == [3, 5, 6]

@@ -2,11 +2,20 @@
 
 import pytest
 
-from tests.table.helpers import content, in_use, press, read, refusal, said
+from tests.table.helpers import FILES, content, in_use, read, refusal, said
+from wakagi.table.options import ReadOptions
 
 BODY = "1,5,A\n2,7,B\n4,6,A\n"
 CLEAN = {"a": [1, 2, 4], "b": [5, 7, 6], "y": ["A", "B", "A"]}
 WORDS = "sunny,hot,no\nsunny,mild,no\nrain,hot,yes\nrain,mild,yes\n" * 2
+
+
+def marks(table):
+    return {line.line: line.mark for line in table.reading.lines}
+
+
+def left_out(table):
+    return " ".join(" ".join(line.cells) for line in table.reading.lines if line.mark in ("title", "notes"))
 
 
 @pytest.mark.parametrize(
@@ -20,11 +29,11 @@ WORDS = "sunny,hot,no\nsunny,mild,no\nrain,hot,yes\nrain,mild,yes\n" * 2
         "Survey\nYear,2024\n\n",
     ],
 )
-def test_text_above_the_header_is_dropped_with_a_notice(above):
+def test_text_above_the_header_is_marked_as_a_title(above):
     table = read(f"{above}a,b,y\n{BODY}")
     assert content(table) == CLEAN
     assert table.reading.header_row == above.count("\n") + 1
-    assert "Survey" in said(table)
+    assert "Survey" in left_out(table)
 
 
 @pytest.mark.parametrize("title", ["Tastes\n", "Tastes, 2024\n\n", "Tastes,\n"])
@@ -47,10 +56,10 @@ def test_a_title_over_a_table_of_words(title):
         "\np,q,r\n8,9,Z\n",
     ],
 )
-def test_notes_and_totals_below_are_dropped_with_a_notice(below):
+def test_notes_and_totals_below_are_marked_as_notes(below):
     table = read(f"a,b,y\n{BODY}{below}")
     assert content(table) == CLEAN
-    assert "Notes or totals" in said(table)
+    assert table.reading.lines[-1].mark == "notes"
 
 
 def test_sentences_with_commas_around_a_narrow_table():
@@ -60,10 +69,14 @@ def test_sentences_with_commas_around_a_narrow_table():
 
 def test_a_dropped_total_can_be_kept():
     text = "town,n\nAyr,1\nEly,2\nTotal,3\n"
-    assert content(press(read(text), "Keep as data", text))["n"] == [1, 2, 3]
+    assert content(read(text))["n"] == [1, 2]
+    assert content(read(text, marks={4: "data"}))["n"] == [1, 2, 3]
+    assert content(read(text, keep_footer=True))["n"] == [1, 2, 3]
 
 
-@pytest.mark.parametrize("last", ["3,,", "3,4,average", ",,A", "absent,absent,B", "\n3,,C"])
+@pytest.mark.parametrize(
+    "last", ["3,,", "3,4,average", ",,A", "absent,absent,B", "\n3,,C", "ill,,", "Max,3,C", "#N/A,,"]
+)
 def test_an_odd_last_row_is_still_data(last):
     assert read(f"a,b,y\n{BODY}{last}\n").rows == 4
 
@@ -92,7 +105,7 @@ def test_a_remark_beside_the_table_does_not_become_the_target():
 def test_comments_and_repeated_headers_among_the_rows_are_dropped():
     table = read("a,b,y\n1,5,A\n# second day\n2,7,B\na,b,y\n4,6,A\n")
     assert content(table) == CLEAN
-    assert "second day" in said(table)
+    assert "second day" in left_out(table)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +154,7 @@ def test_without_a_header_every_row_is_data():
     table = read(BODY)
     assert content(table) == dict(zip(["X1", "X2", "X3"], CLEAN.values(), strict=True))
     assert table.reading.header_row == 0
-    assert in_use(press(table, "Use it as the header", BODY)) == ["1", "5", "A"]
+    assert in_use(read(BODY, marks={1: "names"})) == ["1", "5", "A"]
 
 
 def test_a_header_that_names_one_of_two_columns():
@@ -162,3 +175,102 @@ def test_short_rows_are_pointed_out():
 
 def test_one_column_opens():
     assert content(read("x\n1\n2\n")) == {"x": [1, 2]}
+
+
+@pytest.mark.parametrize(
+    ("file", "rows", "names"),
+    [
+        ("code_year_name_header.csv", 30, ["地域コード", "地方", "町", "人口", "世帯数", "図書館数"]),
+        ("first_row_unique.csv", 22, ["Name", "Favourite pet", "Favourite colour"]),
+        ("last_pupil_max.csv", 12, ["Name", "height", "score"]),
+    ],
+)
+def test_files_with_rows_that_are_easily_mistaken(file, rows, names):
+    table = read((FILES / file).read_bytes())
+    assert table.rows == rows
+    assert list(content(table)) == names
+
+
+PUPILS = "name,height,score\nAki,150,60\nBen,160,90\nCleo,173,70\n"
+
+
+@pytest.mark.parametrize(
+    "last", ["Max,173,90", "Min,150,60", "Average,161,73.3", "Total,483,220", "Count,3,3"]
+)
+def test_a_labelled_row_is_a_summary_if_the_arithmetic_agrees(last):
+    assert read(f"{PUPILS}{last}\n").rows == 3
+
+
+@pytest.mark.parametrize("last", ["Max,173,80", "Min,151,60", "Sum,155,65", "Zoe", "Zoe,,"])
+def test_a_label_alone_drops_no_row(last):
+    assert read(f"{PUPILS}{last}\n").rows == 4
+
+
+def test_a_total_under_a_long_table():
+    rows = "".join(f"t{row},{row % 7},{row % 11}\n" for row in range(12_000))
+    total = f"Total,{sum(row % 7 for row in range(12_000))},{sum(row % 11 for row in range(12_000))}\n"
+    assert read(f"town,a,b\n{rows}{total}").rows == 12_000
+
+
+def test_odd_answers_in_the_first_row_of_a_table_of_words_are_data():
+    assert read("sky,air,play\nsnow,icy,maybe\n" + WORDS).rows == 9
+
+
+def test_every_line_near_an_end_or_a_change_of_mark_is_shown():
+    table = read("Survey\nQ1,Q2,Q3\na,b,y\n" + BODY * 10 + "Source: me\n")
+    assert marks(table) == {
+        1: "title",
+        2: "title",
+        3: "names",
+        4: "data",
+        5: "data",
+        32: "data",
+        33: "data",
+        34: "notes",
+    }
+    assert [line.skipped for line in table.reading.lines] == [0, 0, 0, 0, 0, 26, 0, 0]
+    assert table.reading.left_out == 3
+
+
+@pytest.mark.parametrize(
+    ("chosen", "names", "rows"),
+    [
+        ({1: "names"}, ["Q1 a", "Q2 b", "Q3 y"], 3),
+        ({2: "notes"}, ["Q1", "Q2", "Q3"], 3),
+        ({2: "data"}, ["Q1", "Q2", "Q3"], 4),
+        ({1: "data", 2: "data"}, ["X1", "X2", "X3"], 5),
+        ({4: "names"}, ["2", "7", "B"], 1),
+        ({5: "notes"}, ["a", "b", "y"], 2),
+        ({99: "names"}, ["a", "b", "y"], 3),
+    ],
+)
+def test_any_mark_can_be_changed(chosen, names, rows):
+    table = read("Q1,Q2,Q3\na,b,y\n" + BODY, marks=chosen)
+    assert list(content(table)) == names
+    assert table.rows == rows
+
+
+def test_once_the_first_line_is_a_title_the_next_gives_the_names():
+    assert in_use(read("Our,own,survey\nsky,air,play\n" + WORDS, marks={1: "title"})) == [
+        "sky",
+        "air",
+        "play",
+    ]
+
+
+def test_marking_a_second_tables_names_reads_that_table():
+    assert content(read(f"a,b,y\n{BODY}\np,q,r\n8,9,Z\n", marks={6: "names"})) == {
+        "p": [8],
+        "q": [9],
+        "r": ["Z"],
+    }
+
+
+def test_marks_add_up_until_another_sheet_is_chosen():
+    options = ReadOptions(marks={1: "title"}).updated(ReadOptions(marks={2: "names"}))
+    assert options.marks == {1: "title", 2: "names"}
+    assert options.updated(ReadOptions(sheet="B")).marks is None
+
+
+def test_a_row_with_too_many_cells_is_quoted():
+    assert "“2 7 B extra”" in refusal(read, "a,b,y\n1,5,A\n2,7,B,extra\n4,6,A\n")

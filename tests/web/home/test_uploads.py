@@ -73,7 +73,7 @@ def test_a_paste_of_several_megabytes_is_read(api):
         ({"sample": "mushrooms"}, "no such sample"),
         ({"sample": "iris", "text": "a,b"}, "only one"),
         ({"sample": "iris", "target": "colour"}, "no column named"),
-        ({"text": "a,b\n1,2", "separator": "|"}, "must be one of"),
+        ({"text": "a,b\n1,2", "separator": ":"}, "must be one of"),
     ],
 )
 def test_a_bad_upload_is_explained(api, form, words):

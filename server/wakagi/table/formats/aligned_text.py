@@ -1,4 +1,4 @@
-"""Tables laid out for the eye: columns lined up with spaces, Markdown, a code fence around a paste."""
+"""Reads Markdown tables and columns lined up with spaces, with or without a code fence around them."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -19,7 +19,7 @@ _BAR = re.compile(r"(?<!\\)\|")
 
 
 def without_fence(data: bytes) -> bytes:
-    """The fence's lines are left empty, so that line numbers still match."""
+    """The text with a code fence's lines emptied, so that line numbers still match."""
     return _FENCE.sub(b"", data, count=2) if b"```" in data[:4096] or b"~~~" in data[:4096] else data
 
 
@@ -90,7 +90,7 @@ def spaced_records(
             # A comment, unless it is a header as numpy writes one.
             cells = cells[1:] if cells[0] == "#" and len(cells) == len(spans) + 1 else [line.strip()]
         elif 1 < len(cells) < len(spans):
-            cells = _placed(list(pattern.finditer(line)), spans) or cells
+            cells = _place_cells(list(pattern.finditer(line)), spans) or cells
         if '"' in line:
             if any(cell.startswith('"') and cell.count('"') == 1 for cell in cells):
                 raise unclosed_quote(number)
@@ -107,8 +107,8 @@ def _column_spans(lines: list[str], pattern: re.Pattern[str]) -> list[tuple[int,
     return [(min(start for start, _ in column), max(end for _, end in column)) for column in columns]
 
 
-def _placed(matches: list[re.Match[str]], spans: list[tuple[int, int]]) -> list[str] | None:
-    """A line with blank cells: each of the others goes to the one column that it stands in."""
+def _place_cells(matches: list[re.Match[str]], spans: list[tuple[int, int]]) -> list[str] | None:
+    """The cells of a line with blanks, each in the column that it stands in. None if that is unclear."""
     if any(left[1] >= right[0] for left, right in pairwise(spans)):
         return None
     cells = [""] * len(spans)
@@ -130,7 +130,7 @@ def _filled_lines(sample: str) -> list[str]:
 
 
 def _cell_pattern(lines: list[str]) -> re.Pattern[str]:
-    """Every space splits, unless the lines agree better when only runs do, as with `New York`."""
+    """The pattern of one cell: a word, or a phrase such as `New York` if the lines then agree better."""
 
     def agreement(pattern: re.Pattern[str]) -> int:
         widths = Counter(len(pattern.findall(line)) for line in lines)

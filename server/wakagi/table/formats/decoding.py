@@ -1,4 +1,4 @@
-"""Bytes to text, and saying so when the file is not text at all."""
+"""Decodes a file's bytes, and refuses files that are not text."""
 
 import re
 
@@ -52,7 +52,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Notice]]:
     if (best := matches.best()) is not None:
         text = str(best)
         doubtful = not codec and len(matches) > 1 and len(set(_NOT_ASCII.findall(text, 0, 100_000))) <= 8
-        return text, codec or best.encoding, [_doubt(best.encoding, matches[1].encoding)] if doubtful else []
+        return (
+            text,
+            codec or best.encoding,
+            [_encoding_notice(best.encoding, matches[1].encoding)] if doubtful else [],
+        )
     if codec:
         raise UserError(
             Message(
@@ -64,7 +68,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str, list[Notice]]:
 
 
 def plain_text(text: str) -> bytes:
-    """As UTF-8 without the marks that some programs put at either end; refuses what cannot be a table."""
+    """The text as UTF-8, without byte-order or end-of-file marks. Refuses what cannot be a table."""
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if len(_CONTROL.findall(text, 0, 4096)) > 2:
         raise _not_text()
@@ -94,7 +98,7 @@ def _codec(encoding: str) -> str:
     return name
 
 
-def _doubt(chosen: str, other: str) -> Notice:
+def _encoding_notice(chosen: str, other: str) -> Notice:
     return Notice(
         Message(
             "The file was read as %(encoding)s. Check that its text looks right.", encoding=ENCODINGS[chosen]

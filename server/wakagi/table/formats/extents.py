@@ -34,7 +34,7 @@ def check_xlsx_sheet(archive: ZipFile, sheet: str, limits: Limits) -> None:
         if cells := _XLSX_CELL.findall(block):
             letters, numbers = zip(*cells, strict=True)
             rows = max(rows, *map(int, set(numbers)))
-            columns = max(columns, *map(_column_number, set(letters)))
+            columns = max(columns, *map(column_number, set(letters)))
             check_reach(rows, columns, limits)
 
 
@@ -56,7 +56,7 @@ def check_reach(rows: int, columns: int, limits: Limits) -> None:
 
 
 def _check_ods(archive: ZipFile, limits: Limits) -> None:
-    """All of its sheets are loaded at once, and one tag can stand for a million repeated rows."""
+    """Checks every sheet, since all are loaded at once. One tag can stand for a million repeated rows."""
     row = column = widest = 0
     for block in blocks(archive, "content.xml"):
         for tag, attributes in _ODS_TAG.findall(block):
@@ -75,7 +75,7 @@ def _check_ods(archive: ZipFile, limits: Limits) -> None:
 
 
 def blocks(archive: ZipFile, path: str) -> Iterator[bytes]:
-    """The member in pieces, each cut just before a tag."""
+    """A file of the archive in pieces, each cut just before a tag."""
     rest = b""
     with archive.open(path) as member:
         while piece := member.read(1 << 20):
@@ -99,5 +99,5 @@ def xlsx_path(archive: ZipFile, sheet: str) -> str | None:
     return None
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -19,7 +19,7 @@ _SHEET_HEIGHT = 2**20  # a spreadsheet may pad a file with empty lines down to i
 
 
 class NoTable(UserError):
-    """There is nothing here to read."""
+    """The file or sheet has no rows of data."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Grid:
     lines: NDArray[np.int64]  # where the row starts in the file, from 1
     lengths: NDArray[np.int64]  # how many cells were written, empty ones included
     gaps: NDArray[np.int64]  # how many empty rows come just before it
+    long_cells: list[tuple[int, int]]  # the row and column of each cell that was cut at the length limit
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -57,11 +58,16 @@ class Grid:
         """Which columns hold anything in these rows."""
         return np.asarray(self.filled[rows].any(axis=0))
 
+    def row_at(self, line: int) -> int | None:
+        """The row that starts on this line of the file, if one does."""
+        rows = np.flatnonzero(self.lines == line)
+        return int(rows[0]) if len(rows) else None
+
     def row(self, row: int) -> list[str]:
         return [texts[row].strip() for texts in self.columns]
 
     def is_prose(self, row: int, beside: int) -> bool:
-        """A sentence split at its commas has a space after each, unlike the row beside it."""
+        """Whether the row is a sentence: it has a space after each comma, unlike the row beside it."""
 
         def spaced(index: int) -> list[bool]:
             return [texts[index].startswith(" ") for texts in self.columns[1 : self.reaches[index]]]
@@ -78,6 +84,7 @@ def collect(records: Iterable[Record], limits: Limits) -> Grid:
     block: list[list[str]] = []
     lines: list[int] = []
     lengths, gaps = [], []
+    long_cells: list[tuple[int, int]] = []
     gap = widest = size = 0
 
     def flush() -> None:
@@ -89,10 +96,14 @@ def collect(records: Iterable[Record], limits: Limits) -> Grid:
         limits.check_extent(len(lines), max(len(columns), len(parts)))
         parts.extend([b"\0" * earlier] for _ in range(len(columns) - len(parts)))
         columns += [("",) * len(block)] * (len(parts) - len(columns))
-        for part, cells in zip(parts, columns, strict=True):
+        longest = limits.cell_characters
+        for position, (part, cells) in enumerate(zip(parts, columns, strict=True)):
             packed = pack(cells)
-            if len(packed) > limits.cell_characters and max(map(len, cells)) > limits.cell_characters:
-                raise limits.long_cell(lines[earlier + cells.index(max(cells, key=len))])
+            if len(packed) > longest and max(map(len, cells)) > longest:
+                long_cells.extend(
+                    (row, position) for row, text in enumerate(cells, earlier) if len(text) > longest
+                )
+                packed = pack([text[:longest] for text in cells])
             part.append(packed)
             size += len(packed)
         limits.check_text(size)
@@ -119,4 +130,4 @@ def collect(records: Iterable[Record], limits: Limits) -> Grid:
     if not lines:
         raise NoTable(Message("There is nothing to read: the file or the pasted text is empty."))
     columns = [Texts(b"".join(parts.pop(0))) for _ in range(len(parts))]
-    return Grid(columns, np.array(lines), np.array(lengths), np.array(gaps))
+    return Grid(columns, np.array(lines), np.array(lengths), np.array(gaps), long_cells)

@@ -1,4 +1,4 @@
-"""Finding a text's separator, and the signs in the table that came out that it was the wrong one."""
+"""Finds a text's separator, and gives notices where the table suggests that it was the wrong one."""
 
 import csv
 import re
@@ -14,30 +14,30 @@ from wakagi.table.notices import Action, Notice
 from wakagi.table.options import ReadOptions, Separator
 from wakagi.table.structure.layout import Layout
 
-_OFFERED: tuple[Separator, ...] = ("\t", ";", ",")
+_OFFERED: tuple[Separator, ...] = ("\t", ";", ",", "|")
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]+(?:\n(?:-?\d+(?:,\d+)?)?)++")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def find_separator(sample: str) -> Separator | None:
-    """The one under which the rows are most even, if any splits them."""
-    fits = {mark: fit for mark in _OFFERED if (fit := _fit(sample, mark))}
+def find_separator(sample: str, quote: str) -> Separator | None:
+    """The separator under which the rows are most even, if any splits them."""
+    fits = {mark: fit for mark in _OFFERED if (fit := _fit(sample, mark, quote))}
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def _fit(sample: str, separator: str) -> tuple[float, float] | None:
+def _fit(sample: str, separator: str, quote: str) -> tuple[float, float] | None:
     """The share of rows with the usual width; then, for ties such as `1,5;2,5`, the share of numbers."""
     lines = [f"{line}\n" for line in sample.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     try:
-        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        rows = list(csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True))
     except csv.Error:
         return None
     split = [row for row in rows if len(row) > 1]
     if not split or (len(split) == 1 and len(rows) > 3):
         return None
     # A quotation mark left at the edge of a cell was opened or closed at some other separator.
-    whole = [row for row in split if not any(cell.endswith('"') and cell.count('"') % 2 for cell in row)]
+    whole = [row for row in split if not any(cell.endswith(quote) and cell.count(quote) % 2 for cell in row)]
     even = max(Counter(map(len, whole)).values(), default=0)
     cells = [cell for row in split[-20:] for cell in row[:50]]
     return even / len(rows), sum(parse_number(cell) is not None for cell in cells) / len(cells)
@@ -66,7 +66,7 @@ def separator_notices(
     # Some other mark in every row, the header included, is probably the real separator.
     rows = [" ".join(cells) for cells in islice(zip(*layout.columns, strict=True), 20)]
     rows += [" ".join(layout.headings)] * any(layout.headings)
-    for mark in (*_OFFERED, "|", "，", "、"):
+    for mark in (*_OFFERED, "，", "、"):
         if mark != separator and all(mark in row for row in rows) and (width == 1 or mark in ("\t", ";")):
             yield _unsplit(mark)
             return
@@ -95,7 +95,7 @@ def _unsplit(mark: str) -> Notice:
 
 
 def _swallowed_rows(layout: Layout, separator: str) -> Iterator[Notice]:
-    """Two stray quotation marks make one cell of all the rows between them."""
+    """A notice if two stray quotation marks have made one cell of all the rows between them."""
     for texts in layout.columns if len(layout.columns) > 1 else ():
         if b"\n" in texts.blob or b"\r" in texts.blob:
             for text in texts:

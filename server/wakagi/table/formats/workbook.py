@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -20,9 +21,9 @@ from python_calamine import (
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.table.formats.delimited import Record
+from wakagi.table.formats.display import Display, ods_display, xlsx_display
 from wakagi.table.formats.extents import check_archive, check_reach, check_xlsx_sheet
 from wakagi.table.formats.grid import Grid, collect
-from wakagi.table.formats.hidden import Hidden, hidden_in_ods, hidden_in_xlsx
 from wakagi.table.kinds.numbers import format_number
 from wakagi.table.limits import Limits
 
@@ -34,7 +35,7 @@ def is_workbook(data: bytes | str) -> bool:
 
 
 class Sheet(NamedTuple):
-    """Columns go by their position in the grid, and rows by their line."""
+    """One sheet's cells. Columns go by their position in the grid, and rows by their line."""
 
     grid: Grid
     typed: set[int]  # the columns with fractions that were stored as numbers, not as text
@@ -62,15 +63,15 @@ class Workbook:
                 check_xlsx_sheet(self._archive, name, self._limits)
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=not self._is_ods)
             check_reach(sheet.height, sheet.width, self._limits)
-            grid = collect(self._records(sheet, typed, progress), self._limits)
-            find_hidden = hidden_in_ods if self._is_ods else hidden_in_xlsx
-            hidden = find_hidden(self._archive, name) if self._archive else Hidden()
+            display_of = ods_display if self._is_ods else xlsx_display
+            display = display_of(self._archive, name) if self._archive else Display()
+            grid = collect(self._records(sheet, display, typed, progress), self._limits)
         left = 1 + (sheet.start[1] if sheet.start else 0)
-        columns = {number - left for number in _numbers(hidden.columns, left + len(grid.columns))}
-        return Sheet(grid, typed, columns, set(_numbers(hidden.rows, int(grid.lines[-1]) + 1)))
+        columns = {number - left for number in _numbers(display.hidden_columns, left + len(grid.columns))}
+        return Sheet(grid, typed, columns, set(_numbers(display.hidden_rows, int(grid.lines[-1]) + 1)))
 
     def _records(
-        self, sheet: CalamineSheet, typed: set[int], progress: Callable[[float], None]
+        self, sheet: CalamineSheet, display: Display, typed: set[int], progress: Callable[[float], None]
     ) -> Iterator[Record]:
         if sheet.start is None or sheet.end is None:
             return
@@ -84,6 +85,10 @@ class Workbook:
         rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
         for row, values in enumerate(rows):
             cells = [_text(value) for value in values]
+            for column in display.percentages.get(row + 1, ()):
+                index = column - 1 - sheet.start[1]
+                if 0 <= index < len(cells) and type(value := values[index]) in (int, float):
+                    cells[index] = f"{Decimal(format(value, '.15g')).scaleb(2):f}%"
             typed.update(index for index, value in enumerate(values) if type(value) is float and value % 1)
             if any(cells):
                 for index, (bottom, text) in carried.items():
@@ -96,7 +101,7 @@ class Workbook:
 
 
 def _numbers(runs: list[range], stop: int) -> Iterator[int]:
-    """Each once, and only up to `stop`: one run can reach to the sheet's millionth row."""
+    """The numbers in these runs, each once and below `stop`: a run can reach the millionth row."""
     reached = 1
     for run in sorted(runs, key=lambda run: run.start):
         yield from range(max(run.start, reached), min(run.stop, stop))

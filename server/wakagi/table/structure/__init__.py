@@ -1,1 +1,1 @@
-"""Where the table lies in a grid: its header, its rows and its footer."""
+"""Finds the table in a grid by marking each line as title, names, data or notes."""

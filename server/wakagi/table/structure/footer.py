@@ -1,8 +1,8 @@
-"""Finding where the data ends: notes, totals and further tables come after it."""
+"""Finds where the data ends. Notes, totals and further tables come after it."""
 
-import math
 import re
-from collections import Counter
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 
@@ -11,83 +11,97 @@ from wakagi.table.kinds.numbers import parse_number
 from wakagi.table.structure.profile import EDGE, Profile
 
 _NOTE = re.compile(
-    r"[#*※†©]|//|\(?(?:注|出典|出所|資料|備考|単位)|(?:sources?|notes?|quelle|copyright)\b|\(\d+ rows?", re.I
-)
-_TOTAL = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|max|min|sd|stdev|count|summe|gesamt|insgesamt"
-    r"|mittelwert|moyenne|[合総小]?計|総数|合計[値点]|平均[値点]?|中央値|最[大小高低][値点]?|標準偏差)[:.]?(?:\(.*\))?",
+    r"[#*※†©](?!N/A)|//|\(?(?:注|出典|出所|資料|備考|単位)"
+    r"|(?:sources?|notes?|quelle|copyright)\b|\(\d+ rows?",
     re.IGNORECASE,
 )
+_SUMMARY = re.compile(
+    r"(?:(?P<sum>(?:grand|sub)?totals?|summ?e?|(?:ins)?gesamt|[合総小]?計|総数|合計[値点])"
+    r"|(?P<mean>mean|average|avg|mittelwert|moyenne|平均[値点]?)|(?P<median>median|中央値)"
+    r"|(?P<max>max|最[大高][値点]?)|(?P<min>min|最[小低][値点]?)|(?P<std>sd|stdev|標準偏差)|(?P<size>count))"
+    r"[:.]?(?:\(.*\))?",
+    re.IGNORECASE,
+)
+_STATISTICS: dict[str, Callable[[list[float]], Any]] = {
+    "sum": np.sum,
+    "mean": np.mean,
+    "median": np.median,
+    "max": np.max,
+    "min": np.min,
+    "std": lambda numbers: np.std(numbers, ddof=1),
+    "size": len,
+}
 
 
-def find_end(profile: Profile, start: int, header: list[str] | None) -> int:
-    """The row after the last row of data."""
+def find_end(profile: Profile, start: int, header: list[str] | None, kept: Collection[int]) -> int:
+    """The row after the last row of data. The rows in `kept` were marked as data by the user."""
     grid = profile.grid
-    end = len(grid)
-    for row in (start + 1 + np.flatnonzero(grid.after_gap[start + 1 :])[:EDGE]).tolist():
-        if grid.row(row) != header and _starts_something_else(profile, row):
-            end = row
-            break
+    gaps = (start + 1 + np.flatnonzero(grid.after_gap[start + 1 :])[:EDGE]).tolist()
+    breaks = (row for row in gaps if row not in kept and grid.row(row) != header)
+    end = next((row for row in breaks if _starts_other_text(profile, row)), len(grid))
     floor = max(start + 1, end - EDGE)
-    while end > floor and (_is_note(profile, end - 1) or _is_total(profile, start, end - 1)):
+    # A summary is checked against the rows above the first line that may be one.
+    body = end
+    while body > floor and (_is_note(profile, body - 1) or _summary_name(profile, body - 1)):
+        body -= 1
+    while end > floor and (_is_note(profile, end - 1) or _is_summary(profile, end - 1, start, body)):
         end -= 1
     return end
 
 
-def _starts_something_else(profile: Profile, row: int) -> bool:
-    """After an empty line: the header of another table, or nothing but sparse remarks."""
-    grid, found = profile.grid, profile.likeness(row)
-    if found.is_foreign and found.words >= 2:
-        return True
-    sparse = (2 * grid.counts[row:] <= profile.typical_count).all()
+def _starts_other_text(profile: Profile, row: int) -> bool:
+    """Whether a row after an empty line heads another table, or has nothing but sparse remarks under it."""
+    grid, cells = profile.grid, profile.count_cells(row)
+    sparse = len(grid) - row <= EDGE and (2 * grid.counts[row:] <= profile.typical_count).all()
     labelled = not profile.is_number(next(filter(None, grid.row(row))))
-    return bool(sparse and len(grid) - row <= EDGE and not found.familiar and labelled)
+    return (cells.words >= 2 and not cells.fitting) or bool(sparse and labelled and not cells.repeated)
 
 
 def _is_note(profile: Profile, row: int) -> bool:
-    grid, found = profile.grid, profile.likeness(row)
+    """Whether the row shows at least two signs of being a note, and hardly fits the columns."""
+    grid, cells = profile.grid, profile.count_cells(row)
     text = normalized("NFKC", grid.line_text(row))
-    if found.familiar or found.numbers > 1:
+    is_marked, is_alone = bool(_NOTE.match(text)), int(grid.counts[row]) == 1 < profile.typical_count
+    is_sentence = is_alone and (len(text) > 30 or text.endswith((".", "。")) or ":" in text)
+    is_misshapen = grid.lengths[row] != grid.lengths[len(grid) // 2]
+    is_prose = is_sentence or grid.is_prose(row, row - 1)
+    if cells.repeated or cells.numbers > is_marked:
         return False
-    if grid.is_prose(row, row - 1) and found.is_foreign and (found.words or grid.after_gap[row]):
+    misfit = max(bool(cells.words) + int(is_misshapen), int(is_alone))
+    return is_marked + is_prose + bool(grid.after_gap[row]) + misfit >= 2
+
+
+def _summary_name(profile: Profile, row: int) -> str | None:
+    label = next((text for text in profile.grid.row(row) if text and not profile.is_number(text)), "")
+    match = _SUMMARY.fullmatch(normalized("NFKC", label).replace(" ", ""))
+    return match.lastgroup if match else None
+
+
+def _is_summary(profile: Profile, row: int, start: int, stop: int) -> bool:
+    """Whether the row sums up those from `start` to `stop`. A label such as Max is never enough."""
+    grid, cells, name = profile.grid, profile.count_cells(row), _summary_name(profile, row)
+    above = np.arange(start, min(row, stop))
+    if cells.repeated or not cells.numbers or (name is None and cells.numbers < grid.counts[row]):
+        return False
+    is_sparse = grid.counts[row] < profile.typical_count
+    if name and (grid.after_gap[row] or (is_sparse and cells.words)):
         return True
-    unlike_in_shape = grid.lengths[row] != grid.lengths[len(grid) // 2] or grid.counts[row] == 1
-    if _NOTE.match(text) and not text.startswith("#N/A") and (profile.typical_count > 1 or found.words):
-        return bool(unlike_in_shape or found.words or grid.after_gap[row] or grid.is_prose(row, row - 1))
-    if found.numbers or grid.counts[row] > 1 or profile.typical_count == 1:
+    if name is None and len(above) >= 5000:
         return False
-    # A lone name padded with separators may be a row whose other cells are blank.
-    sentence = len(text) > 20 or text.endswith((".", "。")) or ":" in text
-    return bool(grid.lengths[row] < profile.typical_reach or found.words or sentence)
-
-
-def _is_total(profile: Profile, start: int, row: int) -> bool:
-    grid, found = profile.grid, profile.likeness(row)
-    if not found.numbers or found.familiar:
-        return False
-    cells = grid.row(row)
-    labels = [text for text in cells if text and not profile.is_number(text)]
-    if labels:
-        leading = next(filter(None, cells)) == labels[0] or not found.novel + found.free > 1
-        name = normalized("NFKC", labels[0])
-        is_label = _TOTAL.fullmatch(name) or _TOTAL.fullmatch(name.replace(" ", ""))
-        in_last_place = labels[0] == cells[profile.typical_reach - 1]
-        # At the end of a row, "average" is more likely a class than the name of a summary.
-        return bool(is_label and leading and (not in_last_place or _adds_up(profile, start, row)))
-    return (found.numbers > 1 or grid.counts[row] < profile.typical_count) and _adds_up(profile, start, row)
-
-
-def _adds_up(profile: Profile, start: int, row: int) -> bool:
-    """Whether each number in the row is the sum of those above it."""
-    if not 3 <= row - start <= 5000:
-        return False
-    sums = 0
-    for texts, numeric in zip(profile.grid.columns, profile.numeric, strict=True):
-        total = parse_number(texts[row]) if numeric else None
-        if total is not None:
-            texts_above = Counter(texts.take(np.arange(start, row)).strings())
-            above = [(parse_number(text) or 0, count) for text, count in texts_above.items()]
-            if not math.isclose(sum(number * count for number, count in above), total, rel_tol=1e-6):
+    # A long table's statistics are estimated from a sample of its rows.
+    step = len(above) // 5000 + 1
+    # Published totals are rounded, but a row with no label has only its arithmetic to show.
+    tolerance = 0.2 if step > 1 else 0.02 if name in ("sum", "mean", "std") else 1e-9
+    agrees = []
+    for texts in (texts for texts, numeric in zip(grid.columns, profile.numeric, strict=True) if numeric):
+        if (given := parse_number(texts[row])) is not None:
+            numbers = [number for number in map(parse_number, texts.at(above[::step])) if number is not None]
+            is_enough = np.count_nonzero(numbers) >= (2 if name else 3)
+            with np.errstate(all="ignore"):
+                error = abs(_STATISTICS[name or "sum"](numbers * step) - given) if is_enough else np.inf
+            agrees.append(error <= tolerance * abs(given) or (name in ("mean", "std") and error <= 0.5))
+            if name is None and not agrees[-1]:
                 return False
-            sums += sum(count for number, count in above if number) >= 3
-    return sums > 0
+    if name in (None, "max", "min"):
+        return all(agrees) and len(agrees) + is_sparse > 1
+    return any(agrees) or (is_sparse and name == "sum")

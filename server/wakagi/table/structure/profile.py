@@ -1,4 +1,4 @@
-"""How far a row is like the data around it. Headers, notes and totals are the rows that are not."""
+"""Compares a row with the columns that it lies in. Names, notes and totals are the rows that do not fit."""
 
 import re
 from collections import Counter
@@ -16,71 +16,67 @@ _DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}|\d{1,2}:\d\d")
 
 
 @dataclass
-class Likeness:
-    """Counts of one row's cells."""
+class CellCounts:
+    """How many of one row's filled cells are of each sort."""
 
-    numbers: int = 0  # numbers in number columns, and dates in date columns
+    numbers: int = 0  # numbers and dates, in columns of those
     words: int = 0  # other text in those columns, apart from the usual ways to say "missing"
-    familiar: int = 0  # text that its column holds elsewhere too
-    novel: int = 0  # the only one-off value in a column of repeated ones
-    free: int = 0  # any other text
+    repeated: int = 0  # text that its column holds elsewhere too
+    unique: int = 0  # a one-off value in a column of repeated ones
+    other: int = 0  # text in a column where many values are one-offs
 
     @property
-    def is_foreign(self) -> bool:
-        return not self.numbers and not self.familiar
+    def fitting(self) -> int:
+        return self.numbers + self.repeated
 
 
 class Profile:
-    """What each column holds, judged from rows at both ends and a spread between them."""
+    """What each column holds, judged from the rows at both ends and a sample between them."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        size = len(grid)
-        rows = np.arange(size)
-        if size > 3 * EDGE:
-            rows = np.unique([*rows[:EDGE], *rows[:: size // EDGE], *rows[-EDGE:]])
+        rows = np.arange(len(grid))
+        if len(grid) > 3 * EDGE:
+            rows = np.unique([*rows[:EDGE], *rows[:: len(grid) // EDGE], *rows[-EDGE:]])
         self.typical_count = int(np.quantile(grid.counts, 0.75, method="higher"))
         self.typical_reach = int(np.quantile(grid.reaches, 0.75, method="higher"))
         self.is_number = cache(_is_number)
 
-        self.samples = [[text.strip() for text in texts.take(rows).strings()] for texts in grid.columns]
-        self.tallies = [Counter(sample) for sample in self.samples]
+        samples = [[text.strip() for text in texts.take(rows).strings()] for texts in grid.columns]
+        self._frequencies = [Counter(sample) for sample in samples]
         # Kinds are judged away from the top, where a small table is mostly header.
         full = np.flatnonzero(2 * grid.counts[rows] >= self.typical_count)
         lower = full[min(len(full) // 2, 8) :].tolist()
         lower = lower[:: max(len(lower) // 12, 1)]
         self.numeric = [
-            self._mostly_numbers(sample[index] for index in lower) or self._only_numbers(sample)
-            for sample in self.samples
+            self._mostly_numbers(sample[index] for index in lower)
+            or (2 * sample.count("") > len(sample) and self._mostly_numbers(filter(None, sample)))
+            for sample in samples
         ]
 
-    def likeness(self, row: int, *, ignoring: Iterable[int] = ()) -> Likeness:
-        """`ignoring` lists neighbours whose cells do not make this row's familiar."""
-        found = Likeness()
+    def count_cells(self, row: int, *, ignoring: Iterable[int] = ()) -> CellCounts:
+        """Text that recurs only in the rows in `ignoring` does not count as repeated."""
+        counts = CellCounts()
         others = [self.grid.row(other) for other in ignoring]
         for position, text in enumerate(self.grid.row(row)):
-            tally = self.tallies[position]
+            frequencies = self._frequencies[position]
             if not text:
                 continue
             if self.numeric[position] and self.is_number(text):
-                found.numbers += 1
+                counts.numbers += 1
             elif self.numeric[position]:
-                found.words += not _is_missing(text)
-            elif tally[text] > 1 + sum(other[position] == text for other in others):
-                found.familiar += 1
-            elif len(self.grid) >= 8 and sum(count == 1 for count in tally.values()) <= 2 + len(others):
-                found.novel += 1
+                counts.words += not _is_missing(text)
+            elif frequencies[text] > 1 + sum(other[position] == text for other in others):
+                counts.repeated += 1
+            elif len(self.grid) >= 8 and list(frequencies.values()).count(1) <= 2 + len(others):
+                counts.unique += 1
             else:
-                found.free += 1
-        return found
+                counts.other += 1
+        return counts
 
     def _mostly_numbers(self, cells: Iterable[str]) -> bool:
         found = [self.is_number(text) for text in cells if not _is_missing(text)]
         return 2 * sum(found) >= len(found) > 0
-
-    def _only_numbers(self, sample: list[str]) -> bool:
-        """For a column so sparse that the rows judged hold nothing."""
-        return sample.count("") > len(sample) / 2 and self._mostly_numbers(filter(None, sample))
 
 
 def _is_missing(text: str) -> bool:
