@@ -37,7 +37,7 @@ def said(table):
 
 def press(table, button, source=None):
     """The table after a click on a notice's button."""
-    (change,) = [n.action.change for n in table.notices if n.action and n.action.label.text == button]
+    (change,) = [a.change for n in table.notices for a in n.actions if a.label.text == button]
     if isinstance(change, ReadOptions):
         return read_table(source, ReadOptions().updated(change))
     return apply_edit(table, change)

@@ -12,7 +12,7 @@ from wakagi.jobs.job import Job
 from wakagi.messages import Message
 from wakagi.session import holdout
 from wakagi.session.apply import Outcome, Source, copy
-from wakagi.session.problem import plain_number
+from wakagi.session.problem import value_text
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Table
@@ -76,17 +76,20 @@ class HiddenTestSet:
         values = np.empty((len(data.names), sealed.rows))
         for at, (name, variable) in enumerate(zip(data.names, data.variables, strict=True)):
             cells = sealed.column(name).cells
-            if cells.kind == "number":
+            if cells.has_thresholds:
                 values[at] = cells.numbers
             else:
                 values[at] = list(map(variable.code_of.get, cells.values(rows)))  # type: ignore[arg-type]
-        actual = sealed.column(str(start.state.target)).cells.values(rows)
-        if classes:
-            actual = [
-                classes.index(label if isinstance(label, str) else plain_number(label or 0))
-                for label in actual
-            ]
-        return cls(table_id, values, np.array(actual, float), not classes)
+        target = sealed.column(str(start.state.target)).cells
+        if not classes:
+            return cls(table_id, values, target.numbers, True)
+        labels = (
+            [value_text(target, n) for n in target.numbers.tolist()]
+            if target.has_thresholds
+            else target.values(rows)
+        )
+        actual = [classes.index(str(label)) for label in labels]
+        return cls(table_id, values, np.array(actual, float), False)
 
     def predictions(self, tree: Tree) -> Array:
         return tree.predictions(tree.leaves_for(self.values, np.arange(len(self.actual))))

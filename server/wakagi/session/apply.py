@@ -27,7 +27,7 @@ from wakagi.table.edits.new import make_edit
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.table.options import ReadOptions
-from wakagi.table.rereading import keep_out_of_use
+from wakagi.table.rereading import keep_roles
 from wakagi.table.storage import dump_table
 from wakagi.tree.arrays import Bools, Ints
 from wakagi.tree.splits import ROOT
@@ -104,7 +104,7 @@ def start(
 
 
 def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
-    """The same tree on a table of the columns in use, and nothing else of the original."""
+    """The same tree on a table of the columns that are not private, and nothing else of the original."""
     source = Source.of(bench.table.in_use(rows))
     is_test = bench.is_test if rows is None else bench.is_test[rows]
     test_rows = holdout.pack(source.table.row_ids[is_test]) if is_test.any() else ""
@@ -116,6 +116,7 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
         upload=None,
         read_options=ReadOptions(),
         target_floats=False,
+        added_columns=(),
         test_rows=test_rows,
         lost_columns=(),
     )
@@ -123,7 +124,7 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
 
 
 def reread(bench: Workbench, source: Source, replacement: Replacement = "regrow") -> Outcome:
-    if (table := keep_out_of_use(bench.table, source.table)) is not source.table:
+    if (table := keep_roles(bench.table, source.table)) is not source.table:
         source = Source.of(table)
     after = editing.after_reading(
         bench.but(bench.state.but(read_options=source.options)), source.stored.id, table

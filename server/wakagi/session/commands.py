@@ -20,7 +20,7 @@ from wakagi.tree.splits import ROOT
 
 class SplitRequest(Record):
     column: str
-    threshold: float | None = None
+    threshold: float | str | None = None  # a date or a time may be given as text
     blank_branch: int | None = Field(None, ge=0, le=1)
     groups: list[list[str | None]] | None = None
 

@@ -1,4 +1,4 @@
-"""Commands that change the table, the target or the settings. The student's questions stay."""
+"""Commands that change the table, the target or the settings. Splits stay wherever they still fit."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,11 +6,13 @@ from typing import Any
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session import holdout
-from wakagi.session.problem import has_too_many_categories, too_many_categories, usual_task
-from wakagi.session.splitting import without_splits
+from wakagi.session.problem import LABELLED, has_too_many_categories, too_many_categories, usual_task
+from wakagi.session.splitting import threshold_between, without_splits
 from wakagi.session.state import Settings, State, Task
+from wakagi.session.targets import can_be_target, default_target, last_filled
 from wakagi.session.workbench import Workbench
-from wakagi.table.edits.apply import DeleteColumn, Edit, SetCells, SetColumn
+from wakagi.table.edits.apply import AddColumn, DeleteColumn, Edit, SetCells, SetColumn
+from wakagi.table.kinds.cells import Cells
 from wakagi.table.model import Table
 from wakagi.tree.splits import Cut, Split
 
@@ -42,7 +44,7 @@ def _variable_kinds(table: Table, state: State) -> dict[str, str]:
 def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
     """Refuses a setting that is asked for by name and would have nothing to act on."""
     kinds = _variable_kinds(bench.table, bench.state).values()
-    if changes.get("cuts") == "grid" and "number" not in kinds:
+    if changes.get("cuts") == "grid" and set(kinds) <= {"category"}:
         raise UserError(Message("The grid is for number variables, and this table has none in use."))
     if changes.get("categories") == "multiway" and "category" not in kinds and changes not in _PRESETS:
         raise UserError(Message("One branch each is for category variables, and this table has none in use."))
@@ -66,7 +68,9 @@ def _draw_again(bench: Workbench) -> Workbench:
 
 def set_target(bench: Workbench, name: str, task: Task | None) -> Workbench:
     column, state = bench.table.column(name), bench.state
-    if task == "regression" and column.kind == "category":
+    if column.kind == "date":
+        raise UserError(Message("“%(name)s” holds dates, and a date cannot be the target.", name=name))
+    if task == "regression" and column.kind in LABELLED:
         raise UserError(
             Message("“%(name)s” holds categories, so it cannot be predicted as a number.", name=name)
         )
@@ -77,7 +81,9 @@ def set_target(bench: Workbench, name: str, task: Task | None) -> Workbench:
 
 
 def check_edit(state: State, edit: Edit) -> None:
-    dropping = isinstance(edit, DeleteColumn) or (isinstance(edit, SetColumn) and edit.use is False)
+    dropping = isinstance(edit, DeleteColumn) or (
+        isinstance(edit, SetColumn) and (edit.new_role not in (None, "variable") or edit.kind == "date")
+    )
     names = (getattr(edit, "column", None), *getattr(edit, "also", ()))
     if dropping and state.target in names and not state.target_floats:
         raise UserError(
@@ -99,18 +105,25 @@ def _check_categories(before: Table, after: Table) -> None:
 def after_edit(bench: Workbench, edit: Edit, table_id: str, table: Table) -> Workbench:
     _check_categories(bench.table, table)
     state = bench.state.but(table=table_id)
+    before = {column.name: column.cells for column in bench.table.columns}
     if isinstance(edit, SetColumn | SetCells):
         # Neither moves a column, so a new name is found in the old one's place.
-        pairs = zip(bench.table.columns, table.columns, strict=False)
+        pairs = list(zip(bench.table.columns, table.columns, strict=False))
         state = _renamed(state, {old.name: new.name for old, new in pairs if old.name != new.name})
-    if state.target_floats or state.target is None or not table.column(state.target).use:
+        before = {new.name: old.cells for old, new in pairs}
+    if state.target_floats and isinstance(edit, AddColumn):
+        added = {column.name for column in table.columns} - {column.name for column in bench.table.columns}
+        state = state.but(added_columns=(*state.added_columns, *added))
+    elif isinstance(edit, SetCells) and edit.row == -1:  # a whole table, pasted over the old one
+        state = state.but(added_columns=())
+    if state.target_floats or state.target is None or not can_be_target(table.column(state.target)):
         state = with_usual_target(state, table)
     else:
         assert bench.state.target is not None
         target = table.column(state.target)
         if target.kind != bench.table.column(bench.state.target).kind:
             state = state.but(task=usual_task(target))
-    return _settle(bench, state, table)
+    return _settle(bench, state, table, before)
 
 
 def after_reading(bench: Workbench, table_id: str, table: Table) -> Workbench:
@@ -123,10 +136,13 @@ def after_reading(bench: Workbench, table_id: str, table: Table) -> Workbench:
 
 
 def with_usual_target(state: State, table: Table) -> State:
-    """The last column in use; in a table being typed, the last that has anything in it."""
-    used = [column for column in table.columns if column.use]
-    used = [column for column in used if column.cells.blanks < table.rows] or used
-    return state.but(target=used[-1].name, task=usual_task(used[-1])) if used else state.but(target=None)
+    """In a table being typed, the target does not wait for its column to fill up."""
+    if state.target_floats:
+        columns = list(filter(can_be_target, table.columns))
+        column = last_filled([each for each in columns if each.name not in state.added_columns] or columns)
+    else:
+        column = default_target(table)
+    return state.but(target=column.name, task=usual_task(column)) if column else state.but(target=None)
 
 
 def with_fitting_criterion(state: State) -> State:
@@ -149,23 +165,50 @@ def _renamed(state: State, names: dict[str, str]) -> State:
     target = state.target and names.get(state.target, state.target)
     regions = state.regions and tuple(names.get(axis, axis) for axis in state.regions)
     return state.but(
-        target=target, regions=regions, splits=rename(state.splits), passed_over=rename(state.passed_over)
+        added_columns=tuple(names.get(name, name) for name in state.added_columns),
+        target=target,
+        regions=regions,
+        splits=rename(state.splits),
+        passed_over=rename(state.passed_over),
     )
 
 
-def _settle(bench: Workbench, state: State, table: Table) -> Workbench:
-    """Removes the splits that have lost their column."""
-    kinds = _variable_kinds(table, state)
+def _settle(
+    bench: Workbench, state: State, table: Table, before: dict[str, Cells] | None = None
+) -> Workbench:
+    """Carries the splits over to a changed table, and removes those that no longer fit it.
 
-    def is_lost(split: Split) -> bool:
-        return kinds.get(split.column) != ("number" if isinstance(split, Cut) else "category")
+    `before` holds each column's earlier cells under its present name.
+    """
+    old = before or {column.name: column.cells for column in bench.table.columns}
+    new = {
+        column.name: column.cells for column in table.columns if column.use and column.name != state.target
+    }
 
-    lost = {path: split.column for path, split in state.splits.items() if is_lost(split)}
+    def carried(splits: dict[str, Split]) -> dict[str, Split]:
+        moved = {path: _carried(s, old.get(s.column), new.get(s.column)) for path, s in splits.items()}
+        return {path: split for path, split in moved.items() if split}
+
+    kept = carried(state.splits)
+    lost = {path: split.column for path, split in state.splits.items() if path not in kept}
+    state = state.but(splits=state.splits | kept)
     state = without_splits(state, *lost) if lost else state
     state = state.but(
-        # These would otherwise keep the name of a column that is no longer in use.
-        passed_over={path: split for path, split in state.passed_over.items() if not is_lost(split)},
+        # These would otherwise keep the name of a column that is now private.
+        passed_over=carried(state.passed_over),
         lost_columns=tuple(dict.fromkeys(lost.values())),
         shifted=bool(state.splits),
     )
     return bench.but(with_fitting_criterion(state), table)
+
+
+def _carried(split: Split, old: Cells | None, new: Cells | None) -> Split | None:
+    """The split that asks the same question of a column's new cells, if there is one."""
+    if old is None or new is None or old.kind != new.kind:
+        return None
+    if not isinstance(split, Cut) or old.levels == new.levels:
+        return split
+    index = {name: at for at, name in enumerate(new.levels)}
+    below, above = ([index[name] for name in side if name in index] for side in old.sides(split.threshold))
+    threshold = threshold_between(below, above)
+    return None if threshold is None else replace(split, threshold=threshold)

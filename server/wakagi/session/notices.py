@@ -1,27 +1,57 @@
 """What a session has to say about its table."""
 
+from wakagi.cache import derived
 from wakagi.messages import Message
 from wakagi.session.problem import has_too_many_categories, too_many_categories
+from wakagi.session.targets import restating_variables
 from wakagi.session.workbench import Workbench
-from wakagi.table.model import Notice
+from wakagi.table.edits.types import SetColumn
+from wakagi.table.kinds.cells import shorten
+from wakagi.table.model import Action, Notice
+
+_MOST_RESTATING = 3
 
 
 def notices_of(bench: Workbench, *, owner: bool) -> list[Notice]:
-    """Anything about the file, or about a column not in use, is for the owner alone."""
+    """Anything about the file, or about a private column, is for the owner alone."""
     state, table = bench.state, bench.table
-    used = {column.name for column in table.columns if column.use}
+    visible = {column.name for column in table.columns if not column.is_private}
     notices = list(table.notices)
     notices += [
         Notice(too_many_categories(column), (column.name,), None)
         for column in table.columns
-        if not (column.use or column.set_aside) and has_too_many_categories(column)
+        if column.is_private and not column.set_aside and has_too_many_categories(column)
     ]
     if state.target and 0 < (blanks := table.column(state.target).cells.blanks) < table.rows:
         message = Message("Rows with a blank target are left out of the tree: %(count)s.", count=blanks)
         notices.append(Notice(message, (state.target,), None))
+    if bench.has_tree and not bench.hides_gains:
+        notices += map(_restates_target, _restating(bench))
     if state.lost_columns:
         notices.insert(0, Notice(lost_splits(state.lost_columns), state.lost_columns, None))
-    return [notice for notice in notices if owner or (notice.columns and used.issuperset(notice.columns))]
+    return [notice for notice in notices if owner or (notice.columns and visible.issuperset(notice.columns))]
+
+
+def _restating(bench: Workbench) -> list[str]:
+    """Nothing for a table that was handed out, whose author meant its columns to be there."""
+    state, table = bench.state, bench.table
+    if all(column.quiet for column in table.columns):
+        return []
+    key = ("restating", state.table, state.target, state.task)
+    names = derived.get(key, lambda: restating_variables(bench.problem), lambda names: 500)
+    return [name for name in names if not table.column(name).chosen][:_MOST_RESTATING]
+
+
+def _restates_target(name: str) -> Notice:
+    message = Message(
+        "“%(name)s” matches the target in every row. "
+        "If it only restates the answer, the tree learns nothing from it.",
+        name=shorten(name),
+    )
+    leave_out = Action(Message("Leave it out"), SetColumn(column=name, role="private"))
+    return Notice(
+        message, (name,), leave_out, Action(Message("Use anyway"), SetColumn(column=name, role="variable"))
+    )
 
 
 def lost_splits(columns: tuple[str, ...]) -> Message:

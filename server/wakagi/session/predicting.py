@@ -28,7 +28,7 @@ def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
     data = bench.tree.data
     given = {name for row in rows for name in row}
     # A misspelt name would otherwise pass for a blank. Other extra names do no harm.
-    strangers = sorted(given - {column.name for column in bench.table.columns if column.use})
+    strangers = sorted(given - {column.name for column in bench.table.columns if not column.is_private})
     asked = {node.split.column for node in bench.tree.nodes if node.split}
     if strangers and (missing := sorted(asked - given)):
         raise UserError(
@@ -41,14 +41,12 @@ def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
     values = np.empty((len(data.names), len(rows)))
     for index, (name, variable) in enumerate(zip(data.names, data.variables, strict=True)):
         cells = bench.table.column(name).cells
-        typed = (row.get(name) for row in rows)
-        read: list[Any] = [
-            None if value is None else cells.parse(str(value) if isinstance(value, bool) else value)
-            for value in typed
-        ]
-        values[index] = (
-            read if variable.categories is None else [variable.code_of.get(value) for value in read]
-        )
+        typed = [str(value) if isinstance(value := row.get(name), bool) else value for row in rows]
+        if cells.has_thresholds:
+            values[index] = cells.numbers_of(typed)
+        else:
+            read: list[Any] = [cells.parse(value) for value in typed]
+            values[index] = np.array([variable.code_of.get(value) for value in read], float)
     return values
 
 

@@ -13,6 +13,7 @@ from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Array, Ints
 from wakagi.tree.data import Dataset, Variable
 
+LABELLED = ("category", "ordered")  # the kinds whose values are labels
 FEW_WHOLE_NUMBERS = 10
 MOST_CATEGORIES = 1000  # of one variable
 # Beyond this, squared errors overflow.
@@ -32,15 +33,15 @@ def variable_of(cells: Cells) -> Variable:
     variable = _variables.get(cells)
     if variable is None:
         variable = _variables[cells] = (
-            Variable.of_numbers(cells.numbers)
-            if cells.kind == "number"
+            Variable.of_numbers(cells.numbers, cells.step)
+            if cells.has_thresholds
             else Variable.of_categories(cells.codes, cells.categories)
         )
     return variable
 
 
 def has_too_many_categories(column: Column) -> bool:
-    return column.kind == "category" and len(column.cells.names) > MOST_CATEGORIES
+    return column.kind in LABELLED and len(column.cells.names) > MOST_CATEGORIES
 
 
 def too_many_categories(column: Column) -> Message:
@@ -53,8 +54,8 @@ def too_many_categories(column: Column) -> Message:
 
 
 def usual_task(column: Column) -> Task:
-    if column.kind == "category":
-        return "classification"
+    if column.kind != "number":
+        return "classification" if column.kind in LABELLED else "regression"
     distinct = variable_of(column.cells).distinct
     few_whole = len(distinct) <= FEW_WHOLE_NUMBERS and (distinct == np.floor(distinct)).all()
     return "classification" if few_whole else "regression"
@@ -99,7 +100,7 @@ def pose(table: Table, target: str | None, task: Task, most_classes: int) -> Pro
 
 
 def _classes(cells: Cells, name: str, most: int) -> tuple[tuple[str, ...], Ints]:
-    distinct = variable_of(cells).distinct if cells.kind == "number" else cells.categories
+    distinct = variable_of(cells).distinct if cells.has_thresholds else cells.categories
     if len(distinct) > most:
         raise TooLarge(
             Message(
@@ -112,4 +113,9 @@ def _classes(cells: Cells, name: str, most: int) -> tuple[tuple[str, ...], Ints]
     if isinstance(distinct, tuple):
         return distinct, cells.codes.astype(np.int64)
     codes = np.where(np.isnan(cells.numbers), -1, distinct.searchsorted(cells.numbers))
-    return tuple(map(plain_number, distinct.tolist())), codes
+    return tuple(value_text(cells, number) for number in distinct.tolist()), codes
+
+
+def value_text(cells: Cells, number: float) -> str:
+    """One of a column's `numbers` as a class or a message names it."""
+    return plain_number(number) if cells.kind == "number" else cells.text_of(number)

@@ -1,13 +1,21 @@
 """Splits made and removed by hand."""
 
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
 import numpy as np
 
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitNode, SplitRequest
-from wakagi.session.problem import plain_number
+from wakagi.session.problem import plain_number, value_text
 from wakagi.session.state import State
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
+from wakagi.table.kinds.cells import Cells
+from wakagi.table.model import Table
+from wakagi.tree.arrays import Floats
 from wakagi.tree.evaluated_split import place_blanks
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Grouping, Split, branch_count
@@ -106,11 +114,13 @@ def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:
 
 
 def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
-    name, threshold = request.column, request.threshold
-    if threshold is None or request.groups is not None:
-        raise UserError(Message("“%(name)s” holds numbers, so its split takes a threshold.", name=name))
-    data, rows = bench.tree.data, bench.tree.rows_of(node)
+    name, blank_branch = request.column, request.blank_branch
+    data, rows, cells = bench.tree.data, bench.tree.rows_of(node), bench.table.column(name).cells
     values = data.values[data.index[name]].take(rows)
+    if cells.kind == "ordered" and request.groups is not None and request.threshold is None:
+        threshold, blank_branch = _between_levels(cells, request, values)
+    else:
+        threshold = _threshold(cells, request)
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)
     if not least < most:
         raise UserError(Message("“%(name)s” does not vary in this node, so it cannot be cut.", name=name))
@@ -118,13 +128,59 @@ def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
         raise UserError(
             Message(
                 "That cut leaves one side empty. Choose a value above %(least)s and at most %(most)s.",
-                least=plain_number(least),
-                most=plain_number(most),
+                least=value_text(cells, float(least)),
+                most=value_text(cells, float(most)),
             )
         )
-    if request.blank_branch is None:
+    if blank_branch is None:
         return place_blanks(data, bench.rules, rows, name, threshold + 0.0)
-    return Cut(name, threshold + 0.0, request.blank_branch)
+    return Cut(name, threshold + 0.0, blank_branch)
+
+
+def _threshold(cells: Cells, request: SplitRequest) -> float:
+    given = request.threshold
+    threshold = cells.number_of(given) if isinstance(given, str) else given
+    if threshold is None or request.groups is not None:
+        if cells.kind == "number":
+            raise UserError(
+                Message("“%(name)s” holds numbers, so its split takes a threshold.", name=request.column)
+            )
+        raise UserError(Message("A split on “%(name)s” takes one threshold.", name=request.column))
+    return float(math.ceil(threshold / cells.step) * cells.step) if cells.step else threshold
+
+
+def _between_levels(cells: Cells, request: SplitRequest, values: Floats) -> tuple[float, int | None]:
+    """The threshold and the branch for blanks that two groups of levels stand for."""
+    groups, blank_branch = request.groups or [], request.blank_branch
+    sides = [cells.numbers_of([name for name in group if name is not None]).tolist() for group in groups]
+    if len(sides) == 2 and np.isin(values[~np.isnan(values)], sides[0] + sides[1]).all():
+        blank_branch = next((at for at, group in enumerate(groups) if None in group), blank_branch)
+        for low in (0, 1):
+            if (threshold := threshold_between(sides[low], sides[1 - low])) is not None:
+                return threshold, None if blank_branch is None else blank_branch ^ low
+    raise UserError(
+        Message(
+            "“%(name)s” is ordered, so its split takes two groups: the lower levels and the higher.",
+            name=request.column,
+        )
+    )
+
+
+def threshold_between(below: Sequence[float], above: Sequence[float]) -> float | None:
+    """The cut that parts two sets of level indexes, or None if no cut does."""
+    if not (below and above and np.max(below) < np.min(above)):
+        return None
+    return float(math.ceil((max(below) + min(above)) / 2))
+
+
+def written_split(table: Table, split: Split) -> dict[str, Any]:
+    """A split as the API gives it, and as `SplitRequest` takes it back."""
+    cells, fields = table.column(split.column).cells, asdict(split)
+    if isinstance(split, Cut) and cells.kind == "ordered":
+        fields["groups"] = cells.sides(fields.pop("threshold"))
+    elif isinstance(split, Cut) and cells.step:
+        fields["threshold"] = cells.text_of(split.threshold)
+    return fields
 
 
 def _grouping(bench: Workbench, node: Node, request: SplitRequest) -> Grouping:

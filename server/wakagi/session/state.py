@@ -57,6 +57,7 @@ class State(Record):
     task: Task = "classification"
     # In a table typed from nothing, the target follows the last column until the student settles it.
     target_floats: bool = False
+    added_columns: tuple[str, ...] = ()  # which it does not follow, as they were added by hand
     settings: Settings = Settings()
     detail: Detail = "standard"
     regions: tuple[str, str] | None = None  # the axes of the map beside the tree

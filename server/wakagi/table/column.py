@@ -2,21 +2,24 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from wakagi.table.kinds.cells import Cells, Kind
 from wakagi.table.kinds.normal_forms import normalized
 
-Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]  # for starting out of use
+# A group is for comparing errors. Only a private column is kept from viewers, copies and rooms.
+Role = Literal["variable", "row_name", "group", "private"]
+# Why a column starts private.
+Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
     cells: Cells
-    use: bool = True
-    # The user put it in use, so no guess takes it out again.
+    role: Role = "variable"
+    # The user gave it a role that others can see, so no guess makes it private again.
     chosen: bool = False
     # Created empty: the kind follows whatever is typed, until the user sets it.
     open_kind: bool = False
@@ -24,14 +27,33 @@ class Column:
     set_aside: Reason | None = None
     mostly_numbers: bool = False
     open_decimal: bool = False
+    # The user has said whether the day or the month comes first.
+    day_order_chosen: bool = False
     # A copy's columns raise no notices.
     quiet: bool = False
+    # The heading of the tick-all question that this is one option of.
+    question: str | None = None
+    # The file names it as its target.
+    declared_target: bool = False
     # In an edited table, its position as read; None if it was added since. Not stored.
     origin: int | None = None
 
     @property
     def kind(self) -> Kind:
         return self.cells.kind
+
+    @property
+    def use(self) -> bool:
+        """Whether it is a variable or the target."""
+        return self.role == "variable"
+
+    @property
+    def is_private(self) -> bool:
+        return self.role == "private"
+
+    def with_role(self, role: Role) -> "Column":
+        """With a role that the user gave it."""
+        return replace(self, role=role, chosen=role != "private", set_aside=None)
 
 
 def tidy_name(text: str) -> str:

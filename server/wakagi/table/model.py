@@ -1,7 +1,7 @@
 """A table. It never changes: an edit makes a new one that shares the untouched columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.column import Column
+from wakagi.table.column import Column, Role
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.notices import Action, Notice, column_notices
 from wakagi.table.options import Reading
@@ -25,7 +25,9 @@ class Table:
     next_row_id: int  # so that the id of a deleted row is never used again
     reading: Reading | None = None
     file_notices: tuple[Notice, ...] = ()
-    width_as_read: int | None = None  # None until it is edited
+    names_as_read: tuple[str, ...] | None = None  # None until it is edited
+    # The roles that the owner gave in earlier readings of the file, such as of another sheet.
+    roles_by_name: dict[str, Role] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -41,7 +43,7 @@ class Table:
 
     @property
     def is_edited(self) -> bool:
-        return self.width_as_read is not None
+        return self.names_as_read is not None
 
     @property
     def nbytes(self) -> int:
@@ -50,6 +52,11 @@ class Table:
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         return (*self.file_notices, *column_notices(self.columns))
+
+    @property
+    def row_name(self) -> Column | None:
+        """The column whose cells name the rows."""
+        return next((column for column in self.columns if column.role == "row_name"), None)
 
     def position(self, name: str) -> int:
         for position, column in enumerate(self.columns):
@@ -61,17 +68,18 @@ class Table:
         return self.columns[self.position(name)]
 
     def in_use(self, rows: Rows | Sequence[int] | None = None) -> "Table":
-        """What a copy gets: the columns in use, with no trace of the file or of anything left out."""
+        """What a copy gets: the columns that are not private, with no trace of the file or of the others."""
         chosen = None if rows is None else np.arange(self.rows)[rows if len(rows) else slice(0)]
         return Table.of(
             [
                 Column(
                     column.name,
                     column.cells if chosen is None else column.cells.take(chosen),
+                    column.role,
                     open_kind=column.open_kind,
                     quiet=True,
                 )
                 for column in self.columns
-                if column.use
+                if not column.is_private
             ]
         )

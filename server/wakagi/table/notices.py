@@ -1,7 +1,7 @@
 """What the user is told about the columns. It is worked out from them as they are, so it cannot go stale."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -11,7 +11,9 @@ from wakagi.table.column import Column, Reason
 from wakagi.table.edits.types import SetColumn
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.kinds.numbers import SYMBOLS, format_number, survey_marks, take_apart
+from wakagi.table.kinds.personal import may_name_rows
 from wakagi.table.kinds.spellings import doubtful_spellings, label
+from wakagi.table.kinds.stepped import DateCells
 from wakagi.table.options import ReadOptions
 
 _LISTED = 5
@@ -28,6 +30,11 @@ class Notice:
     message: Message
     columns: tuple[str, ...] = ()  # empty for a notice about the file
     action: Action | None = None
+    other_action: Action | None = None
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action for action in (self.action, self.other_action) if action]
 
 
 def listed(items: Iterable[str], length: int = 40) -> list[str]:
@@ -41,9 +48,11 @@ def listed(items: Iterable[str], length: int = 40) -> list[str]:
 
 
 def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
-    spoken = [column for column in columns if not column.quiet]
-    numbers = [column for column in spoken if column.use and column.kind == "number"]
-    categories = [column for column in spoken if column.use and column.kind == "category"]
+    spoken = [column for column in columns if column.use and not column.quiet]
+    numbers, categories, ordered, dates, times = (
+        [column for column in spoken if column.kind == kind]
+        for kind in ("number", "category", "ordered", "date", "time")
+    )
 
     for mark in ".,":
         if group := [c for c in numbers if c.cells.style.decimal == mark and _open_number(c)]:
@@ -51,12 +60,20 @@ def column_notices(columns: Sequence[Column]) -> Iterator[Notice]:
     yield from _each(_strays, [c for c in numbers if c.cells.altered.any()])
     if group := [c for c in numbers if _has_units(c)]:
         yield _units(group)
+    yield from _each(_qualified, [c for c in numbers if c.cells.style.qualifiers])
+    yield from _day_order(dates)
+    yield from _each(_stray_dates, [c for c in dates + times if c.cells.altered.any()])
+    yield from _each(_declared_blank, [c for c in spoken if c.cells.style.blank_values])
     yield from _each(_mostly_numbers, [c for c in categories if c.mostly_numbers])
-    yield from _each(_merged, [c for c in categories if c.cells.altered.any()])
+    yield from _each(_merged, [c for c in categories + ordered if c.cells.altered.any()])
     yield from _each(_kept_apart, [c for c in categories if _doubtful(c)])
-    # Even a copy says why it has taken a column out of use.
+    # Even a copy says why it has made a column private.
     for reason in get_args(Reason):
-        yield from _each(_set_aside, [c for c in columns if c.set_aside == reason])
+        group = [column for column in columns if column.set_aside == reason]
+        named = any(column.role == "row_name" for column in columns)
+        names = [] if named else [column for column in group if _could_name_rows(column)][:1]
+        yield from map(_name_set_aside, names)
+        yield from _each(_set_aside, [column for column in group if column not in names])
 
 
 def _each(notice: Callable[[list[Column]], Notice], columns: list[Column]) -> list[Notice]:
@@ -101,12 +118,63 @@ def _strays(group: list[Column]) -> Notice:
     message = Message(
         "In %(columns)s, text that is not a number is read as blank: %(words)s (cells: %(count)s).",
         columns=_names(group),
-        words=listed(
-            column.cells.text(row).strip() for column in group[: 4 * _LISTED] for row in _altered_rows(column)
-        ),
+        words=_stray_words(group),
         count=sum(int(column.cells.altered.sum()) for column in group),
     )
     return _about(group, message, Message("Treat as categories"), kind="category")
+
+
+def _stray_words(group: list[Column]) -> list[str]:
+    return listed(c.cells.text(row).strip() for c in group[: 4 * _LISTED] for row in _altered_rows(c))
+
+
+def _stray_dates(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, text that is not a date or a time is read as blank: %(words)s.",
+        columns=_names(group),
+        words=_stray_words(group),
+    )
+    return _about(group, message, Message("Treat as categories"), kind="category")
+
+
+def _day_order(columns: list[Column]) -> Iterator[Notice]:
+    for column in columns:
+        cells = column.cells
+        if (
+            isinstance(cells, DateCells)
+            and not column.day_order_chosen
+            and (row := cells.open_row) is not None
+        ):
+            message = Message(
+                "In %(columns)s, “%(text)s” was read as %(date)s (year, month, day). "
+                "Are the day and the month the right way round?",
+                columns=_names([column]),
+                text=shorten(cells.text(row)),
+                date=cells.text_of(cells.numbers[row])[:10],
+            )
+            swap = _about(
+                [column], message, Message("Swap day and month"), day_first=not cells.style.day_first
+            )
+            keep = SetColumn(column=column.name, day_first=bool(cells.style.day_first))
+            yield replace(swap, other_action=Action(Message("They are right"), keep))
+
+
+def _qualified(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, scores and open-ended answers are read as plain numbers, without %(words)s.",
+        columns=_names(group),
+        words=listed(f"“{word}”" for column in group for word in column.cells.style.qualifiers),
+    )
+    return _about(group, message, Message("Treat as categories"), kind="category")
+
+
+def _declared_blank(group: list[Column]) -> Notice:
+    message = Message(
+        "In %(columns)s, these are read as blank: %(words)s.",
+        columns=_names(group),
+        words=listed(text for column in group for text in column.cells.style.blank_values),
+    )
+    return _about(group, message, Message("Keep them as values"), blank_values=())
 
 
 def _has_units(column: Column) -> bool:
@@ -168,6 +236,18 @@ def _set_aside(group: list[Column]) -> Notice:
     return _about(group, _why_set_aside(group[0].set_aside, _names(group)), Message("Use anyway"), use=True)
 
 
+def _could_name_rows(column: Column) -> bool:
+    if column.kind != "category":
+        return False
+    return column.set_aside == "identifier" or (column.set_aside == "personal" and may_name_rows(column.name))
+
+
+def _name_set_aside(column: Column) -> Notice:
+    naming = Action(Message("Use as row name"), SetColumn(column=column.name, role="row_name"))
+    notice = _set_aside([column])
+    return replace(notice, action=naming, other_action=notice.action)
+
+
 def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
     match reason:
         case "personal":
@@ -190,6 +270,6 @@ def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
                 columns=names,
             )
     return Message(
-        "Not in use: %(columns)s. Names, codes and dates that only tell rows apart predict nothing new.",
+        "Not in use: %(columns)s. Names and codes that only tell rows apart predict nothing new.",
         columns=names,
     )

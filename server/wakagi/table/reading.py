@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.column import distinct_names
 from wakagi.table.formats import aligned_text
 from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
 from wakagi.table.formats.delimited import quote_of, sample_of, split_records, take_declaration
@@ -12,8 +11,7 @@ from wakagi.table.formats.grid import NoTable, collect
 from wakagi.table.formats.separators import find_separator, separator_notices
 from wakagi.table.formats.workbook import Sheet, Workbook, is_workbook
 from wakagi.table.kinds.cells import shorten
-from wakagi.table.kinds.inference import infer_columns
-from wakagi.table.kinds.privacy import set_aside
+from wakagi.table.kinds.inference import read_columns
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Notice, Table
 from wakagi.table.options import Reading, ReadOptions
@@ -48,16 +46,18 @@ def read_table(
         layout, reading, notices = _read_text(source, options, limits, splitting)
     limits.check_shape(len(layout.columns[0]), len(layout.columns))
 
-    columns, decimal = infer_columns(
-        distinct_names(layout.headings),
+    columns, decimal, column_notices = read_columns(
+        layout.headings,
         layout.columns,
-        decimal=options.decimal,
+        options,
+        limits,
         separator=reading.separator,
         typed=typed,
+        hidden=hidden,
         progress=lambda share: progress(_SPLITTING + (1 - _SPLITTING) * share),
     )
     reading = reading.model_copy(update={"decimal": decimal})
-    return Table.of(set_aside(columns, layout.headings, hidden), reading, [*notices, *layout.notices])
+    return Table.of(columns, reading, [*notices, *layout.notices, *column_notices])
 
 
 def _read_text(

@@ -5,35 +5,43 @@ differently.
 """
 
 import json
-from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.kinds.cells import CategoryCells, Cells, NumberCells, Style
+from wakagi.table.kinds.cells import CategoryCells, Cells
+from wakagi.table.kinds.stepped import NUMBER_BACKED
+from wakagi.table.kinds.style import Style
 from wakagi.table.model import Action, Column, Notice, Reading, Table
 from wakagi.table.options import ReadOptions
 from wakagi.table.texts import Texts
 
 _SIGNATURE = b"wakagi table 1\n"
+_STYLE = TypeAdapter(Style)
+_ALWAYS_STORED = ("name", "use", "open_kind", "set_aside", "mostly_numbers", "open_decimal", "quiet")
+# These are left out unless set, so that a sample keeps the id that stored trees know it by.
+_STORED_IF_SET = ("chosen", "day_order_chosen", "question", "declared_target")
 
 
 def dump_table(table: Table) -> bytes:
-    description = {
+    description: dict[str, Any] = {
         "rows": table.rows,
         "next_row_id": table.next_row_id,
         "reading": table.reading and table.reading.model_dump(),
         "notices": [_describe_notice(notice) for notice in table.file_notices],
         "columns": [_describe_column(column) for column in table.columns],
     }
+    if table.roles_by_name:
+        description["roles_by_name"] = table.roles_by_name
     parts = [_SIGNATURE, json.dumps(description, sort_keys=True).encode(), b"\n"]
     parts.append(table.row_ids.astype("<i8").tobytes())
     for column in table.columns:
         cells = column.cells
-        values = cells.numbers.astype("<f8") if cells.kind == "number" else cells.codes.astype("<i4")
+        values = cells.numbers.astype("<f8") if cells.has_thresholds else cells.codes.astype("<i4")
         parts += [cells.texts.blob, np.packbits(cells.altered).tobytes(), values.tobytes()]
         if cells.kind == "category":
             parts.append(cells.names.blob)
@@ -59,38 +67,42 @@ def load_table(data: bytes) -> Table:
     columns = []
     for entry in description["columns"]:
         texts = Texts(array("u1", entry["text_bytes"]).tobytes())
-        style = Style(**entry["style"] | {"units": tuple(entry["style"]["units"])})
+        style = _STYLE.validate_python(entry["style"])
         altered = np.unpackbits(array("u1", (rows + 7) // 8), count=rows).astype(bool)
         cells: Cells
         if entry["name_bytes"] is None:
-            cells = NumberCells(texts, style, altered, array("<f8", rows).astype(np.float64))
+            numbers = array("<f8", rows).astype(np.float64)
+            cells = NUMBER_BACKED[entry.get("kind", "number")](texts, style, altered, numbers)
         else:
             codes = array("<i4", rows).astype(np.int32)
             names = Texts(array("u1", entry["name_bytes"]).tobytes())
             cells = CategoryCells(texts, style, altered, codes, names)
-        columns.append(Column(cells=cells, **entry["column"]))
+        role = "variable" if entry["column"].pop("use") else "private"
+        columns.append(Column(cells=cells, role=entry.get("role", role), **entry["column"]))
     return Table(
         tuple(columns),
         row_ids,
         description["next_row_id"],
         description["reading"] and Reading(**description["reading"]),
         tuple(_restore_notice(*entry) for entry in description["notices"]),
+        roles_by_name=description.get("roles_by_name", {}),
     )
 
 
 def _describe_column(column: Column) -> dict[str, Any]:
     cells = column.cells
-    return {
-        # `chosen` is left out unless set, so that a sample keeps the id that stored trees know it by.
-        "column": {
-            field.name: getattr(column, field.name)
-            for field in fields(column)
-            if field.name not in ("cells", "origin") and (field.name != "chosen" or column.chosen)
-        },
-        "style": asdict(cells.style),
+    stored = [*_ALWAYS_STORED, *(name for name in _STORED_IF_SET if getattr(column, name))]
+    entry: dict[str, Any] = {
+        "column": {name: getattr(column, name) for name in stored},
+        "style": cells.style.stored(),
         "text_bytes": len(cells.texts.blob),
         "name_bytes": len(cells.names.blob) if cells.kind == "category" else None,
     }
+    if cells.kind not in ("number", "category"):
+        entry["kind"] = cells.kind
+    if column.role not in ("variable", "private"):
+        entry["role"] = column.role
+    return entry
 
 
 def _describe_notice(notice: Notice) -> list[Any]:

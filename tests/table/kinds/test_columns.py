@@ -153,7 +153,7 @@ def numbered(heading, value, rows=30):
         ("出席番号", lambda i: i % 10 + 1),
         ("student_id", lambda i: i * 7919 % 1009),
         ("who", lambda i: f"person {i}"),
-        ("day", lambda i: f"2024-01-{i + 1:02}"),
+        ("who", lambda i: f"S{i:02}"),
     ],
 )
 def test_identifiers_are_out_of_use_until_one_click(heading, value):

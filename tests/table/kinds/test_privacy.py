@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from tests.table.helpers import TRAPS, content, in_use, press, read, said, xlsx, zipped
 from wakagi.table.edits.apply import AddColumn, Edit, SetCell, SetCells, SetColumn, apply_edit, empty_table
 from wakagi.table.edits.new import make_edit
-from wakagi.table.rereading import keep_out_of_use
+from wakagi.table.rereading import keep_roles
 from wakagi.table.storage import dump_table, load_table
 
 
@@ -52,7 +52,7 @@ WAYS_IN = {
     "typed": typed,
     "block on the names": lambda rows: made(blank(), SetCells(row=-1, column="a", text=text_of(rows))),
     "block in the first row": lambda rows: made(blank(), SetCells(row=0, column="a", text=text_of(rows))),
-    "read again": lambda rows: keep_out_of_use(read(text_of(rows)), read(text_of(rows), header_row=0)),
+    "read again": lambda rows: keep_roles(read(text_of(rows)), read(text_of(rows), header_row=0)),
 }
 NAMES = ["Aki", "Ben", "Cleo", "Dev", "Emi", "Finn", "Gus", "Hana", "Ivy", "Jun"]
 TABLES = {
@@ -117,8 +117,8 @@ def test_a_column_that_the_user_put_in_use_stays_in_use():
 
 def test_the_users_choice_outlives_reading_again():
     text = text_of(trap("repeated_names.csv"))
-    table = keep_out_of_use(press(read(text), "Use anyway"), read(text, decimal=","))
-    assert private(keep_out_of_use(load_table(dump_table(table)), read(text))) == []
+    table = keep_roles(press(read(text), "Use anyway"), read(text, decimal=","))
+    assert private(keep_roles(load_table(dump_table(table)), read(text))) == []
 
 
 def test_numbers_made_categories_stay_in_use():
@@ -131,7 +131,7 @@ def test_numbers_made_categories_stay_in_use():
 
 def test_names_do_not_come_back_inside_columns_that_have_run_together():
     text = text_of(trap("three_rows_each.csv")[:4] + trap("three_rows_each.csv")[1:4])
-    assert in_use(keep_out_of_use(read(text), read(text, separator=";"))) == []
+    assert in_use(keep_roles(read(text), read(text, separator=";"))) == []
 
 
 def test_the_decision_is_stored_and_an_edit_alone_means_what_it_always_did():

@@ -1,27 +1,34 @@
 """The saved file: a table, its settings and its tree, as JSON that any Wakagi server opens."""
 
 import re
-from typing import Literal
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, field_serializer
 from pydantic_core import from_json
 
 from wakagi.errors import UserError
 from wakagi.messages import Message, printable
 from wakagi.session import holdout
+from wakagi.session.problem import LABELLED
 from wakagi.session.state import Detail, Record, Settings, State, Task
 from wakagi.session.workbench import Workbench
-from wakagi.table.column import Column, tidy_name
-from wakagi.table.kinds.cells import CategoryCells, Cells, Kind, NumberCells, Style
+from wakagi.table.column import Column, Role, tidy_name
+from wakagi.table.kinds.cells import CategoryCells, Cells, Kind
+from wakagi.table.kinds.conversion import read_as
+from wakagi.table.kinds.order import MOST_LEVELS
+from wakagi.table.kinds.stepped import NUMBER_BACKED
+from wakagi.table.kinds.style import Style
 from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.table.samples import LESSON_SAMPLES, SAMPLES
-from wakagi.table.texts import Texts
+from wakagi.table.texts import Texts, pack
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
 
-FORMAT = 1
+# Format 2 added kinds, roles and styles. A file that needs none of them is still written as format 1.
+FORMAT = 2
 # The format allows a larger tree than can be grown.
 _MOST_NODES = 100_000
 DAMAGED = Message(
@@ -34,9 +41,19 @@ class SavedColumn(Record):
     name: str
     kind: Kind
     use: bool
+    role: Role | None = Field(None, exclude_if=lambda role: role is None)  # where `use` does not tell it
     style: Style
     texts: list[str]  # as typed
     values: list[float | str | None]  # as read, so that a later reader cannot change them
+
+    @field_serializer("style")
+    def _stored_style(self, style: Style) -> dict[str, Any]:
+        return style.stored()
+
+    @property
+    def fits_first_format(self) -> bool:
+        is_plain = self.style.stored().keys() == Style().stored().keys()
+        return self.kind in ("number", "category") and self.role is None and is_plain
 
 
 class Saved(Record):
@@ -63,6 +80,7 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
             name=column.name,
             kind=column.kind,
             use=column.use,
+            role=None if column.use or column.is_private else column.role,
             style=column.cells.style,
             texts=column.cells.texts.strings(),
             values=column.cells.values(rows),
@@ -72,7 +90,7 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
     kept = {name: getattr(state, name) for name in _FROM_STATE}
     whole = Saved.model_construct(
         wakagi="saved tree",
-        format=FORMAT,
+        format=1 if all(column.fits_first_format for column in saved) else FORMAT,
         title=title,
         test_rows=rows[bench.is_test].tolist(),
         columns=saved,
@@ -127,7 +145,12 @@ def _table(saved: Saved, limits: Limits) -> Table:
         )
         if longest > limits.cell_characters:
             raise limits.long_cell(1)
-    return Table.of([Column(column.name, _cells(column), column.use, quiet=True) for column in saved.columns])
+    return Table.of(
+        [
+            Column(each.name, _cells(each), each.role or ("variable" if each.use else "private"), quiet=True)
+            for each in saved.columns
+        ]
+    )
 
 
 def _cells(column: SavedColumn) -> Cells:
@@ -138,8 +161,16 @@ def _cells(column: SavedColumn) -> Cells:
     _require(len(texts) == len(column.texts))
     kinds = {type(value) for value in column.values} - {type(None)}
     _require(kinds <= ({float} if column.kind == "number" else {str}))
+    levels = column.style.levels
+    _require(len(levels) <= MOST_LEVELS and all(name and "\0" not in name for name in levels))
     if column.kind == "number":
-        return NumberCells(texts, column.style, unaltered, np.array(column.values, float) + 0.0)
+        return NUMBER_BACKED["number"](texts, column.style, unaltered, np.array(column.values, float) + 0.0)
+    if column.kind != "category":
+        # The values are levels, or dates and times in the one form that the API gives them.
+        written = Texts(pack([str(value or "") for value in column.values]))
+        read = read_as(column.kind, written, replace(column.style, blank_values=()))
+        _require(len(read) == len(texts) and not read.altered.any() and read.style.levels == levels)
+        return NUMBER_BACKED[column.kind](texts, column.style, unaltered, read.numbers)
     codes = {
         name: code
         for code, name in enumerate(dict.fromkeys(value for value in column.values if value is not None))
@@ -157,7 +188,8 @@ def _state(saved: Saved, table: Table) -> State:
     )
     _require((saved.task == "regression") == (saved.settings.criterion == "variance"))
     target = kinds.pop(saved.target or "", None)
-    _require(saved.target is None or target == "number" or (target and saved.task == "classification"))
+    is_class = target in LABELLED and saved.task == "classification"
+    _require(saved.target is None or target in ("number", "time") or is_class)
     for path, split in saved.splits.items():
         parent, _, branch = path.rpartition("-")
         _require(path.count("-") < DEEPEST)
@@ -165,9 +197,10 @@ def _state(saved: Saved, table: Table) -> State:
         _require(path == ROOT or int(branch) < branch_count(saved.splits[parent]))
         if isinstance(split, Cut):
             _require(
-                kinds.get(split.column) == "number"
+                kinds.get(split.column, "category") != "category"
                 and split.blank_branch in (0, 1)
                 and np.isfinite(split.threshold)
+                and table.column(split.column).cells.can_cut_at(split.threshold)
             )
         else:
             _require(kinds.get(split.column) == "category" and len(split.groups) > 1 and all(split.groups))

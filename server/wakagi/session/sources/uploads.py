@@ -27,7 +27,7 @@ def read_upload(
     if not is_saved(content):
         table = read_table(content, options, limits, progress)
         columns = tuple(
-            replace(column, use=False) if has_too_many_categories(column) else column
+            replace(column, role="private") if has_too_many_categories(column) else column
             for column in table.columns
         )
         return Read(Blob.of(dump_table(replace(table, columns=columns))))

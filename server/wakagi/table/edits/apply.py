@@ -14,15 +14,18 @@ from wakagi.table.edits.types import (
     DeleteColumn,
     DeleteRows,
     Edit,
+    ReadAs,
     SetAside,
     SetCell,
     SetCells,
     SetColumn,
 )
 from wakagi.table.formats.delimited import split_records
-from wakagi.table.kinds.cells import Cells, Style, shorten
+from wakagi.table.kinds.cells import Cells, shorten
 from wakagi.table.kinds.conversion import read_as
-from wakagi.table.kinds.inference import infer_columns
+from wakagi.table.kinds.inference import read_typed
+from wakagi.table.kinds.spellings import spelling_key
+from wakagi.table.kinds.style import Style
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Table
 from wakagi.table.texts import Texts
@@ -49,7 +52,7 @@ def empty_table(names: Sequence[str], rows: int) -> Table:
 def apply_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> Table:
     if not table.is_edited:
         columns = tuple(replace(column, origin=at) for at, column in enumerate(table.columns))
-        table = replace(table, columns=columns, width_as_read=len(columns))
+        table = replace(table, columns=columns, names_as_read=tuple(column.name for column in columns))
     match edit:
         case SetCell():
             _check_row(edit.row, table.rows)
@@ -72,10 +75,14 @@ def apply_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> Tab
             return replace(table, columns=table.columns[:position] + table.columns[position + 1 :])
         case SetAside():
             columns = tuple(
-                replace(c, use=False, set_aside=edit.reasons[c.name]) if c.name in edit.reasons else c
+                replace(c, role="private", set_aside=edit.reasons[c.name]) if c.name in edit.reasons else c
                 for c in table.columns
             )
             return replace(table, columns=columns)
+        case ReadAs():
+            old = table.column(edit.column)
+            new = replace(old, cells=read_as(edit.kind, old.cells.texts, edit.style), mostly_numbers=False)
+            return replace(table, columns=tuple(new if c is old else c for c in table.columns))
 
 
 def _empty_column(name: str, rows: int) -> Column:
@@ -93,11 +100,10 @@ def _with_cells(column: Column, cells: Cells) -> Column:
 
 def _retyped(column: Column, texts: Texts) -> Column:
     """A column that was created empty, with its kind worked out afresh."""
-    (found,), _ = infer_columns([column.name], [texts], separator=",")
-    cells, spellings = found.cells, column.cells.style.spellings
-    if spellings != cells.style.spellings:
-        cells = read_as(cells.kind, texts, replace(cells.style, spellings=spellings))
-    return replace(column, cells=cells, mostly_numbers=found.mostly_numbers, open_decimal=found.open_decimal)
+    found = read_typed(column.name, texts, column.cells.style)
+    return replace(
+        column, cells=found.cells, mostly_numbers=found.mostly_numbers, open_decimal=found.open_decimal
+    )
 
 
 def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]], limits: Limits) -> Table:
@@ -114,6 +120,8 @@ def _write(table: Table, row: int, position: int, block: Sequence[Sequence[str]]
         try:
             columns[index] = replace(column, cells=column.cells.splice(row, stop, strings))
         except UserError as refusal:
+            if column.kind != "number":
+                raise
             raise UserError(
                 Message(
                     "“%(text)s” is not a number. To enter text in %(column)s, change its kind to category.",
@@ -179,6 +187,14 @@ def _free_name(text: str, others: Sequence[Column], limits: Limits) -> str:
 
 
 def _set_column(table: Table, edit: SetColumn, limits: Limits) -> Table:
+    if edit.use is not None and edit.use != (edit.new_role == "variable"):
+        raise UserError(
+            Message("Only a column with the role “variable” is in use. Send a role or “use”, not both.")
+        )
+    if edit.levels is not None and edit.new_kind != "ordered":
+        raise UserError(Message("Only an ordered column has levels."))
+    if any(len(text) > limits.cell_characters for text in (*(edit.levels or ()), *(edit.blank_values or ()))):
+        raise limits.long_cell(1)
     columns = list(table.columns)
     for name in dict.fromkeys([edit.column, *edit.also]):
         position = table.position(name)
@@ -192,21 +208,27 @@ def _set_column(table: Table, edit: SetColumn, limits: Limits) -> Table:
 
 def _with_choices(column: Column, edit: SetColumn) -> Column:
     cells = column.cells
-    kind = edit.kind or cells.kind
-    style = replace(
-        cells.style,
-        decimal=edit.decimal or cells.style.decimal,
-        spellings=edit.spellings or cells.style.spellings,
-    )
+    kind, style = edit.new_kind or cells.kind, edit.restyled(cells.style)
     if (kind, style) != (cells.kind, cells.style):
         column = replace(column, cells=read_as(kind, cells.texts, style), quiet=False)
-    if edit.kind:
+    if edit.levels is not None:
+        _check_levels(style, column.cells.levels)
+    if edit.new_kind:
         column = replace(column, open_kind=False, mostly_numbers=False)
     if edit.decimal:
         column = replace(column, open_kind=False, open_decimal=False)
-    if edit.use is not None:
-        column = replace(column, use=edit.use, chosen=edit.use, set_aside=None)
-    return column
+    if edit.day_first is not None:
+        column = replace(column, open_kind=False, day_order_chosen=True)
+    return column.with_role(edit.new_role) if edit.new_role else column
+
+
+def _check_levels(given: Style, needed: Sequence[str]) -> None:
+    if len({spelling_key(name, given.spellings) for name in given.levels}) < len(given.levels):
+        raise UserError(Message("List each level only once."))
+    if missing := [shorten(name) for name in needed if name not in given.levels]:
+        raise UserError(
+            Message("The order must include every value. It lacks %(labels)s.", labels=missing[:5])
+        )
 
 
 def _add_rows(table: Table, at: int, count: int, limits: Limits) -> Table:

@@ -1,13 +1,17 @@
 """An edit as it is first made. What is decided here is stored as edits, so a replay never decides again."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import get_args
 
 from wakagi.table.edits.apply import apply_edit
 from wakagi.table.edits.size import cells_in, check_size, written_columns
-from wakagi.table.edits.types import AddColumn, Edit, SetAside, SetCell, SetCells, SetColumn
+from wakagi.table.edits.types import AddColumn, Edit, ReadAs, SetAside, SetCell, SetCells, SetColumn
 from wakagi.table.kinds.cells import Kind
+from wakagi.table.kinds.order import natural_order
 from wakagi.table.kinds.privacy import newly_private
+from wakagi.table.kinds.recognition import recognise, worded_numbers
+from wakagi.table.kinds.style import Style
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Column, Table
 
@@ -23,10 +27,37 @@ def make_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> tupl
     check_size(table, edit, [table.column(column.name) for column in columns], limits)
     edited = apply_edit(table, edit, limits)
     edits.append(edit)
+    for reading in list(_recognised(table, edit, edited)):
+        edits.append(reading)
+        edited = apply_edit(edited, reading, limits)
     if _brings_text(edit) and (reasons := newly_private(table.columns, edited.columns)):
         edits.append(SetAside(reasons=reasons))
         edited = apply_edit(edited, edits[-1], limits)
     return edited, edits
+
+
+def _recognised(before: Table, edit: Edit, after: Table) -> Iterator[ReadAs]:
+    """How the columns that an edit has changed are best read now, where that differs from how they are."""
+    old = {column.name: column.cells for column in before.columns}
+    unchanged = set(old.values())
+    for column in after.columns:
+        if column.cells in unchanged:
+            continue
+        kind, style = column.kind, column.cells.style
+        if column.open_kind:
+            fresh = Style(style.decimal, spellings=style.spellings, blank_values=style.blank_values)
+            cells, _ = recognise(column.cells.texts, fresh)
+            kind, style = cells.kind, cells.style
+        elif kind == "ordered" and not (isinstance(edit, SetColumn) and edit.levels):
+            # New levels take their natural places, unless the user has arranged the others differently.
+            known = old[column.name].style.levels if column.name in old else ()
+            order = natural_order(style.levels) if style.levels != known else None
+            if order and tuple(name for name in order if name in known) == known:
+                style = replace(style, levels=tuple(order))
+        elif kind == "number" and isinstance(edit, SetColumn) and column.cells.altered.any():
+            style = worded_numbers(column.cells.texts, style) or style
+        if (kind, style) != (column.kind, column.cells.style):
+            yield ReadAs(column=column.name, kind=kind, style=style)
 
 
 def _settling(columns: Sequence[Column]) -> Iterator[SetColumn]:

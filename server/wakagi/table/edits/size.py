@@ -66,8 +66,7 @@ def _too_much(cells: int) -> TooLarge:
 def _read_afresh(table: Table, edit: Edit, columns: Sequence[Column]) -> Iterator[Texts]:
     if isinstance(edit, SetColumn):
         for cells in (table.column(name).cells for name in {edit.column, *edit.also}):
-            as_it_is = (None, cells.kind, cells.style.decimal, cells.style.spellings)
-            if any(choice not in as_it_is for choice in (edit.kind, edit.decimal, edit.spellings)):
+            if (edit.new_kind or cells.kind, edit.restyled(cells.style)) != (cells.kind, cells.style):
                 yield cells.texts
     kept = np.arange(table.rows)
     if isinstance(edit, DeleteRows):

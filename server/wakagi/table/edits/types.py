@@ -1,13 +1,16 @@
 """The edits, as data that can be stored and replayed. Rows are positions from 0; columns go by name."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from wakagi.table.column import Reason
+from wakagi.table.column import Reason, Role
 from wakagi.table.kinds.cells import Kind
 from wakagi.table.kinds.numbers import DecimalMark
-from wakagi.table.kinds.spellings import Spellings
+from wakagi.table.kinds.order import MOST_LEVELS
+from wakagi.table.kinds.spellings import Spellings, label
+from wakagi.table.kinds.style import Style
 
 
 class _Edit(BaseModel):
@@ -38,11 +41,31 @@ class SetColumn(_Edit):
     type: Literal["set_column"] = "set_column"
     column: str
     kind: Kind | None = None
-    use: bool | None = None
+    levels: tuple[str, ...] | None = Field(default=None, max_length=MOST_LEVELS)  # makes it ordered
+    role: Role | None = None
+    use: bool | None = None  # true is the role "variable", and false "private"
+    blank_values: tuple[str, ...] | None = Field(default=None, max_length=100)
+    day_first: bool | None = None
     name: str | None = None
     decimal: DecimalMark | None = None
     spellings: Spellings | None = None
     also: tuple[str, ...] = Field(default=(), max_length=10_000)  # these get the same, except the name
+
+    @property
+    def new_role(self) -> Role | None:
+        return self.role or (None if self.use is None else "variable" if self.use else "private")
+
+    @property
+    def new_kind(self) -> Kind | None:
+        return self.kind or (None if self.levels is None else "ordered")
+
+    def restyled(self, style: Style) -> Style:
+        choices = self.model_dump(
+            include={"decimal", "spellings", "levels", "blank_values", "day_first"}, exclude_none=True
+        )
+        for labels in choices.keys() & {"levels", "blank_values"}:
+            choices[labels] = tuple(filter(None, (label(text.replace("\0", "")) for text in choices[labels])))
+        return replace(style, **choices)
 
 
 class AddRows(_Edit):
@@ -74,7 +97,16 @@ class SetAside(_Edit):
     reasons: dict[str, Reason]
 
 
+class ReadAs(_Edit):
+    """Not a command: it records the kind and style that were recognised after the edit before it."""
+
+    type: Literal["read_as"] = "read_as"
+    column: str
+    kind: Kind
+    style: Style
+
+
 Edit = Annotated[
-    SetCell | SetCells | SetColumn | AddRows | DeleteRows | AddColumn | DeleteColumn | SetAside,
+    SetCell | SetCells | SetColumn | AddRows | DeleteRows | AddColumn | DeleteColumn | SetAside | ReadAs,
     Field(discriminator="type"),
 ]

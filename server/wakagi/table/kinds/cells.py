@@ -1,9 +1,8 @@
-"""One column's content: the texts as they came, and the numbers or categories that they read as."""
+"""One column's content: the texts as they came, and the values that they are read as."""
 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,36 +11,22 @@ from numpy.typing import NDArray
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.kinds.numbers import (
-    SYMBOLS,
-    DecimalMark,
-    format_number,
-    means_blank,
-    parse_number,
-    take_apart,
-)
-from wakagi.table.kinds.spellings import Spellings, in_order, label, spelling_key
+from wakagi.table.kinds.numbers import SYMBOLS, format_number, means_blank, parse_number
+from wakagi.table.kinds.spellings import in_order, spelling_key
+from wakagi.table.kinds.style import Style
 from wakagi.table.texts import Rows, Texts, pack
 
-Kind = Literal["number", "category"]
-
-
-@dataclass(frozen=True)
-class Style:
-    """How a column's texts are read. It outlives a change of kind, so that changing back loses nothing."""
-
-    decimal: DecimalMark = "."
-    units: tuple[str, ...] = ()  # as found beside the numbers; "" stands for none
-    spellings: Spellings = "usual"
+Kind = Literal["number", "category", "ordered", "date", "time"]
 
 
 class Cells(ABC):
     """Immutable and hashed by identity, so that what is derived from a column can be cached on it."""
 
     kind: Kind
-    numbers: NDArray[np.float64]  # number kind only; NaN is blank
-    names: Texts  # the categories, packed; category kind only, as are the codes
-    codes: NDArray[np.int32]  # -1 is blank
+    has_thresholds: bool  # whether it is split by a threshold on `numbers`, as all kinds but category are
+    numbers: NDArray[np.float64]  # the number, a level's index, or seconds; NaN is blank
+    names: Texts  # the categories or levels, packed
+    codes: NDArray[np.int32]  # indexes into `names`; -1 is blank
 
     def __init__(self, texts: Texts, style: Style, altered: NDArray[np.bool_]) -> None:
         self.texts = texts
@@ -78,9 +63,40 @@ class Cells(ABC):
     def values(self, rows: Rows) -> list[float | str | None]:
         """These rows as read, with None for a blank."""
 
+    @property
+    def step(self) -> float:
+        """What every threshold is a multiple of; 0 where any number will do."""
+        return 0
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """An ordered column's labels, from low to high."""
+        return ()
+
+    def sides(self, threshold: float) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The levels below a threshold, and the rest."""
+        return self.levels[: math.ceil(threshold)], self.levels[math.ceil(threshold) :]
+
+    def can_cut_at(self, threshold: float) -> bool:
+        """Whether `text_of` can write this threshold."""
+        return True
+
+    def text_of(self, number: float) -> str:
+        """One of `numbers`, or a threshold, as text: a level, ISO 8601, H:MM[:SS], or the number itself."""
+        return format_number(number)
+
+    def numbers_of(self, values: Sequence[str | float | None]) -> NDArray[np.float64]:
+        """Newly typed values as `numbers` would hold them. One that cannot be read is refused."""
+        raise TypeError("Categories have no numbers.")
+
+    def number_of(self, value: str | float | None) -> float | None:
+        """One newly typed value as a number, or None for a blank."""
+        number = float(self.numbers_of([value])[0])
+        return None if math.isnan(number) else number
+
     @abstractmethod
     def parse(self, value: str | float | None) -> float | str | None:
-        """How a newly typed value reads in this column."""
+        """A newly typed value as `values` would give it."""
 
     @abstractmethod
     def splice(self, start: int, stop: int, strings: Sequence[str]) -> "Cells":
@@ -95,7 +111,8 @@ class Cells(ABC):
 
 
 class NumberCells(Cells):
-    kind = "number"
+    kind: Kind = "number"
+    has_thresholds = True
 
     def __init__(
         self, texts: Texts, style: Style, altered: NDArray[np.bool_], numbers: NDArray[np.float64]
@@ -110,26 +127,32 @@ class NumberCells(Cells):
     def values(self, rows: Rows) -> list[float | str | None]:
         return [None if math.isnan(number) else number for number in self.numbers[rows].tolist()]
 
-    def parse(self, value: str | float | None) -> float | None:
-        text = self.as_text(value)
-        written = take_apart(text)
-        if written and (written.unit in SYMBOLS or written.unit in self.style.units):
-            return written.value(self.style.decimal)
-        if means_blank(text):
-            return None
+    def parse(self, value: str | float | None) -> float | str | None:
+        return self.number_of(value)
+
+    def numbers_of(self, values: Sequence[str | float | None]) -> NDArray[np.float64]:
+        read = {value: self._number(self.as_text(value)) for value in dict.fromkeys(values)}
+        return np.array([read[value] for value in values], np.float64)
+
+    def _number(self, text: str) -> float:
+        style, written = self.style, self.style.number_in(text)
+        if written and (written.unit in SYMBOLS or written.unit in style.units):
+            number = written.value(style.decimal)
+            return math.nan if number in style.blank_numbers else number
+        if means_blank(text) or style.is_declared_blank(text):
+            return math.nan
         raise UserError(Message("“%(text)s” is not a number.", text=shorten(text)))
 
     def splice(self, start: int, stop: int, strings: Sequence[str]) -> Cells:
-        read = {text: self.parse(text) for text in dict.fromkeys(strings)}
-        return NumberCells(
+        return type(self)(
             self.texts.splice(start, stop, strings),
             self.style,
             _spliced(self.altered, start, stop, [False] * len(strings)),
-            _spliced(self.numbers, start, stop, [read[text] for text in strings]),
+            _spliced(self.numbers, start, stop, self.numbers_of(strings)),
         )
 
     def with_blanks(self, at: int, count: int) -> Cells:
-        return NumberCells(
+        return type(self)(
             self.texts.splice(at, at, [""] * count),
             self.style,
             _spliced(self.altered, at, at, np.zeros(count)),
@@ -137,11 +160,12 @@ class NumberCells(Cells):
         )
 
     def take(self, rows: Rows) -> Cells:
-        return NumberCells(self.texts.take(rows), self.style, self.altered[rows], self.numbers[rows])
+        return type(self)(self.texts.take(rows), self.style, self.altered[rows], self.numbers[rows])
 
 
 class CategoryCells(Cells):
     kind = "category"
+    has_thresholds = False
 
     def __init__(
         self,
@@ -184,7 +208,7 @@ class CategoryCells(Cells):
         return [None if code < 0 else self.names[code] for code in self.codes[rows].tolist()]
 
     def parse(self, value: str | float | None) -> str | None:
-        name = label(self.as_text(value))
+        name = self.style.label(self.as_text(value))
         if not name:
             return None
         code = self._codes_by_key.get(spelling_key(name, self.style.spellings))
@@ -194,7 +218,7 @@ class CategoryCells(Cells):
         codes, altered = [], []
         added: dict[str, tuple[int, str]] = {}
         for text in strings:
-            name = label(text)
+            name = self.style.label(text)
             key = spelling_key(name, self.style.spellings)
             if not name:
                 code, category = -1, ""

@@ -1,4 +1,4 @@
-"""Reading a column's texts as numbers or as categories, and telling which they are."""
+"""Reading a column's texts as a given kind, and telling numbers from categories."""
 
 import math
 import re
@@ -11,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from wakagi.table.kinds.cells import CategoryCells, Cells, Kind, NumberCells, Style
+from wakagi.table.kinds.cells import CategoryCells, Cells, Kind, NumberCells
+from wakagi.table.kinds.dates import DateReading, read_times
 from wakagi.table.kinds.normal_forms import normalized
 from wakagi.table.kinds.numbers import MEASURES, SYMBOLS, Written, means_absent, means_blank, take_apart
 from wakagi.table.kinds.spellings import label, spelling_key
+from wakagi.table.kinds.stepped import DateCells, OrderedCells, TimeCells
+from wakagi.table.kinds.style import Style
 from wakagi.table.texts import Texts
 
 _SWAP_MARKS = bytes.maketrans(b".,_", b",.!")
@@ -24,11 +27,34 @@ _JSON_LIST = TypeAdapter(list[float])
 
 
 def read_as(kind: Kind, texts: Texts, style: Style) -> Cells:
-    return _read_numbers(texts, style, any_unit=True) if kind == "number" else _read_categories(texts, style)
+    match kind:
+        case "number":
+            return _read_numbers(texts, style, any_unit=True)
+        case "category":
+            return _read_categories(texts, style)
+        case "ordered":
+            return _read_levels(texts, style)
+        case "time":
+            return TimeCells.of(texts, style, read_times(texts))
+    reading = DateReading(texts)
+    day_first = reading.likely_day_first() if style.day_first is None else style.day_first
+    return DateCells.of(texts, replace(style, day_first=day_first), reading.seconds(day_first=day_first))
+
+
+def _read_levels(texts: Texts, style: Style) -> Cells:
+    """Labels that `style.levels` lacks follow it, in the order that categories have."""
+    labels = _read_categories(texts, style)
+    levels = {spelling_key(name, style.spellings): name for name in style.levels if style.label(name)}
+    keys = [spelling_key(name, style.spellings) for name in labels.categories]
+    for key, name in zip(keys, labels.categories, strict=True):
+        levels.setdefault(key, name)
+    index = {key: at for at, key in enumerate(levels)}
+    numbers = np.array([*map(index.__getitem__, keys), math.nan], np.float64)[labels.codes]
+    return OrderedCells(texts, replace(style, levels=tuple(levels.values())), labels.altered, numbers)
 
 
 def read_either(texts: Texts, style: Style) -> tuple[Cells, bool]:
-    """The cells in the kind that they seem to be, and whether they are categories yet mostly numbers."""
+    """The cells as numbers or as categories, and whether they are categories yet mostly numbers."""
     if texts.is_blank or plainly_words(texts):
         return _read_categories(texts, style), False
     cells = _read_numbers(texts, style, any_unit=False)
@@ -74,7 +100,7 @@ def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
     rest = np.flatnonzero(unread & (np.diff(texts.starts) > 1))
     if len(rest):
         others = texts.take(rest).strings()
-        written = {text: take_apart(text) for text in dict.fromkeys(others)}
+        written = {text: style.number_in(text) for text in dict.fromkeys(others)}
         found = [number for number in written.values() if number]
         if found and not style.units:
             style = replace(style, units=_units(found, bare=not unread.all(), any_unit=any_unit))
@@ -83,9 +109,15 @@ def _read_numbers(texts: Texts, style: Style, *, any_unit: bool) -> NumberCells:
             for text, number in written.items()
             if number and (number.unit in SYMBOLS or number.unit in style.units)
         }
-        strays = {text for text in written if text not in read and not means_blank(text)}
+        strays = {
+            text
+            for text in written
+            if text not in read and not (means_blank(text) or style.is_declared_blank(text))
+        }
         numbers[rest] = [read.get(text, math.nan) for text in others]
         altered[rest] = [text in strays for text in others]
+    if style.blank_numbers:
+        numbers[np.isin(numbers, style.blank_numbers)] = math.nan
     return NumberCells(texts, style, altered, numbers + 0.0)
 
 
@@ -140,7 +172,7 @@ def _read_categories(texts: Texts, style: Style) -> CategoryCells:
     counts = Counter(strings)
     groups: dict[str, list[str]] = {}
     for text in counts:
-        if name := label(text):
+        if name := style.label(text):
             groups.setdefault(spelling_key(name, style.spellings), []).append(text)
 
     def preference(text: str) -> tuple[int, bool, int, bool, str]:

@@ -1,4 +1,4 @@
-"""Which columns start out of use, where only their owner sees them. One rule serves files and edits."""
+"""Which columns start private, so that only their owner sees them. One rule serves files and edits."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -8,6 +8,7 @@ import numpy as np
 
 from wakagi.table.column import Column, Reason
 from wakagi.table.kinds.cells import Cells
+from wakagi.table.kinds.dates import DAY
 from wakagi.table.kinds.normal_forms import normalized
 from wakagi.table.kinds.numbers import parse_number
 from wakagi.table.kinds.personal import is_personal, may_be_personal
@@ -18,22 +19,28 @@ _CODE_HEADING = re.compile(
 )
 _COUNTER_HEADING = re.compile(r"(?i:(?:.*[ _.-])?(?:index|number|num|row|obs|case))|番|整理|通し")
 _LABEL_HEADING = re.compile(r"(?i:.*name|nom|nombre)|.*(?:名|名前|名称)|日時")
+_FORM_CLOCK_HEADING = re.compile(
+    r"(?i:(?:start|end|completion|recorded|last modified|submission) ?(?:time|date)|submitted(?: at)?)"
+    r"|(?:開始|完了|終了|最終変更|回答|送信)(?:時刻|日時)"
+)
 _ANSWER = re.compile(r"(?i:y(?:es)?|no?|t(?:rue)?|f(?:alse)?|[01])|はい|いいえ|あり|なし|[有無○〇×]")
 _SMALL = 20  # below this many rows, a true variable may well differ in every row
 _LONG_TEXT = 150  # characters, on average; no label of a choice is as long
 
 
 def set_aside(columns: Sequence[Column], headings: Sequence[str], hidden: Collection[int]) -> list[Column]:
-    """A file's columns, with the private ones out of use. A heading is empty where the file gave none."""
+    """A file's columns, with the private ones marked. A heading is empty where the file gave none."""
     result = list(columns)
     for position, column in enumerate(columns):
+        if column.chosen or not column.use:
+            continue
         if reason := "hidden" if position in hidden else why_private(result, headings, position):
-            result[position] = replace(column, use=False, set_aside=reason)
+            result[position] = replace(column, role="private", set_aside=reason)
     return result
 
 
 def newly_private(before: Sequence[Column], after: Sequence[Column]) -> dict[str, Reason]:
-    """The columns that an edit has made private, apart from any that the user has put in use."""
+    """The columns that an edit has made private, apart from any that the user has given a role."""
     old_names, names = [column.name for column in before], [column.name for column in after]
     found = {}
     for position, column in enumerate(after):
@@ -58,6 +65,11 @@ def why_private(columns: Sequence[Column], headings: Sequence[str], position: in
         return "personal"
     if has_header and not heading and 3 * (len(cells) - cells.blanks) <= len(cells):
         return "remarks"
+    if cells.kind == "date":
+        # A form's own record of when each answer came tells who gave it, as a timestamp does.
+        return "personal" if cells.step < DAY and _FORM_CLOCK_HEADING.fullmatch(heading) else None
+    if cells.kind in ("ordered", "time"):
+        return None
     # It takes more to take away a small table's one variable, or its labels.
     is_last = position == len(columns) - 1
     needed = len(cells) < _SMALL and (is_last or sum(other.use for other in columns) <= 2)
@@ -70,14 +82,14 @@ def why_private(columns: Sequence[Column], headings: Sequence[str], position: in
 
 
 def _are_answers(cells: Cells) -> bool:
-    if cells.kind == "number":
-        return bool(np.isin(cells.numbers[~np.isnan(cells.numbers)], (0, 1)).all())
+    if cells.has_thresholds:
+        return cells.kind == "number" and bool(np.isin(cells.numbers[~np.isnan(cells.numbers)], (0, 1)).all())
     return all(map(_ANSWER.fullmatch, cells.names))
 
 
 def _starts_with_personal_heading(cells: Cells) -> bool:
     """As when a block is pasted, headings and all, into the first row."""
-    if cells.kind == "number":
+    if cells.has_thresholds:
         return bool(cells.altered[:1].any()) and is_personal(cells.text(0))
     if len(cells.names) < 3 or np.count_nonzero(cells.codes == cells.codes[0]) > 1:
         return False
