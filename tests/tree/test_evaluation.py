@@ -16,7 +16,7 @@ from wakagi.tree.ensembles.forest import Plan, grow_batch, usual_columns
 from wakagi.tree.ensembles.voting import evaluate_forest
 from wakagi.tree.evaluation.cross_validation import depth_curve
 from wakagi.tree.evaluation.pruning import pruning_of
-from wakagi.tree.evaluation.scores import losses, node_losses, score
+from wakagi.tree.evaluation.scores import node_losses, score
 from wakagi.tree.evaluation.validated_pruning import fold_paths
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import steps_of
@@ -121,7 +121,7 @@ def loss_when_pruned(tree, alpha, others):
     leaves = min((leaves for cost, leaves in options if cost <= limit), key=len)
     ends = tree.leaves_for(tree.data.values, others)
     said = [next(leaf.prediction for leaf in leaves if leaf.index <= end < leaf.end) for end in ends]
-    return losses(tree.data, others, np.array(said)).sum()
+    return tree.data.objective.row_losses(others, np.array(said)).sum()
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -161,7 +161,7 @@ def test_each_node_knows_its_loss_on_other_rows(criterion):
             rows = others[(leaves >= node.index) & (leaves < node.end)]
             assert (count, loss) == (
                 len(rows),
-                pytest.approx(losses(data, rows, node.prediction).sum(), abs=1e-9),
+                pytest.approx(data.objective.row_losses(rows, node.prediction).sum(), abs=1e-9),
             )
 
 
@@ -193,7 +193,7 @@ def test_a_node_draws_on_when_its_variables_cannot_split_it():
     data = dataset({"x0": [1] * 8, "x1": [1] * 8, "x2": list(range(8)), "x3": [1] * 8}, [0] * 4 + [1] * 4)
     batch = grow_batch(data, Rules(), np.arange(8), Plan(30, 1, 1, 64, 0), range(30))
     root = batch.levels[0]
-    assert set(root.questions.column[root.summary.impurity > 0].tolist()) == {2}
+    assert set(root.splits.column[root.summary.impurity > 0].tolist()) == {2}
 
 
 def test_the_draws_are_even_and_columns_do_not_repeat():

@@ -17,7 +17,7 @@ from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import steps_of
 from wakagi.tree.node_search import NodeSearch, best_splits
 from wakagi.tree.rules import Rules
-from wakagi.tree.search import groupings, scan, sorted_columns
+from wakagi.tree.search import context, groupings, sorted_columns
 from wakagi.tree.search.grid import grid_points
 from wakagi.tree.splits import Cut
 
@@ -37,7 +37,16 @@ def check_tree_and_forest(columns, ys, rules, seed):
 
 
 def figures(node):
-    parts = (node.path, node.depth, node.rows, node.impurity, node.prediction, node.counts, node.split)
+    parts = (
+        node.path,
+        node.depth,
+        node.rows,
+        node.impurity,
+        node.prediction,
+        node.counts,
+        node.loss,
+        node.split,
+    )
     return (*parts, node.gain, node.index, node.end, node.leaves, [figures(child) for child in node.children])
 
 
@@ -54,19 +63,19 @@ def test_values_that_differ_in_their_last_bits_are_sorted():
 
 
 @pytest.mark.parametrize(("rows", "largest"), [(300, 40), (16_000, 16_000), (70_000, 70_000)])
-def test_lanes_are_sorted_whether_keys_have_bits_to_spare_or_overflow_or_are_long(rows, largest):
+def test_columns_are_sorted_whether_keys_have_bits_to_spare_or_overflow_or_are_long(rows, largest):
     draw = np.random.default_rng(rows)
     blanks = np.where(draw.random(rows) < 0.2, np.nan, draw.integers(9, size=rows))
     data = dataset({"x0": draw.normal(size=rows), "x1": blanks}, [0] * rows)
     sizes = [*draw.integers(1, 6, 400), largest, *draw.integers(1, 6, 400)]
     frontier = Frontier.of([draw.choice(rows, size, replace=False) for size in sizes])
     columns = draw.integers(2, size=(3, len(sizes)))
-    found = sorted_columns.sort_lanes(data, frontier, columns)
-    for lane, by_node in enumerate(columns):
+    found = sorted_columns.sort_columns(data, frontier, columns)
+    for feature, by_node in enumerate(columns):
         values = data.values[by_node[frontier.nodes], frontier.rows]
         order = np.lexsort((values, frontier.nodes))
-        assert found.positions[lane].tolist() == order.tolist()
-        assert ((found.ranks[lane] == BLANK_RANK) == np.isnan(values[order])).all()
+        assert found.positions[feature].tolist() == order.tolist()
+        assert ((found.ranks[feature] == BLANK_RANK) == np.isnan(values[order])).all()
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -81,7 +90,7 @@ def test_a_table_without_ties_needs_no_ranks(criterion):
 
 @pytest.mark.parametrize("block", [arrays.BLOCK, 1])
 def test_gini_from_mixed_pairs_equals_brute_force(block, monkeypatch):
-    monkeypatch.setattr(scan, "FEWEST_CLASSES", 2)
+    monkeypatch.setattr(context, "FEWEST_CLASSES", 2)
     monkeypatch.setattr(arrays, "BLOCK", block)
     for seed in range(60):
         check_tree_and_forest(*random_problem(seed, "gini"), seed)
@@ -89,7 +98,7 @@ def test_gini_from_mixed_pairs_equals_brute_force(block, monkeypatch):
 
 @pytest.mark.parametrize("criterion", ["entropy", "gain_ratio", "error"])
 def test_categories_summed_cell_by_cell_equal_brute_force(criterion, monkeypatch):
-    monkeypatch.setattr(scan, "FEWEST_CLASSES", 2)
+    monkeypatch.setattr(context, "FEWEST_CLASSES", 2)
     monkeypatch.setattr(arrays, "BLOCK", 1)
     for seed in range(20):
         check_tree_and_forest(*random_problem(seed, criterion), seed)
@@ -99,7 +108,7 @@ def test_curves_of_hundreds_of_classes_are_the_same_from_pairs_as_from_counts(mo
     draw = np.random.default_rng(0)
     data = dataset({"x0": draw.normal(size=2000).round(2)}, draw.integers(300, size=2000).tolist())
     from_pairs = NodeSearch(data, Rules(), np.arange(2000)).curve("x0").gains
-    monkeypatch.setattr(scan, "FEWEST_CLASSES", 1000)
+    monkeypatch.setattr(context, "FEWEST_CLASSES", 1000)
     assert from_pairs == pytest.approx(
         NodeSearch(data, Rules(), np.arange(2000)).curve("x0").gains, abs=1e-13
     )
@@ -137,16 +146,20 @@ def test_the_grid_is_exact_where_its_points_touch_values(offset, unit):
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_a_trial_is_the_tree_of_its_one_cut_even_with_repeats_or_an_empty_side(criterion):
+def test_an_evaluated_cut_equals_brute_force_even_with_repeats_or_an_empty_side(criterion):
     for seed in range(30):
         columns, ys, _ = random_problem(seed, criterion)
         data, draw = dataset(columns, ys, criterion), random.Random(seed)
         rows = np.array(sorted(draw.choices(range(len(ys)), k=len(ys))))
         for name in (name for name in columns if name.startswith("x")):
             cut = Cut(name, draw.choice([-9, 0, 2, 5, 20]), draw.randrange(2))
-            trial, tree = evaluate_split(data, criterion, rows, cut), Tree(data, rows, criterion, {"r": cut})
-            assert figures(trial.node) == figures(tree.root)
-            assert trial.branches.tolist() == (tree.leaf_of - 1).tolist()
+            found, xs = evaluate_split(data, criterion, rows, cut), [columns[name][row] for row in rows]
+            own = [ys[row] for row in rows]
+            gain = reference.gain_of(cut, xs, own, Rules(criterion)) or 0
+            assert found.node.gain == pytest.approx(
+                gain, abs=1e-9 * reference.impurity(own, criterion) + 1e-30
+            )
+            assert found.branches.tolist() == [reference.branch_of(cut, x) for x in xs]
 
 
 @pytest.mark.parametrize("criterion", ["gini", "variance"])

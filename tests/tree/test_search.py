@@ -17,7 +17,7 @@ from wakagi.tree.splits import Cut, Grouping, branch_count, preorder_key
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
-def test_every_offer_and_curve_equals_brute_force(criterion):
+def test_every_best_split_and_curve_equals_brute_force(criterion):
     for seed in range(120):
         columns, ys, rules = random_problem(seed, criterion)
         data, rows = dataset(columns, ys, criterion), np.arange(len(ys))
@@ -152,7 +152,9 @@ def test_a_leafs_rows_stay_there_whatever_its_numbers_beside_a_category_split():
     # The left child has no split. Its one value of x, read as a category code, would name one of the right's.
     columns = {"x": [2**21] * 4 + [2**22] * 6, "c": list("aaaaaabbcc")}
     ys, rules = [0, 0, 0, 1, 2, 2, 3, 3, 2, 4], Rules(max_depth=64)
-    found = {path: (step.split, step.worth) for path, step in grown(dataset(columns, ys), rules).items()}
+    found = {
+        path: (step.split, step.weighted_gain) for path, step in grown(dataset(columns, ys), rules).items()
+    }
     assert found == {
         path: (split, pytest.approx(worth))
         for path, (split, worth) in reference.grow(columns, ys, rules).items()

@@ -1,11 +1,9 @@
-"""Gain curves over their data, thinned to the chart's own resolution. A node's are drawn in one pass."""
+"""Gain curves over their data, thinned to the chart's own resolution."""
 
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 
-from wakagi.charts.paths import ACROSS, DOWN, spell
 from wakagi.charts.scales import Scale
 from wakagi.charts.strips import Strip, strips
 from wakagi.tree.arrays import Array, Floats, Ints
@@ -30,33 +28,25 @@ def x_scale(values: Floats, right: int = RIGHT) -> Scale:
 def curve_charts(
     curves: list[Curve], target: Array, top_gain: float | None, right: int = RIGHT
 ) -> list[CurveChart]:
-    """Each curve must have a cut. `target` is by row of the table. With no `top_gain`, no line is drawn."""
+    """A chart of each curve, which must have a cut; no line without `top_gain`. `target` is by table row."""
     scales = [x_scale(curve.values, right) for curve in curves]
-    sizes = [len(curve.rows) for curve in curves]
-    places = [scale(curve.values) for scale, curve in zip(scales, curves, strict=True)]
-    xs = np.rint(np.concatenate(places)).astype(np.int64)
-    rows = np.concatenate([curve.rows for curve in curves])
+    places = [scale.whole(curve.values) for scale, curve in zip(scales, curves, strict=True)]
     if top_gain is None:
         gain, lines, top = Scale(0, 1, 18, 12), [""] * len(curves), 36
     else:
         baseline = 78 if target.dtype.kind == "f" else 112
         gain, top = Scale(0, top_gain, baseline, 12), baseline + 16
-        lines = _step_lines(xs, np.concatenate([curve.gains for curve in curves]), sizes, gain)
-    drawn = zip(scales, lines, strips(xs, rows, target.take(rows), sizes, top, FLOOR), strict=True)
-    return [CurveChart(x, gain, line, strip) for x, line, strip in drawn]
+        lines = [_step_line(xs, curve.gains, gain) for xs, curve in zip(places, curves, strict=True)]
+    rows = np.concatenate([curve.rows for curve in curves])
+    under = strips(np.concatenate(places), rows, target.take(rows), list(map(len, places)), top, FLOOR)
+    return [CurveChart(x, gain, line, strip) for x, line, strip in zip(scales, lines, under, strict=True)]
 
 
-def _step_lines(xs: Ints, gains: Floats, sizes: list[int], scale: Scale) -> list[str]:
-    """Within one unit of width the highest gain is drawn; from there on, the gain of the gap that follows."""
-    is_edge = np.ones(len(xs) + 1, bool)
-    np.not_equal(xs[1:], xs[:-1], out=is_edge[1:-1])
-    edges = is_edge.nonzero()[0]
-    firsts = edges[:-1]
-    levels = np.concatenate([np.maximum.reduceat(gains, firsts), gains.take(edges[1:] - 1)])
-    heights = scale.whole(np.minimum(np.maximum(levels, 0), scale.most))
-    peaks, gaps = heights[: len(firsts)], heights[len(firsts) :]
-    ends = edges.searchsorted(list(accumulate(sizes, initial=0))).tolist()
-    steps = [ACROSS.take(xs.take(firsts)), DOWN.take(peaks) * (peaks != gaps), DOWN.take(gaps)]
-    lines = spell(steps, [stop - start for start, stop in pairwise(ends)])
-    # No gap follows the last value, so each line ends at zero, as it begins.
-    return [f"M{LEFT} {scale.start}{line}" for line in lines]
+def _step_line(xs: Ints, gains: Floats, scale: Scale) -> str:
+    """The path of a gain curve: at each x its highest gain, then the gain of the gap that follows."""
+    lasts = np.append((xs[1:] != xs[:-1]).nonzero()[0], len(xs) - 1)
+    levels = np.array([np.maximum.reduceat(gains, np.append(0, lasts[:-1] + 1)), gains.take(lasts)])
+    steps = zip(xs.take(lasts).tolist(), *scale.whole(levels.clip(0, scale.most)).tolist(), strict=True)
+    line = "".join([f"H{x}V{gap}" if peak == gap else f"H{x}V{peak}V{gap}" for x, peak, gap in steps])
+    # No gap follows the last value, so the line ends at zero, as it begins.
+    return f"M{LEFT} {scale.start}{line}"

@@ -1,7 +1,6 @@
 """The shape and colour of each class, and whole clouds of marks as single paths."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
@@ -23,19 +22,17 @@ SHAPES = (
 )
 
 
-@cache
 def shape(label: int) -> str:
     return SHAPES[label % len(SHAPES)]
 
 
-@cache
 def colour(label: int) -> str:
     return f"c{label % COLOURS}"
 
 
 def repeat(pattern: str, *coordinates: Array) -> str:
     """The pattern once for each point, filled in one operation."""
-    numbers = np.empty((len(coordinates[0]), len(coordinates)), np.int64)
+    numbers = np.empty((len(coordinates[0]), len(coordinates)), np.intp)
     for index, part in enumerate(coordinates):
         numbers[:, index] = part
     return pattern * len(numbers) % tuple(numbers.ravel().tolist())
@@ -51,7 +48,7 @@ def clouds(xs: Ints, ys: Ints, labels: Ints) -> list[tuple[str, str]]:
 
 
 def specks(xs: Ints, ys: Ints, grain: int) -> str:
-    """Zero-length strokes, at most one in each square of this size."""
+    """A path of dots, with at most one in each square of this size when they are many."""
     if len(xs) > 400:
         across = int(xs.max()) // grain + 1
         rows, columns = np.divmod(np.bincount(ys // grain * across + xs // grain).nonzero()[0], across)
@@ -80,7 +77,7 @@ def largest(counts: Sequence[int], most: int) -> tuple[list[tuple[int, int]], bo
 
 
 def histogram(heights: Array, left: int, step: int, floor: int) -> str:
-    """One outline round adjoining bars."""
+    """The path of one outline round adjoining bars."""
     tops = floor - np.ceil(heights)
     return f"M{left} {floor}" + repeat(f"V%dh{step}", tops) + f"V{floor}z"
 
@@ -88,5 +85,5 @@ def histogram(heights: Array, left: int, step: int, floor: int) -> str:
 def spread_of(values: Array, least: float, most: float, bins: int, step: int, height: int) -> str:
     """A small histogram of values that lie within a range, standing on y = `height`."""
     shares = (values / 2 - least / 2) / (most / 2 - least / 2) if most / 2 > least / 2 else values * 0 + 0.5
-    counts = np.bincount(np.minimum((shares * bins).astype(np.int64), bins - 1), minlength=bins)
+    counts = np.bincount(np.minimum((shares * bins).astype(np.intp), bins - 1), minlength=bins)
     return histogram(counts * (height / max(counts.max(), 1)), 0, step, height)

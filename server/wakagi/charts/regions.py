@@ -35,7 +35,7 @@ class Axis:
         return [(slot, slot + 1) for slot in range(len(self.codes))] or [self.range]
 
     def places(self, data: Dataset, rows: Ints, jitter: float) -> Floats:
-        """Where the rows lie along it; NaN for a blank number or a category that it lacks."""
+        """Where the rows lie along the axis; NaN for a blank number or a category that it lacks."""
         scatter = 0.15 + 0.7 * (rows * jitter % 1)
         if self.column is None:
             return scatter
@@ -45,7 +45,7 @@ class Axis:
         return np.where(np.isin(values, self.codes), np.searchsorted(self.codes, values) + scatter, np.nan)
 
     def probes(self, count: int) -> tuple[Floats, Floats]:
-        """The edges of about this many cells along it, and the value that stands for each cell."""
+        """The edges of about this many cells along the axis, and the value that stands for each cell."""
         if self.codes or self.column is None:
             return np.arange(len(self.spans()) + 1.0), np.array(self.codes or (0,), float)
         shares = np.linspace(0, 1, count + 1)
@@ -53,7 +53,7 @@ class Axis:
         return edges, edges[:-1] / 2 + edges[1:] / 2
 
     def landmarks(self, most_count: int) -> Floats:
-        """Round values along it, which can be printed exactly; or every category."""
+        """Round values along the axis, which can be printed exactly; or every category."""
         low, high = self.range
         step = round_step((high / 2 - low / 2) / most_count * 2)
         if self.codes or self.column is None or step <= 1e-13 * max(abs(low), abs(high)):
@@ -68,7 +68,7 @@ def typical_row(data: Dataset, rows: Ints) -> Floats:
     for column, values in enumerate(data.values[:, rows[:: 1 + len(rows) // 5000]]):
         values = values[~np.isnan(values)]
         if data.is_category[column]:
-            typical[column] = np.bincount(values.astype(np.int64)).argmax()
+            typical[column] = np.bincount(values.astype(np.intp)).argmax()
         elif len(values):
             typical[column] = np.partition(values, len(values) // 2)[len(values) // 2]
     return typical

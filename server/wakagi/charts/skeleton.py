@@ -22,15 +22,13 @@ class Skeleton:
 def skeleton(
     tree: Tree, width: int, height: int, shade: Callable[[float], str], fallen: Container[Node] = ()
 ) -> Skeleton:
-    """`fallen` are the nodes whose splits are being pruned; `shade` colours a regression leaf."""
+    """A small drawing of a tree. `fallen` nodes are being pruned; `shade` colours a regression leaf."""
     depths = sorted(node.depth for node in tree.nodes)
     deepest = depths[-1] if len(depths) <= _MOST_NODES else depths[_MOST_NODES] - 1
     nodes = [node for node in tree.nodes if node.depth <= deepest]
     ends = [node for node in nodes if not node.children or node.depth == deepest]
-    across, down = (
-        min((width - 16) / len(ends), width / 4),
-        min((height - 20) / max(deepest, 1), height / 2.5),
-    )
+    across = min((width - 16) / len(ends), width / 4)
+    down = min((height - 20) / max(deepest, 1), height / 2.5)
     xs = {node: width / 2 + (place - (len(ends) - 1) / 2) * across for place, node in enumerate(ends)}
     branches: dict[tuple[bool, int], list[str]] = {}
     leaves: dict[tuple[bool, str], list[str]] = {}

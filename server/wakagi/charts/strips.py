@@ -1,4 +1,4 @@
-"""The rows themselves, under a curve or inside a node."""
+"""Strip plots of rows, drawn under a curve or inside a node."""
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -6,12 +6,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from wakagi.charts import marks
-from wakagi.charts.paths import MOVE_X, MOVE_Y, spell
 from wakagi.charts.scales import Scale
 from wakagi.tree.arrays import Array, Floats, Ints
 
 MOST_DOTS = 400
-_MOST_LANES = 6
+_MOST_LINES = 6
 _BIN = 6
 
 
@@ -35,30 +34,16 @@ def strips(
     if target.dtype.kind == "f":
         return [_scatter(xs[part], target[part], top, bottom) for part in parts]
     labels = np.bincount(target).nonzero()[0].tolist()
-    height = (bottom - top) / min(len(labels), _MOST_LANES)
-    if max(sizes) > most_dots and len(labels) <= _MOST_LANES:
-        return [_hills(xs[part], target[part], labels, top, height) for part in parts]
-    every = slice(None, None, -(-max(sizes) // most_dots))
-    ranks = np.array(labels).searchsorted(target[every])
+    height = (bottom - top) / min(len(labels), _MOST_LINES)
+    if max(sizes) > most_dots and len(labels) <= _MOST_LINES:
+        return [_histograms(xs[part], target[part], labels, top, height) for part in parts]
+    stride = -(-max(sizes) // most_dots)
+    lines = np.searchsorted(labels, target[::stride]) % _MOST_LINES
     # A row's height within its line is fixed by its number, so the dots never jump about.
-    jitter = (rows[every] * 40503 & 0xFFFF) * (max(height - 11, 0) / 0x10000)
-    ys = (ranks % _MOST_LANES * height + jitter + (top + 5)).astype(np.int64)
-    count = len(sizes) * len(labels)
-    clouds = np.arange(0, count, len(labels), dtype=np.int16).repeat(sizes)[every] + ranks.astype(np.int16)
-    order = clouds.argsort(kind="stable")
-    moves = [MOVE_X.take(xs[every].take(order)), MOVE_Y.take(ys.take(order))]
-    paths = iter(spell(moves, np.bincount(clouds, minlength=count).tolist()))
-    looks = [(marks.colour(label), marks.shape(label)) for label in labels]
-    return [
-        Strip(
-            [
-                (colour, "M" + path[1:].replace("M", shape + "M") + shape)
-                for (colour, shape), path in zip(looks, paths, strict=False)
-                if path
-            ]
-        )
-        for _ in sizes
-    ]
+    jitter = (rows[::stride] * 40503 & 0xFFFF) * (max(height - 11, 0) / 0x10000)
+    xs, ys, target = xs[::stride], (lines * height + jitter + (top + 5)).astype(np.intp), target[::stride]
+    parts = [slice(-(-part.start // stride), -(-part.stop // stride)) for part in parts]
+    return [Strip(marks.clouds(xs[part], ys[part], target[part])) for part in parts]
 
 
 def _scatter(xs: Ints, target: Floats, top: int, bottom: int) -> Strip:
@@ -66,14 +51,14 @@ def _scatter(xs: Ints, target: Floats, top: int, bottom: int) -> Strip:
     return Strip([], marks.specks(xs, y.whole(target), 7), y)
 
 
-def _hills(xs: Ints, target: Ints, labels: list[int], top: int, height: float) -> Strip:
+def _histograms(xs: Ints, target: Ints, labels: list[int], top: int, height: float) -> Strip:
     left = int(xs.min())
     bins = (int(xs.max()) - left) // _BIN + 1
     counts = np.bincount(target * bins + (xs - left) // _BIN, minlength=(labels[-1] + 1) * bins)
     heights = counts.reshape(-1, bins) * ((height - 1) / counts.max())
     return Strip(
         [
-            (marks.colour(label), marks.histogram(heights[label], left - 3, _BIN, round(top + height * lane)))
-            for lane, label in enumerate(labels, 1)
+            (marks.colour(label), marks.histogram(heights[label], left - 3, _BIN, round(top + height * line)))
+            for line, label in enumerate(labels, 1)
         ]
     )

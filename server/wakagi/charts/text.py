@@ -57,7 +57,7 @@ def shorten(text: str, room: float, size: float) -> str:
 
 
 def wrap(text: str, room: float, size: float, most_lines: int) -> list[str]:
-    """Breaks between words or Japanese characters; the last line is shortened if need be."""
+    """The text in lines, broken between words or Japanese characters; the last is shortened if need be."""
     text = _SPACES.sub(" ", text[:_LONGEST])
     if width(text, size) <= room:
         return [text]

@@ -1,4 +1,4 @@
-"""Array types, and the few segment operations that the package shares."""
+"""Array types, and the few array operations that the package shares."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -6,29 +6,27 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[np.int64]
+# Indexes, sizes and counts. They have 32 bits in a browser, so a product of two may overflow.
+Ints: TypeAlias = NDArray[np.intp]
+# Keys and sums that need 64 bits on every machine. Never used as indexes.
+Int64s: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
-# Gives each row or candidate its node's value.
+# Turns a value for each node into a value for each of its rows or candidates.
 Spread: TypeAlias = Callable[[Array], Array]
 
 # Temporaries of about this many elements stay in the processor's cache, yet repay the cost of each call.
 BLOCK = 131_072
 
-# Where indexes are sure to be in range, `take` is given a mode, which spares it a check and a buffer.
 
-# Freeing one large block teaches glibc to keep such temporaries instead of mapping fresh pages for each.
-np.empty(30 << 20, np.uint8)
-# To broadcast over rows shorter than half its buffer, numpy copies them, which takes longer than the sums.
-np.setbufsize(1024)
+def pack_keys(high: Ints, low: Ints) -> Int64s:
+    """One key for each pair of indexes, which sorts by `high` and then by `low`."""
+    return high.astype(np.int64) << 32 | low
 
 
-def filled(size: int, value: float) -> Array:
-    """np.full, at a third of its fixed cost."""
-    array: Array = np.empty(size, type(value))
-    array.fill(value)
-    return array
+def unpack_keys(keys: Int64s) -> tuple[Ints, Ints]:
+    return (keys >> 32).astype(np.intp), (keys & 0xFFFFFFFF).astype(np.intp)
 
 
 def starts_of(sizes: Ints) -> Ints:
@@ -36,8 +34,7 @@ def starts_of(sizes: Ints) -> Ints:
     return np.add.accumulate(sizes) - sizes
 
 
-def blocks(lanes: int, width: int) -> list[slice]:
+def blocks(count: int, width: int) -> list[slice]:
+    """Slices that divide a count × width array into parts of about BLOCK elements."""
     step = max(1, BLOCK // max(width, 1))
-    if step >= lanes > 0:
-        return [slice(0, lanes)]
-    return [slice(first, min(first + step, lanes)) for first in range(0, lanes, step)]
+    return [slice(first, min(first + step, count)) for first in range(0, count, step)]

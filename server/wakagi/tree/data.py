@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.objective import Classification, Regression
 from wakagi.tree.splits import Grouping, Split
 
-# A field of this many bits holds any row, node, rank or category, so that several pack into one key.
-FIELD_BITS = 21
-FIELD = (1 << FIELD_BITS) - 1
-BLANK_RANK = FIELD
-MOST_ROWS = FIELD - 1
+# Blanks sort after every value.
+BLANK_RANK = (1 << 21) - 1
+MOST_ROWS = BLANK_RANK - 1
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Frees one large block, so that glibc reuses temporaries. Fresh pages double a search's time."""
+    np.empty(30 << 20, np.uint8)
 
 
 def _sort(values: Floats) -> tuple[Ints, Floats]:
@@ -22,12 +27,8 @@ def _sort(values: Floats) -> tuple[Ints, Floats]:
     row_mask = (1 << len(values).bit_length()) - 1
     bits = values.view(np.int64)
     # Read as integers, negative floats run backwards.
-    order = bits >> 63 & (1 << 63) - 1
-    order ^= bits
-    order &= ~row_mask
-    order |= np.arange(len(values))
-    order.sort()
-    order &= row_mask
+    keys = bits ^ (bits >> 63 & (1 << 63) - 1)
+    order = (np.sort(keys & ~row_mask | np.arange(len(values))) & row_mask).astype(np.intp, copy=False)
     ordered = values.take(order)
     # Values that differ only in the bits given up to the row may still be out of order.
     if np.count_nonzero(ordered[1:] < ordered[:-1]):
@@ -38,9 +39,11 @@ def _sort(values: Floats) -> tuple[Ints, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Variable:
-    values: Floats  # the number (NaN if blank), or the category's index in `categories`
-    order: Ints  # the rows, by value
-    ordered_ranks: Array  # along `order`; equal values share a rank
+    """One column of numbers or categories, with its sorted order."""
+
+    values: Floats  # rows: the number (NaN if blank), or the category's index in `categories`
+    order: Ints  # rows, sorted by value
+    ordered_ranks: Array  # rows, along `order`; equal values share a rank
     categories: tuple[str | None, ...] | None  # None for a number variable
     step: float = 0.0  # unless 0, every value and every candidate threshold is a multiple of it
 
@@ -57,7 +60,7 @@ class Variable:
 
     @classmethod
     def of_categories(cls, codes: Array, categories: Sequence[str]) -> "Variable":
-        """A code of -1 is the blank, which becomes the last category."""
+        """A category variable. A code of -1 is the blank, which becomes the last category."""
         ranks = np.where(codes < 0, len(categories), codes).astype(np.int32)
         order = ranks.argsort()
         return cls(ranks.astype(np.float64), order, ranks.take(order), (*categories, None))
@@ -70,7 +73,7 @@ class Variable:
 
     def present(self, rows: Ints) -> list[str | None]:
         """The categories that these rows hold, in order."""
-        codes = np.bincount(self.values.take(rows).astype(np.int64)).nonzero()[0]
+        codes = np.bincount(self.values.take(rows).astype(np.intp)).nonzero()[0]
         return [(self.categories or ())[code] for code in codes.tolist()]
 
     @cached_property
@@ -79,28 +82,27 @@ class Variable:
 
 
 class Dataset:
-    """Every row of a table. Which of them train is for the caller to say."""
+    """The variables and the target for every row of a table, whether it trains or tests."""
 
     def __init__(self, variables: dict[str, Variable], target: Array, class_count: int | None) -> None:
-        """`target` holds class indexes or, when `class_count` is None, numbers."""
+        """Takes a target of class indexes or, when `class_count` is None, of numbers."""
+        _keep_freed_memory()
         self.names = list(variables)
         self.index = {name: column for column, name in enumerate(variables)}
         self.variables = list(variables.values())
-        self.target = target
+        self.target: Array = target if class_count is None else np.asarray(target, np.intp)  # rows
+        self.objective = (
+            Regression(target) if class_count is None else Classification(self.target, class_count)
+        )
         self.class_count = class_count
         self.rows = len(target)
-        self.columns = np.arange(len(variables))[:, None]  # one for each lane
-        self.every_row = np.arange(self.rows).tobytes()
         shape = (len(variables), self.rows)
-        self.values: Floats = np.empty(shape)
-        self.order: Ints = np.empty(shape, np.int64)
-        self.ordered_ranks: Array = np.empty(shape, np.int32)
-        for column, variable in enumerate(self.variables):
-            self.values[column] = variable.values
-            self.order[column] = variable.order
-            self.ordered_ranks[column] = variable.ordered_ranks
-        self.is_category = np.array([variable.categories is not None for variable in self.variables], bool)
-        self.steps: Floats = np.array([variable.step for variable in self.variables], float)
+        # These three are variables × rows, and the next three have one entry for each variable.
+        self.values: Floats = np.array([v.values for v in self.variables], float).reshape(shape)
+        self.order: Ints = np.array([v.order for v in self.variables], np.intp).reshape(shape)
+        self.ordered_ranks = np.array([v.ordered_ranks for v in self.variables], np.int32).reshape(shape)
+        self.is_category = np.array([v.categories is not None for v in self.variables], bool)
+        self.steps: Floats = np.array([v.step for v in self.variables], float)
         self.has_blanks = (self.ordered_ranks[:, -1:] == BLANK_RANK).any(axis=1)
         self.any_category = bool(self.is_category.any())
         self.any_blanks = bool(self.has_blanks.any())
@@ -127,14 +129,13 @@ class Dataset:
 
     @cached_property
     def rank_bits(self) -> int:
-        """Enough for every rank, and for a blank above them."""
-        return (
-            int(self.ordered_ranks.max(initial=0, where=self.ordered_ranks != BLANK_RANK)) + 1
-        ).bit_length()
+        """How many bits hold every rank, and a blank above them."""
+        highest = self.ordered_ranks.max(initial=0, where=self.ordered_ranks != BLANK_RANK)
+        return (int(highest) + 1).bit_length()
 
     @cached_property
     def short_ranks(self) -> Array:
-        """Variables × rows, cut to `rank_bits` so that more of them stay in the processor's cache."""
+        """The ranks, variables × rows, in the smallest type so that more stay in the processor's cache."""
         mask = (1 << self.rank_bits) - 1
         ranks = np.empty(self.order.shape, np.min_scalar_type(mask))
         for column, order in enumerate(self.order):

@@ -1,4 +1,4 @@
-"""Any one split tried on a node, worked out the way a student would."""
+"""The children and gain that one given split would give a node."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from wakagi.tree.arrays import Ints
 from wakagi.tree.data import Dataset
-from wakagi.tree.fitted import Node, Tree, describe, link
+from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.impurity import class_impurity
 from wakagi.tree.rules import TIE, Criterion, Rules
 from wakagi.tree.search.cuts import blanks_go_left
@@ -17,7 +17,7 @@ from wakagi.tree.splits import ROOT, Cut, Split
 class EvaluatedSplit:
     split: Split
     node: Node  # the root of a tree of this one split
-    branches: Ints  # by row of the node
+    branches: Ints  # the node's rows: the branch that each takes
 
     @property
     def split_entropy(self) -> float:
@@ -33,18 +33,8 @@ class EvaluatedSplit:
 
 
 def evaluate_split(data: Dataset, criterion: Criterion, rows: Ints, split: Split) -> EvaluatedSplit:
-    if not isinstance(split, Cut):
-        # A tree brings the groups up to date with the categories that these rows hold.
-        stump = Tree(data, rows, criterion, {ROOT: split})
-        return EvaluatedSplit(split, stump.root, stump.leaf_of - 1)
-    values = data.values[data.index[split.column]].take(rows)
-    # A blank fails either comparison.
-    goes_right = ~(values < split.threshold) if split.blank_branch else values >= split.threshold
-    sides = [rows.compress(~goes_right), rows.compress(goes_right)]
-    node = Node(ROOT, 0, split, len(rows))
-    describe(data, criterion, [node, *(node.add_child(len(side)) for side in sides)], [rows, *sides])
-    link(node)
-    return EvaluatedSplit(split, node, goes_right.astype(np.int64))
+    stump = Tree(data, rows, criterion, {ROOT: split})
+    return EvaluatedSplit(split, stump.root, stump.leaf_of - 1)
 
 
 def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold: float) -> Cut:
@@ -53,9 +43,7 @@ def place_blanks(data: Dataset, rules: Rules, rows: Ints, column: str, threshold
     left, right = int(np.count_nonzero(values < threshold)), int(np.count_nonzero(values >= threshold))
     gains, tolerance = [0.0, 0.0], 0.0
     if left + right < len(rows):
-        trials = [
-            evaluate_split(data, rules.criterion, rows, Cut(column, threshold, side)) for side in (0, 1)
-        ]
-        gains = [trial.node.gain if trial.fewest_rows >= rules.min_rows_leaf else -1 for trial in trials]
-        tolerance = TIE * trials[0].node.impurity
+        tried = [evaluate_split(data, rules.criterion, rows, Cut(column, threshold, side)) for side in (0, 1)]
+        gains = [one.node.gain if one.fewest_rows >= rules.min_rows_leaf else -1 for one in tried]
+        tolerance = TIE * tried[0].node.impurity
     return Cut(column, threshold, 0 if blanks_go_left(gains[0], gains[1], left, right, tolerance) else 1)

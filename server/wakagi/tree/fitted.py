@@ -1,17 +1,18 @@
-"""A tree of given questions, with the numbers that its training rows give it."""
+"""A tree of given splits, with the figures that its training rows give it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints, starts_of
-from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
+from wakagi.tree.arrays import Array, Floats, Ints, pack_keys, unpack_keys
+from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.impurity import gain_of, summarise
+from wakagi.tree.impurity import gain_of
 from wakagi.tree.rules import Criterion
-from wakagi.tree.split_arrays import SplitArrays
+from wakagi.tree.split_arrays import SplitArrays, walk
 from wakagi.tree.splits import ROOT, Grouping, Split, preorder_key
 
 # Levels are described once they hold more rows than this between them.
@@ -20,7 +21,7 @@ _DESCRIBED_TOGETHER = 4096
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """It does not point to its parent, so that a tree's memory is freed as soon as the cache drops it."""
+    """One node of a fitted tree. It has no link to its parent, so that a dropped tree is freed at once."""
 
     path: str
     depth: int
@@ -29,6 +30,7 @@ class Node:
     impurity: float = 0.0
     prediction: float = 0  # a class index, or the mean; an empty node has its parent's
     counts: list[int] = field(default_factory=list)  # empty for regression
+    loss: float = 0  # as a leaf: the rows that it gets wrong, or their summed squared error
     gain: float = 0.0
     children: list["Node"] = field(default_factory=list)
     index: int = 0  # in pre-order
@@ -36,13 +38,8 @@ class Node:
     leaves: int = 1
 
     @property
-    def loss(self) -> float:
-        """The rows that it gets wrong as a leaf, or their summed squared error."""
-        return self.rows - max(self.counts) if self.counts else self.rows * self.impurity
-
-    @property
     def largest_branch(self) -> int:
-        """The first with most rows, which takes a category that the node never saw."""
+        """The first branch with most rows, which takes a category that the node never saw."""
         sizes = [child.rows for child in self.children]
         return sizes.index(max(sizes))
 
@@ -54,49 +51,47 @@ class Node:
 
 class Tree:
     def __init__(self, data: Dataset, rows: Ints, criterion: Criterion, splits: Mapping[str, Split]) -> None:
-        """`rows` are the training rows, in increasing order; there must be some."""
+        """Fits the splits to the training rows, which are in increasing order; there must be some."""
         self.data = data
         self.rows = rows
         self.root = Node(ROOT, 0, splits.get(ROOT), len(rows))
-        fitted, resting = self._fit(criterion, splits)
-        self.nodes = link(self.root)
+        fitted, last_node = self._fit(criterion, splits)
+        self.nodes = _link(self.root)
         self.by_path = {node.path: node for node in self.nodes}
-        # By training row, the index of its leaf.
-        self.leaf_of: Ints = np.array([node.index for node in fitted]).take(resting)
+        # For each training row, the index of its leaf.
+        self.leaf_of: Ints = np.array([node.index for node in fitted]).take(last_node)
 
     def _fit(self, criterion: Criterion, splits: Mapping[str, Split]) -> tuple[list[Node], Ints]:
-        """Gives the nodes, level by level, and the place among them where each training row ends."""
+        """The nodes, level by level, and the place among them where each training row ends."""
         data, rows, nodes = self.data, self.rows, [self.root]
-        # The training rows still on their way down, as indexes into `self.rows`, sorted by their node.
-        walkers, at = np.arange(len(rows)), np.zeros(len(rows), np.int64)
-        fitted, resting = [self.root], at.copy()
+        # The rows still on their way down, sorted by their node `at`, and their indexes into `self.rows`.
+        indexes, at = np.arange(len(rows)), np.zeros(len(rows), np.intp)
+        fitted, last_node = [self.root], at.copy()
         # Small levels wait to be described together, which costs no more than one.
         waiting, waiting_rows = [self.root], [rows]
-        while any(asked := [node.split for node in nodes]):
+        while any(level := [node.split for node in nodes]):
             if sum(map(len, waiting_rows)) > _DESCRIBED_TOGETHER:
-                describe(data, criterion, waiting, waiting_rows)
+                _describe(data, criterion, waiting, waiting_rows)
                 waiting, waiting_rows = [], []
-            questions = SplitArrays.of(data, asked)
-            firsts, widths = starts_of(questions.width), questions.width.tolist()
-            if not all(asked):
-                going = questions.width.take(at).nonzero()[0]
-                walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
-            if Grouping in map(type, asked):
-                _settle_groups(data, nodes, questions, at, rows)
-            at = firsts.take(at) + questions.branches(data.values, at, rows)
-            order = (at.astype(np.uint16) if sum(widths) < 1 << 16 else at).argsort(kind="stable")
-            walkers, at, rows = walkers.take(order), at.take(order), rows.take(order)
-            sizes = iter(np.bincount(at, minlength=sum(widths)).tolist())
-            pairs = zip(nodes, widths, strict=True)
-            nodes = [node.add_child(next(sizes)) for node, width in pairs for _ in range(width)]
+            arrays = SplitArrays.of(data, level)
+            if Grouping in map(type, level):
+                _update_groups(data, nodes, arrays, at, rows)
+            at, rows, indexes = arrays.send_down(data.values, at, rows, indexes)
+            counts = arrays.branch_counts.tolist()
+            # Small integers sort in linear time.
+            order = at.astype(np.min_scalar_type(sum(counts))).argsort(kind="stable")
+            at, rows, indexes = at.take(order), rows.take(order), indexes.take(order)
+            sizes = iter(np.bincount(at, minlength=sum(counts)).tolist())
+            pairs = zip(nodes, counts, strict=True)
+            nodes = [node.add_child(next(sizes)) for node, count in pairs for _ in range(count)]
             for node in nodes:
                 node.split = splits.get(node.path)
-            resting[walkers] = at + len(fitted)
+            last_node[indexes] = at + len(fitted)
             fitted += nodes
             waiting += nodes
             waiting_rows.append(rows)
-        describe(data, criterion, waiting, waiting_rows)
-        return fitted, resting
+        _describe(data, criterion, waiting, waiting_rows)
+        return fitted, last_node
 
     def parent_of(self, node: Node) -> Node | None:
         return self.by_path.get(node.path.rpartition("-")[0])
@@ -118,7 +113,7 @@ class Tree:
         return self.rows if node is self.root else self.rows[reaches(self.leaf_of, node)]
 
     def rows_of_leaves(self, leaves: list[Node]) -> list[Ints]:
-        """As `rows_of`, in one pass however many they are."""
+        """The training rows of each leaf, found in one pass."""
         if len(leaves) == 1:
             return [self.rows_of(leaves[0])]
         rows = self.rows.take(self.leaf_of.argsort(kind="stable"))
@@ -127,27 +122,23 @@ class Tree:
 
     def leaves_for(self, values: Floats, rows: Ints) -> Ints:
         """The index of the leaf where each of these rows ends. `values` is laid out as in a Dataset."""
-        questions, firsts, children = self._routes
-        leaves = np.zeros(len(rows), np.int64)
-        walkers, at = np.arange(len(rows)), leaves.copy()
-        while len(going := questions.width.take(at).nonzero()[0]):
-            walkers, at, rows = walkers.take(going), at.take(going), rows.take(going)
-            leaves[walkers] = at = children.take(firsts.take(at) + questions.branches(values, at, rows))
+        leaves = np.zeros(len(rows), np.intp)
+        for indexes, nodes in walk(repeat(self._routes), values, leaves.copy(), rows):
+            leaves[indexes] = nodes
         return leaves
 
     @cached_property
-    def _routes(self) -> tuple[SplitArrays, Ints, Ints]:
-        """Each node's question, where its children begin in a list of all, and that list."""
-        questions = SplitArrays.of(self.data, [node.split for node in self.nodes])
+    def _routes(self) -> tuple[SplitArrays, Ints]:
+        """The whole tree as one level of `walk`, whose children are its own nodes."""
+        arrays = SplitArrays.of(self.data, [node.split for node in self.nodes])
         for node in self.nodes:
             if isinstance(node.split, Grouping):
-                questions.fallback[node.index] = node.largest_branch
-        children = [child.index for node in self.nodes for child in node.children]
-        return questions, starts_of(questions.width), np.array(children, np.int64)
+                arrays.fallback[node.index] = node.largest_branch
+        return arrays, np.array([child.index for node in self.nodes for child in node.children], np.intp)
 
     @property
     def loss(self) -> float:
-        """On the training rows."""
+        """The summed loss of the leaves on the training rows."""
         return sum(node.loss for node in self.nodes if not node.children)
 
     def predictions(self, leaves: Ints) -> Array:
@@ -163,19 +154,22 @@ def reaches(leaves: Ints, node: Node) -> Array:
     return (leaves >= node.index) & (leaves < node.end)
 
 
-def describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[Ints]) -> None:
+def _describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[Ints]) -> None:
     """Fills in the figures of the nodes that have rows. `rows` holds theirs end to end."""
     if nodes := [node for node in nodes if node.rows]:
         sizes = np.array([node.rows for node in nodes])
-        summary = summarise(data, Frontier(np.concatenate(rows), sizes), criterion)
-        figures = zip(
-            summary.impurity.tolist(), summary.prediction.tolist(), summary.counts.tolist(), strict=True
+        summary = data.objective.summarise(Frontier(np.concatenate(rows), sizes), criterion)
+        figures = (
+            summary.impurity,
+            summary.prediction,
+            summary.counts,
+            data.objective.training_losses(summary),
         )
-        for node, own in zip(nodes, figures, strict=True):
-            node.impurity, node.prediction, node.counts = own
+        for node, *own in zip(nodes, *(figure.tolist() for figure in figures), strict=True):
+            node.impurity, node.prediction, node.counts, node.loss = own
 
 
-def link(root: Node) -> list[Node]:
+def _link(root: Node) -> list[Node]:
     """Lists described nodes in pre-order, and gives each the figures that depend on the others.
 
     An empty node predicts what its parent does.
@@ -198,20 +192,20 @@ def link(root: Node) -> list[Node]:
     return nodes
 
 
-def _settle_groups(data: Dataset, nodes: list[Node], questions: SplitArrays, at: Ints, rows: Ints) -> None:
+def _update_groups(data: Dataset, nodes: list[Node], arrays: SplitArrays, at: Ints, rows: Ints) -> None:
     """Brings category splits up to date with the rows that now reach them.
 
     A category that has gone leaves its group, unless that would leave the branch nameless. One that is
     new joins the branch with most rows, where the node would send it unseen.
     """
-    grouped = np.isnan(questions.threshold).take(at)
+    grouped = arrays.is_grouping().take(at)
     at, rows = at[grouped], rows[grouped]
-    known = questions.known_branches(data.values, at, rows)
-    questions.set_fallbacks(at[known >= 0], known[known >= 0])
-    codes = data.values[questions.column.take(at), rows].astype(np.int64)
+    known = arrays.branches(data.values, at, rows, fallback=np.full(len(nodes), -1))
+    arrays.set_fallbacks(at[known >= 0], known[known >= 0])
+    keys = np.unique(pack_keys(at, data.values[arrays.column.take(at), rows].astype(np.intp)))
     present: dict[int, list[int]] = {}
-    for key in np.unique(at << FIELD_BITS | codes).tolist():
-        present.setdefault(key >> FIELD_BITS, []).append(key & FIELD)
+    for index, code in np.transpose(unpack_keys(keys)).tolist():
+        present.setdefault(index, []).append(code)
     for index, seen in present.items():
         split = nodes[index].split
         assert isinstance(split, Grouping)
@@ -219,6 +213,6 @@ def _settle_groups(data: Dataset, nodes: list[Node], questions: SplitArrays, at:
         branch_of = {category: branch for branch, group in enumerate(split.groups) for category in group}
         groups: list[list[str | None]] = [[] for _ in split.groups]
         for code in seen:
-            groups[branch_of.get(categories[code], questions.fallback[index])].append(categories[code])
-        settled = tuple(tuple(new) or old for new, old in zip(groups, split.groups, strict=True))
-        nodes[index].split = Grouping(split.column, settled)
+            groups[branch_of.get(categories[code], arrays.fallback[index])].append(categories[code])
+        updated = tuple(tuple(new) or old for new, old in zip(groups, split.groups, strict=True))
+        nodes[index].split = Grouping(split.column, updated)

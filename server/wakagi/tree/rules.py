@@ -12,7 +12,7 @@ TIE = 1e-9
 
 
 class Rules(NamedTuple):
-    """A tuple, as it is hashed in most cache keys."""
+    """The settings of the split search. It is a tuple because most cache keys hash it."""
 
     criterion: Criterion = "gini"
     cuts: Cuts = "midpoints"

@@ -1,163 +1,135 @@
-"""The splits of many nodes, as arrays that send many rows down at once."""
+"""The splits of many nodes as arrays, and the routing of rows through them."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
-from wakagi.tree.arrays import Bools, Floats, Ints, Spread, filled, starts_of
-from wakagi.tree.data import FIELD, FIELD_BITS, Dataset
-from wakagi.tree.splits import Cut, Grouping, Split
-
-
-def _nothing() -> Ints:
-    return np.empty(0, np.int64)
+from wakagi.tree.arrays import Bools, Floats, Int64s, Ints, pack_keys, starts_of, unpack_keys
+from wakagi.tree.data import Dataset
+from wakagi.tree.splits import Cut, Grouping, Split, branch_count
 
 
 @dataclass(eq=False)
 class SplitArrays:
-    """One entry for each node, except the `group_` arrays."""
+    """A split, or none, for each of many nodes. `values` is always variables × rows, as in a Dataset."""
 
-    width: Ints  # how many branches; 0 for a leaf
-    column: Ints
-    threshold: Floats  # NaN for a category split
-    fallback: Ints  # the branch for a blank number, or for a category that the node never saw
-    group_keys: Ints = field(default_factory=_nothing)  # node and category code, sorted
-    group_branches: Ints = field(default_factory=_nothing)
+    branch_counts: Ints  # nodes; 0 for a leaf
+    column: Ints  # nodes
+    threshold: Floats  # nodes; NaN for a leaf or a category split
+    fallback: Ints  # nodes: the branch for a blank number or an unseen category; -1 for a leaf
+    group_keys: Int64s = field(default_factory=lambda: np.empty(0, np.int64))  # sorted (node, category) keys
+    group_branches: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # one for each key
 
     @classmethod
     def leaves(cls, count: int) -> "SplitArrays":
-        width, column, fallback = (np.zeros(count, np.int64) for _ in range(3))
-        return cls(width, column, filled(count, np.nan), fallback)
+        branch_counts, column = np.zeros(count, np.intp), np.zeros(count, np.intp)
+        return cls(branch_counts, column, np.full(count, np.nan), branch_counts - 1)
 
     @classmethod
     def of(cls, data: Dataset, splits: Sequence[Split | None]) -> "SplitArrays":
-        records: list[tuple[int, int, int]] = []
-        thresholds: list[float] = []
-        cells: list[tuple[int, int]] = []
+        arrays, members = cls.leaves(len(splits)), []
         for node, split in enumerate(splits):
+            if split:
+                arrays.branch_counts[node], arrays.column[node] = (
+                    branch_count(split),
+                    data.index[split.column],
+                )
+                arrays.fallback[node] = split.blank_branch if isinstance(split, Cut) else 0
             if isinstance(split, Cut):
-                records.append((2, data.index[split.column], split.blank_branch))
-            elif split is None:
-                records.append((0, 0, 0))
-            else:
-                records.append((len(split.groups), data.index[split.column], 0))
+                arrays.threshold[node] = split.threshold
+            elif split:
                 code_of = data.variables[data.index[split.column]].code_of
-                cells += [
-                    (node << FIELD_BITS | code_of[category], branch)
-                    for branch, group in enumerate(split.groups)
-                    for category in group
-                    if category in code_of
-                ]
-            thresholds.append(split.threshold if isinstance(split, Cut) else np.nan)
-        width, column, fallback = np.array(records, np.int64).T.copy()
-        questions = cls(width, column, np.array(thresholds), fallback)
-        if cells:
-            questions.group_keys, questions.group_branches = np.array(sorted(cells), np.int64).T.copy()
-        return questions
+                for branch, group in enumerate(split.groups):
+                    members += [(node, code_of[name], branch) for name in group if name in code_of]
+        if members:
+            arrays.add_groups(*np.array(members).T)
+        return arrays
 
     def put(self, nodes: Ints, other: "SplitArrays") -> None:
-        """Gives these nodes, which are leaves so far, the other's questions."""
-        self.width[nodes], self.column[nodes] = other.width, other.column
+        """Gives these nodes, which are leaves so far, the other's splits."""
+        self.branch_counts[nodes], self.column[nodes] = other.branch_counts, other.column
         self.threshold[nodes], self.fallback[nodes] = other.threshold, other.fallback
         if len(other.group_keys):
-            moved = nodes[other.group_keys >> FIELD_BITS] << FIELD_BITS | other.group_keys & FIELD
-            self.add_groups(moved, other.group_branches)
+            owners, codes = unpack_keys(other.group_keys)
+            self.add_groups(nodes[owners], codes, other.group_branches)
 
-    def add_groups(self, keys: Ints, branches: Ints) -> None:
-        keys = np.concatenate([self.group_keys, keys])
-        order = keys.argsort()
+    def add_groups(self, nodes: Ints, codes: Ints, branches: Ints) -> None:
+        """Records the branch that each category takes at its node."""
+        keys = np.concatenate([self.group_keys, pack_keys(nodes, codes)])
+        order = keys.argsort(kind="stable")
         self.group_keys = keys[order]
         self.group_branches = np.concatenate([self.group_branches, branches])[order]
 
     def set_fallbacks(self, nodes: Ints, branches: Ints, rows: Ints | None = None) -> None:
         """Points these nodes' unseen categories at the branch with most rows, the first on a tie."""
-        keys, inverse = np.unique(nodes << FIELD_BITS | branches, return_inverse=True)
-        keys = keys[np.lexsort((-np.bincount(inverse, rows), keys >> FIELD_BITS))]
-        node, first = np.unique(keys >> FIELD_BITS, return_index=True)
-        self.fallback[node] = keys[first] & FIELD
+        keys, inverse = np.unique(pack_keys(nodes, branches), return_inverse=True)
+        nodes, branches = unpack_keys(keys)
+        order = np.lexsort((-np.bincount(inverse, rows), nodes))
+        nodes, first = np.unique(nodes, return_index=True)
+        self.fallback[nodes] = branches[order[first]]
 
-    def splits(self, data: Dataset) -> list[Split | None]:
-        splits: list[Split | None] = []
-        keys, branches = self.group_keys.tolist(), self.group_branches.tolist()
-        parts = (self.width, self.column, self.threshold, self.fallback)
-        for node, (width, column, threshold, fallback) in enumerate(
-            zip(*(part.tolist() for part in parts), strict=True)
-        ):
-            if not width:
-                splits.append(None)
-            elif (categories := data.variables[column].categories) is None:
-                splits.append(Cut(data.names[column], threshold, fallback))
-            else:
-                groups: list[list[str | None]] = [[] for _ in range(width)]
-                for cell in range(
-                    bisect_left(keys, node << FIELD_BITS), bisect_left(keys, node + 1 << FIELD_BITS)
-                ):
-                    groups[branches[cell]].append(categories[keys[cell] & FIELD])
-                splits.append(Grouping(data.names[column], tuple(map(tuple, groups))))
-        return splits
+    def to_splits(self, data: Dataset) -> list[Split | None]:
+        codes = defaultdict(list)
+        if len(self.group_keys):
+            members = (*unpack_keys(self.group_keys), self.group_branches)
+            for node, code, branch in zip(*(part.tolist() for part in members), strict=True):
+                codes[node, branch].append(code)
 
-    def branches(self, values: Floats, nodes: Ints, rows: Ints) -> Ints:
-        """The branch that each row takes at its node. `values` is variables × rows, as in a Dataset."""
-        return self._route(values, nodes, rows, self.fallback)
+        def split_of(node: int, count: int, column: int, threshold: float, fallback: int) -> Split | None:
+            if not count:
+                return None
+            if (names := data.variables[column].categories) is None:
+                return Cut(data.names[column], threshold, fallback)
+            groups = (tuple(map(names.__getitem__, codes[node, branch])) for branch in range(count))
+            return Grouping(data.names[column], tuple(groups))
 
-    def known_branches(self, values: Floats, nodes: Ints, rows: Ints) -> Ints:
-        """As `branches`, but -1 where the fallback would decide."""
-        return self._route(values, nodes, rows, np.full(len(self.width), -1))
+        parts = (self.branch_counts, self.column, self.threshold, self.fallback)
+        return list(map(split_of, range(len(self.column)), *(part.tolist() for part in parts)))
 
-    def sides(self, values: Floats, spread: Spread, rows: Ints) -> tuple[Bools, Bools]:
-        """Which rows are below their node's threshold, and which reach it. Some may do neither."""
-        value = values.take(spread(self.column * values.shape[1]) + rows, mode="wrap")
-        threshold = spread(self.threshold)
-        return value < threshold, value >= threshold
-
-    def _route(self, values: Floats, nodes: Ints, rows: Ints, fallback: Ints) -> Ints:
-        below, at_least = self.sides(values, lambda per_node: per_node.take(nodes, mode="wrap"), rows)
-        branches = at_least.astype(np.int64)
-        undecided = (at_least == below).nonzero()[0]
+    def branches(self, values: Floats, nodes: Ints, rows: Ints, fallback: Ints | None = None) -> Ints:
+        """The branch that each row takes at its node, or -1 at a leaf. `fallback` replaces the nodes' own."""
+        value = values.take((self.column * values.shape[1]).take(nodes) + rows)
+        threshold = self.threshold.take(nodes)
+        at_least = value >= threshold
+        branches = at_least.astype(np.intp)
+        # Both comparisons fail for a blank, a category split and a leaf.
+        undecided = (at_least == (value < threshold)).nonzero()[0]
         if not len(undecided):
             return branches
-        nodes = nodes[undecided]
-        branches[undecided] = fallback[nodes]
+        nodes, value = nodes[undecided], value[undecided]
+        branches[undecided] = (self.fallback if fallback is None else fallback)[nodes]
         if len(self.group_keys):
-            value = values[self.column[nodes], rows[undecided]]
-            # A leaf has no threshold either.
-            is_grouped = np.isnan(self.threshold[nodes]) & (self.width[nodes] > 0) & ~np.isnan(value)
-            grouped = undecided[is_grouped]
-            keys = nodes[is_grouped] << FIELD_BITS | value[is_grouped].astype(np.int64)
+            is_grouped = self.is_grouping()[nodes] & ~np.isnan(value)
+            keys = pack_keys(nodes[is_grouped], value[is_grouped].astype(np.intp))
             found = self.group_keys.searchsorted(keys)
             known = self.group_keys.take(found, mode="clip") == keys
-            branches[grouped[known]] = self.group_branches[found[known]]
+            branches[undecided[is_grouped][known]] = self.group_branches[found[known]]
         return branches
 
+    def is_grouping(self) -> Bools:
+        return np.isnan(self.threshold) & (self.branch_counts > 0)
 
-class Children:
-    """Numbers the next level: every first child, then every second, and so on."""
+    def send_down(self, values: Floats, nodes: Ints, rows: Ints, indexes: Ints) -> tuple[Ints, Ints, Ints]:
+        """The child, row and index of each row that is not at a leaf. Children count parent by parent."""
+        going = (self.branch_counts > 0).take(nodes).nonzero()[0]
+        if len(going) < len(nodes):
+            nodes, rows, indexes = nodes.take(going), rows.take(going), indexes.take(going)
+        return starts_of(self.branch_counts).take(nodes) + self.branches(values, nodes, rows), rows, indexes
 
-    def __init__(self, width: Ints) -> None:
-        split = width.nonzero()[0]
-        self._width = width
-        self.two_way = not np.count_nonzero(width.take(split) != 2)
-        if self.two_way:
-            self.parents: Ints = np.concatenate([split, split])
-            self.branches: Ints = np.arange(2).repeat(len(split))
-        else:
-            parents = np.arange(len(width)).repeat(width)
-            branches = np.arange(len(parents)) - starts_of(width).repeat(width)
-            order = branches.argsort(kind="stable")
-            self.parents, self.branches = parents[order], branches[order]
 
-    @cached_property
-    def _lookup(self) -> tuple[Ints, Ints]:
-        """The children listed parent by parent, and where each parent's begin."""
-        first, listed = starts_of(self._width), np.empty_like(self.parents)
-        listed[first.take(self.parents) + self.branches] = np.arange(len(listed))
-        return listed, first
+def walk(
+    levels: Iterable[tuple[SplitArrays, Ints]], values: Floats, nodes: Ints, rows: Ints
+) -> Iterator[tuple[Ints, Ints]]:
+    """For each level, the indexes into `rows` of those that reach it, and their nodes.
 
-    def of(self, nodes: Ints, branches: Ints) -> Ints:
-        listed, first = self._lookup
-        places = first.take(nodes, mode="wrap")
-        places += branches
-        return listed.take(places, mode="wrap")
+    A level is its splits, and the node numbers of their children, listed parent by parent.
+    """
+    indexes = np.arange(len(rows))
+    for splits, child_numbers in levels:
+        yield indexes, nodes
+        children, rows, indexes = splits.send_down(values, nodes, rows, indexes)
+        if not len(rows):
+            return
+        nodes = child_numbers.take(children)

@@ -1,4 +1,4 @@
-"""A split is a plain record; a node is named by its path from the root."""
+"""The two kinds of split, and the paths that name nodes: `r-0-1` is the root's first child's second."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,7 +8,7 @@ ROOT = "r"
 
 @dataclass(frozen=True, slots=True)
 class Cut:
-    """`x < threshold` goes to branch 0, the rest to branch 1."""
+    """A split of a number variable: `x < threshold` goes to branch 0, the rest to branch 1."""
 
     column: str
     threshold: float
@@ -17,7 +17,7 @@ class Cut:
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
-    """One branch for each group of categories; None is the blank."""
+    """A split of a category variable, with one branch for each group of categories; None is the blank."""
 
     column: str
     groups: tuple[tuple[str | None, ...], ...]

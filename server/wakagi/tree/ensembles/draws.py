@@ -22,22 +22,23 @@ def derive(seeds: Array, places: Array | int) -> Array:
 
 
 def below(seeds: Array, bound: Array | int) -> Ints:
-    return (seeds >> 32).view(np.int64) * bound >> 32
+    """A random index below the bound for each seed."""
+    return ((seeds >> 32).view(np.int64) * bound >> 32).astype(np.intp, copy=False)
 
 
 def bootstrap(seeds: Array, rows: int, draws: int) -> Ints:
-    """Trees × rows: how many times each tree draws each row."""
+    """How many times each tree draws each row: trees × rows."""
     drawn = below(derive(seeds[:, None], np.arange(draws)), rows)
     drawn += np.arange(len(seeds))[:, None] * rows
     return np.bincount(drawn.ravel(), minlength=len(seeds) * rows).reshape(len(seeds), rows)
 
 
 def draw_columns(seeds: Array, columns: int, count: int) -> Ints:
-    """Count × nodes, without replacement. A larger count goes on from the same first draws."""
+    """The variables that each node draws, count × nodes. A larger count begins with the same draws."""
     steps = np.arange(count)[:, None]
     picks = (below(derive(~seeds, steps), columns - steps) + steps) * len(seeds) + np.arange(len(seeds))
     deck = np.arange(columns, dtype=np.int32).repeat(len(seeds))
-    drawn = np.empty((count, len(seeds)), np.int64)
+    drawn = np.empty((count, len(seeds)), np.intp)
     for step, pick in enumerate(picks):
         drawn[step] = deck.take(pick)
         deck[pick] = deck[step * len(seeds) : (step + 1) * len(seeds)].copy()

@@ -10,11 +10,11 @@ from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.ensembles.draws import bootstrap, derive, draw_columns
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.growth import Descent, Level, grow_levels, take_offers, walk
-from wakagi.tree.impurity import Summary
+from wakagi.tree.growth import Children, Level, Splitter, grow_levels, predict_by_level
+from wakagi.tree.objective import Summary
 from wakagi.tree.rules import Rules
 from wakagi.tree.search.level import Search
-from wakagi.tree.search.sorted_columns import sort_lanes
+from wakagi.tree.search.sorted_columns import sort_columns
 from wakagi.tree.split_arrays import SplitArrays
 
 # About how many rows, over all its trees, a batch holds.
@@ -47,50 +47,47 @@ def node_seed(tree_seed: Array, branches: list[int]) -> Array:
     return seed
 
 
-class _DrawnColumns:
+class _RandomSplitter(Splitter):
+    """Chooses from `count` variables drawn at each node, and draws on where none of them splits it."""
+
     def __init__(self, data: Dataset, rules: Rules, count: int, seeds: Array) -> None:
-        self.data = data
-        self.rules = rules
+        super().__init__(data, rules)
         self.count = count
-        self.seeds = seeds  # by node of the level
+        self.seeds = seeds  # the level's nodes
 
     def _search(self, frontier: Frontier, summary: Summary, columns: Ints) -> Search:
-        return Search(self.data, self.rules, frontier, summary, sort_lanes(self.data, frontier, columns))
+        return Search(self.data, self.rules, frontier, summary, sort_columns(self.data, frontier, columns))
 
     def choose(self, frontier: Frontier, summary: Summary, nodes: Ints) -> tuple[SplitArrays, Floats]:
         seeds, every = self.seeds[nodes], len(self.data.names)
         # Sorted, so that the leftmost column wins a tie.
         search = self._search(frontier, summary, np.sort(draw_columns(seeds, every, self.count), axis=0))
-        questions, gain = take_offers(search, *search.choose())
+        splits, gain = search.worthwhile_splits(*search.choose())
         if self.count < every and np.count_nonzero(gain) < len(gain):
             stuck = (gain == 0).nonzero()[0]
             part = frontier.gather(frontier.positions_of(gain == 0), frontier.sizes[stuck])
-            search = self._search(
-                part, summary.select(stuck), draw_columns(seeds[stuck], every, every)[self.count :]
-            )
+            later_columns = draw_columns(seeds[stuck], every, every)[self.count :]
+            search = self._search(part, summary.select(stuck), later_columns)
             first = search.worthwhile(search.gain).argmax(axis=0)
-            later, gain[stuck] = take_offers(search, first, search.gain[first, np.arange(len(stuck))])
-            questions.put(stuck, later)
-        return questions, gain
+            later, gain[stuck] = search.worthwhile_splits(first, search.gain[first, np.arange(len(stuck))])
+            splits.put(stuck, later)
+        return splits, gain
 
-    def descend(self, descent: Descent, kept: Ints | None) -> None:
-        self.seeds = derive(self.seeds[descent.children.parents], descent.children.branches)
+    def descend(self, children: Children, origins: Ints, left_count: int) -> None:
+        self.seeds = derive(self.seeds[children.parents], children.branches)
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
     trees: range
-    drawn: Ints  # trees × training rows
+    drawn: Ints  # trees × training rows: how many times each was drawn
     levels: list[Level]
 
     def predict(self, values: Floats, rows: Ints) -> Array:
-        """Trees × rows. `values` is laid out as in a Dataset."""
+        """The predictions, trees × rows. `values` is laid out as in a Dataset."""
         count = len(self.trees)
-        predictions = np.empty(count * len(rows), self.levels[0].summary.prediction.dtype)
         roots = np.arange(count).repeat(len(rows))
-        for level, walkers, nodes in walk(self.levels, values, roots, np.tile(rows, count)):
-            ending = (level.questions.width == 0).take(nodes, mode="wrap").nonzero()[0]
-            predictions[walkers.take(ending)] = level.summary.prediction.take(nodes.take(ending))
+        *_, predictions = predict_by_level(self.levels, values, roots, np.tile(rows, count))
         return predictions.reshape(count, len(rows))
 
 
@@ -101,8 +98,8 @@ def grow_batch(data: Dataset, rules: Rules, rows: Ints, plan: Plan, trees: range
     cells = (drawn > 0).ravel().nonzero()[0]
     sizes = np.diff(cells.searchsorted(np.arange(len(trees) + 1) * len(rows)))
     roots = Frontier(np.tile(rows, len(trees)).take(cells), sizes, drawn.take(cells))
-    chooser = _DrawnColumns(data, rules, plan.columns, node_seed(seeds, []))
-    return Batch(trees, drawn, list(grow_levels(data, rules, roots, chooser=chooser)))
+    splitter = _RandomSplitter(data, rules, plan.columns, node_seed(seeds, []))
+    return Batch(trees, drawn, list(grow_levels(data, rules, roots, splitter=splitter)))
 
 
 def grow_forest(data: Dataset, rules: Rules, rows: Ints, plan: Plan) -> Iterator[Batch]:

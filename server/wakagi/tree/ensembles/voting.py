@@ -1,4 +1,4 @@
-"""What a forest says: its votes, its scores, and the variables that it leans on."""
+"""A forest's votes, scores and variable importance."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,16 +21,14 @@ class VoteCounter:
 
     def __init__(self, size: int, class_count: int | None) -> None:
         self.class_count = class_count
-        self.voters = np.zeros(size, np.int64)
-        self.totals = np.zeros((size, class_count or 1))
+        self.voters = np.zeros(size, np.intp)  # rows
+        self.totals = np.zeros((size, class_count or 1))  # rows × classes, or rows × 1
 
     def add(self, predictions: Array, counted: Array | bool = True) -> None:
-        """`predictions` is trees × rows, and `counted` marks the rows whose votes count."""
+        """Adds predictions, trees × rows. `counted` marks the rows whose votes count."""
         self.voters += len(predictions) * counted
         if self.class_count:
-            cells = predictions.astype(np.int64, copy=False) + np.arange(
-                0, self.totals.size, self.class_count
-            )
+            cells = np.asarray(predictions, np.intp) + np.arange(0, self.totals.size, self.class_count)
             votes = np.bincount(cells.ravel(), minlength=self.totals.size).reshape(self.totals.shape)
             self.totals += votes * np.reshape(counted, (-1, 1))
         else:
@@ -38,9 +36,9 @@ class VoteCounter:
 
     def result(self) -> Array:
         """The majority, the first class on a tie; or the mean."""
-        return (
-            self.totals.argmax(axis=1) if self.class_count else self.totals[:, 0] / np.maximum(self.voters, 1)
-        )
+        if self.class_count:
+            return self.totals.argmax(axis=1)
+        return self.totals[:, 0] / np.maximum(self.voters, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +47,10 @@ class ForestResult:
     out_of_bag: Score | None
     test: Score | None
     by_size: list[tuple[int, float]]  # the out-of-bag score of the first so many trees
-    importance: Floats
-    each: Array  # trees × the first rows of the table
-    probed: Array  # the forest's prediction at each probe
-    majorities: Floats | None  # the share of the trees that voted for it; None for regression
+    importance: Floats  # variables
+    each: Array  # trees × the first rows of the table: each tree's prediction
+    probed: Array  # probes: the forest's prediction
+    majorities: Floats | None  # probes: the share of the trees that voted for it; None for regression
 
     @property
     def nbytes(self) -> int:
@@ -68,12 +66,12 @@ def evaluate_forest(
     probes: Floats | None,
     progress: Callable[[float], None],
 ) -> ForestResult:
-    """`probes` are made-up rows, laid out as in a Dataset, at which to ask the forest too."""
+    """Grows a forest and scores it. It also predicts `probes`: made-up rows, laid out as in a Dataset."""
     probes = data.values[:, :0] if probes is None else probes
     everyone, left_out = VoteCounter(data.rows, data.class_count), VoteCounter(len(rows), data.class_count)
     probed = VoteCounter(probes.shape[1], data.class_count)
     sizes = set(np.rint(np.geomspace(1, plan.trees, _CURVE_POINTS)).astype(int).tolist())
-    worth, each, by_size, out_of_bag = np.zeros(len(data.names)), [], [], None
+    gains, each, by_size, out_of_bag = np.zeros(len(data.names)), [], [], None
     for batch in grow_forest(data, rules, rows, plan):
         predictions = batch.predict(data.values, np.arange(data.rows))
         everyone.add(predictions)
@@ -86,7 +84,7 @@ def evaluate_forest(
                 out_of_bag = score(data, rows[voted], left_out.result()[voted])
                 by_size += [(tree + 1, out_of_bag.value)] if out_of_bag else []
         for level in batch.levels:
-            worth += np.bincount(level.questions.column, level.summary.rows * level.gain, len(worth))
+            gains += np.bincount(level.splits.column, level.summary.rows * level.gain, len(gains))
         progress(batch.trees.stop / plan.trees)
     result = everyone.result()
     return ForestResult(
@@ -94,7 +92,7 @@ def evaluate_forest(
         out_of_bag,
         score(data, test, result[test]),
         by_size,
-        worth / (worth.sum() or 1),
+        gains / (gains.sum() or 1),
         np.concatenate(each),
         probed.result(),
         probed.totals.max(axis=1) / plan.trees if data.class_count else None,

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wakagi.tree.arrays import BLOCK, Floats, Ints
+from wakagi.tree.arrays import BLOCK, Ints
 from wakagi.tree.data import Dataset
-from wakagi.tree.evaluation.scores import losses, value_of
+from wakagi.tree.evaluation.scores import value_of
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.growth import Level, grow_levels, walk
+from wakagi.tree.growth import Level, grow_levels, predict_by_level
 from wakagi.tree.rules import TIE, Rules
 
 
 @dataclass(frozen=True, eq=False)
 class DepthCurve:
-    folds: Ints  # by training row
+    folds: Ints  # training rows: the fold of each
     train: list[float]  # from depth 1
     validated: list[float]
     best_depth: int  # the shallowest with the best validated score
@@ -31,7 +31,7 @@ def deal_folds(data: Dataset, rows: Ints, count: int, seed: int) -> Ints:
     order = np.random.default_rng(seed).permutation(len(rows))
     if data.class_count:
         order = order[data.target[rows[order]].argsort(kind="stable")]
-    folds = np.empty(len(rows), np.int64)
+    folds = np.empty(len(rows), np.intp)
     folds[order] = np.arange(len(rows)) % count
     return folds
 
@@ -61,17 +61,17 @@ def depth_curve(
     deepest = 1
     for trees, levels in grow_folds(data, rules, rows, folds, fold_count):
         scored = Frontier.of([rows[folds == tree] if tree < fold_count else rows for tree in trees])
-        now: Floats = np.zeros(len(scored.rows))
-        for reached, (level, walkers, nodes) in enumerate(
-            walk(levels, data.values, scored.nodes, scored.rows)
+        for reached, predictions in enumerate(
+            predict_by_level(levels, data.values, scored.nodes, scored.rows)
         ):
-            now[walkers] = losses(data, scored.rows.take(walkers), level.summary.prediction.take(nodes))
-            loss[trees.start : trees.stop, reached:] = np.add.reduceat(now, scored.starts)[:, None]
+            losses = data.objective.row_losses(scored.rows, predictions)
+            loss[trees.start : trees.stop, reached:] = np.add.reduceat(losses, scored.starts, dtype=float)[
+                :, None
+            ]
         deepest = max(deepest, len(levels) - 1)
         progress(trees.stop / (fold_count + 1))
     pooled = loss[:-1, 1:].sum(axis=0)
-    train, validated = (
-        [value_of(data, total, len(rows)) for total in part.tolist()] for part in (loss[-1, 1:], pooled)
-    )
+    train = [value_of(data, total, len(rows)) for total in loss[-1, 1:].tolist()]
+    validated = [value_of(data, total, len(rows)) for total in pooled.tolist()]
     best = int((pooled <= pooled.min() * (1 + TIE)).argmax()) + 1
     return DepthCurve(folds, train, validated, best, deepest)

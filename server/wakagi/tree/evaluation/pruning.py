@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -13,14 +14,12 @@ from wakagi.tree.rules import TIE
 @dataclass(frozen=True, eq=False)
 class Pruning:
     tree: Tree
-    falls_at: Floats  # by node: the α at which its split goes; infinite for a leaf
+    falls_at: Floats  # nodes: the α at which its split goes; infinite for a leaf
     tolerance: float
 
     def fallen(self, alpha: float) -> list[Node]:
-        return [
-            self.tree.nodes[index]
-            for index in (self.falls_at <= alpha + self.tolerance).nonzero()[0].tolist()
-        ]
+        """The nodes whose splits are pruned at this α."""
+        return list(compress(self.tree.nodes, (self.falls_at <= alpha + self.tolerance).tolist()))
 
     def alphas(self) -> Floats:
         """From 0 up, each α at which the subtree changes."""
@@ -33,7 +32,7 @@ class Pruning:
     def along(self, alphas: Floats, per_node: Floats) -> Floats:
         """At each α, the sum of a figure over the leaves that are left."""
         nodes = self.tree.nodes
-        parents = np.array([parent.index for parent in map(self.tree.parent_of, nodes) if parent], np.int64)
+        parents = np.array([parent.index for parent in map(self.tree.parent_of, nodes) if parent], np.intp)
         change = per_node - np.bincount(parents, per_node[1:], len(nodes))
         order = self.falls_at.argsort(kind="stable")
         running = np.concatenate([[0], change[order].cumsum()])
@@ -41,12 +40,11 @@ class Pruning:
         return whole + running[self.falls_at[order].searchsorted(alphas + self.tolerance, "right")]
 
     def leaves(self, alphas: Floats) -> Ints:
-        return self.along(alphas, np.ones(len(self.falls_at))).astype(np.int64)
+        return self.along(alphas, np.ones(len(self.falls_at))).astype(np.intp)
 
     def errors(self, alphas: Floats) -> Floats:
-        return (
-            self.along(alphas, np.array([float(node.loss) for node in self.tree.nodes])) / self.tree.root.rows
-        )
+        losses = np.array([node.loss for node in self.tree.nodes], float)
+        return self.along(alphas, losses) / self.tree.root.rows
 
 
 def pruning_of(tree: Tree) -> Pruning:

@@ -17,12 +17,12 @@ from wakagi.tree.splits import ROOT, Split
 
 
 @dataclass(frozen=True, eq=False)
-class Path:
+class PruningPath:
     """A grown tree's pruning path, without the tree."""
 
-    alphas: Floats
-    leaves: Ints
-    loss: Floats  # on the rows that it is scored on
+    alphas: Floats  # subtrees, from the whole tree to the root alone
+    leaves: Ints  # subtrees
+    loss: Floats  # subtrees: on the rows that it is scored on
     tolerance: float
 
     def loss_at(self, alphas: Floats) -> Floats:
@@ -30,31 +30,31 @@ class Path:
 
 
 @dataclass(frozen=True, eq=False)
-class Validated:
-    """By step of one tree's pruning path."""
+class ValidatedPruning:
+    """The cross-validated error of each subtree on one tree's pruning path."""
 
-    alphas: Floats  # at which the folds' trees were pruned; the last is infinite
-    errors: Floats  # in the units of `Pruning.errors`
+    alphas: Floats  # subtrees: the α at which the folds' trees were pruned; the last is infinite
+    errors: Floats  # subtrees, in the units of `Pruning.errors`
     best: int  # the smallest tree with the least error
     is_algorithms: bool  # whether the path is that of the algorithm's own tree, or the end of it
 
 
 @dataclass(frozen=True, eq=False)
 class FoldPaths:
-    """All that does not depend on the tree being pruned, so that a class shares it."""
+    """The folds' pruning paths. They do not depend on the tree being pruned, so students share them."""
 
-    folds: Ints  # by training row
-    tested: list[Path]  # each fold's tree, scored on the rows that it left out
-    whole: Path  # the tree of every training row, scored on them
+    folds: Ints  # training rows: the fold of each
+    tested: list[PruningPath]  # each fold's tree, scored on the rows that it left out
+    whole: PruningPath  # the tree of every training row, scored on them
 
     @property
     def nbytes(self) -> int:
         return self.folds.nbytes + sum(3 * path.alphas.nbytes + 500 for path in (*self.tested, self.whole))
 
-    def validate(self, pruning: Pruning) -> Validated:
+    def validate(self, pruning: Pruning) -> ValidatedPruning:
         alphas, whole, rows = pruning.alphas(), self.whole, len(self.folds)
         leaves = pruning.leaves(alphas)
-        # A tree that is already pruned starts at α = 0, but must not be judged by unpruned trees.
+        # A tree that is already pruned starts at α = 0, but must not be scored by unpruned trees.
         first = int((whole.leaves <= leaves[0]).argmax())
         between = np.maximum(_typical(alphas), _typical(whole.alphas)[first])
         errors = np.sum([path.loss_at(between) for path in self.tested], axis=0) / rows
@@ -62,7 +62,7 @@ class FoldPaths:
         is_algorithms = np.array_equal(whole.leaves[first:], leaves) and np.allclose(
             whole.loss[first:] / rows, pruning.errors(alphas), rtol=TIE, atol=pruning.tolerance
         )
-        return Validated(between, errors, best, is_algorithms)
+        return ValidatedPruning(between, errors, best, is_algorithms)
 
 
 def _typical(alphas: Floats) -> Floats:
@@ -71,11 +71,11 @@ def _typical(alphas: Floats) -> Floats:
     return np.append(roots[:-1] * roots[1:], np.inf)
 
 
-def _path_of(tree: Tree, scored: Ints) -> Path:
+def _path_of(tree: Tree, scored: Ints) -> PruningPath:
     pruning = pruning_of(tree)
     alphas = pruning.alphas()
     loss = np.maximum(pruning.along(alphas, node_losses(tree, scored)[1]), 0)
-    return Path(alphas, pruning.leaves(alphas), loss, pruning.tolerance)
+    return PruningPath(alphas, pruning.leaves(alphas), loss, pruning.tolerance)
 
 
 def fold_paths(

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from wakagi.tree.arrays import Floats, Ints
-from wakagi.tree.search.scan import Running, Scan
+from wakagi.tree.search.context import CumulativeSums, SearchContext
 from wakagi.tree.search.thresholds import round_thresholds
 
 GRID_STEPS = 24
@@ -25,7 +25,7 @@ def _decimal_ratio(value: float) -> tuple[int, int]:
 
 
 def _grid(least: float, most: float) -> Callable[[int], float]:
-    """Gives the least float whose decimal form is not below the exact point at a step."""
+    """A function from a step to the least float whose decimal form is not below that exact point."""
     (low, low_scale), (high, high_scale) = _decimal_ratio(least), _decimal_ratio(most)
     low, high, scale = low * high_scale, high * low_scale, low_scale * high_scale * GRID_STEPS
 
@@ -53,20 +53,20 @@ def grid_thresholds(least: Floats, most: Floats, below: Floats, above: Floats, s
     return round_thresholds(np.array(points), below, above, steps)
 
 
-def grid_cuts(scan: Scan, running: Running) -> Ints:
-    """The positions, counted through all the lanes, that have a grid point between them and the next."""
-    data, frontier = scan.data, scan.frontier
-    cells = frontier.rows.take(running.positions, mode="wrap")
-    offsets = running.columns * data.rows
+def grid_cuts(context: SearchContext, cumulative: CumulativeSums) -> Ints:
+    """The flat indexes of the positions that have a grid point between them and the next."""
+    data, frontier = context.data, context.frontier
+    cells = frontier.rows.take(cumulative.positions)
+    offsets = cumulative.columns * data.rows
     cells += offsets if offsets.shape[1] == 1 else frontier.spread(offsets)
-    values = data.values.take(cells, mode="wrap")
-    lane_starts = np.arange(0, values.size, scan.size)[:, None]
+    values = data.values.take(cells)
+    feature_starts = np.arange(0, values.size, context.size)[:, None]
     firsts, lasts = (
-        lane_starts + frontier.starts,
-        lane_starts + scan.last_filled(running.positions, running.ranks),
+        feature_starts + frontier.starts,
+        feature_starts + context.last_filled(cumulative.positions, cumulative.ranks),
     )
     least, most = values.take(firsts), values.take(lasts)
-    usable = (least < most) & ~data.is_category[running.columns]
+    usable = (least < most) & ~data.is_category[cumulative.columns]
 
     with np.errstate(all="ignore"):
         width, size = most - least, np.maximum(-least, most)

@@ -1,7 +1,7 @@
 """The gain of every grouping of a category variable.
 
-A *cell* is one category in one node, and a *pair* is one node in one lane. Pairs with about as many cells are
-searched together, the shorter ones padded with cells of no rows.
+A *cell* is one category in one node, and a *pair* is one node with one feature. Pairs with about as many
+cells are searched together, the shorter ones padded with cells of no rows.
 """
 
 from abc import ABC, abstractmethod
@@ -10,8 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from wakagi.tree.arrays import BLOCK, Bools, Floats, Ints, blocks, starts_of
-from wakagi.tree.search.scan import CLOSED, Running, Scan
+from wakagi.tree.arrays import BLOCK, Array, Bools, Floats, Int64s, Ints, blocks, starts_of
+from wakagi.tree.search.context import INVALID, CumulativeSums, SearchContext
 
 # Up to this many categories, every grouping is tried.
 EXHAUSTIVE = 12
@@ -21,65 +21,66 @@ _BAND_TOPS = np.array([1, 5, 8, *range(9, EXHAUSTIVE + 1), *(24 << doublings for
 
 @dataclass(frozen=True, eq=False)
 class CategoryTotals:
-    lanes: Ints  # by pair
-    nodes: Ints  # by pair
-    sizes: Ints  # by pair: how many categories it has
-    codes: Ints
-    rows: Ints
+    features: Ints  # pairs
+    nodes: Ints  # pairs
+    sizes: Ints  # pairs: how many categories it has
+    codes: Ints  # cells: the category
+    rows: Ints  # cells
 
     @classmethod
     def join(cls, parts: "list[CategoryTotals]") -> "CategoryTotals":
-        if len(parts) == 1:
-            return parts[0]
-        fields = zip(*((p.lanes, p.nodes, p.sizes, p.codes, p.rows) for p in parts), strict=True)
+        fields = zip(*((p.features, p.nodes, p.sizes, p.codes, p.rows) for p in parts), strict=True)
         return cls(*map(np.concatenate, fields))
 
 
-def cells_of(scan: Scan, running: Running, first_lane: int) -> tuple[CategoryTotals, list[Ints]]:
-    """A block's cells, and their words, which with many classes are too large to keep for every block."""
-    assert running.ranks is not None
-    shape = (len(running.ranks), len(scan.ends))
-    is_category = np.broadcast_to(scan.data.is_category[running.columns], shape)
-    closing = ~running.tied()
-    closing[:, scan.ends] = True
-    closing &= scan.frontier.spread(is_category)
+def cells_of(
+    context: SearchContext, cumulative: CumulativeSums, first_feature: int
+) -> tuple[CategoryTotals, list[Int64s]]:
+    """A block's cells, and their sums, which with many classes are too large to keep for every block."""
+    assert cumulative.ranks is not None
+    shape = (len(cumulative.ranks), len(context.ends))
+    is_category = np.broadcast_to(context.data.is_category[cumulative.columns], shape)
+    closing = ~cumulative.tied()
+    closing[:, context.ends] = True
+    closing &= context.frontier.spread(is_category)
     flat = closing.ravel().nonzero()[0]
-    lanes, nodes = is_category.nonzero()
-    starts = flat.searchsorted(lanes * scan.size + scan.frontier.starts[nodes])
+    features, nodes = is_category.nonzero()
+    starts = flat.searchsorted(features * context.size + context.frontier.starts[nodes])
 
-    def per_cell(totals: Ints) -> Ints:
+    def per_cell(totals: Array) -> Array:
         own = totals.copy()
         own[1:] -= totals[:-1]
         own[starts] = totals[starts]
         return own
 
     cells = CategoryTotals(
-        lanes + first_lane,
+        features + first_feature,
         nodes,
         np.diff(starts, append=len(flat)),
-        running.ranks.take(flat).astype(np.int64),
-        per_cell(running.rows_at(flat)),
+        cumulative.ranks.take(flat).astype(np.intp),
+        per_cell(cumulative.rows_at(flat)),
     )
-    if running.words:
-        return cells, [per_cell(word.take(flat)) for word in running.words]
-    return cells, scan.tally.sum_runs(running.positions.ravel(), np.diff(flat, prepend=-1))
+    if cumulative.sums:
+        return cells, [per_cell(one.take(flat)) for one in cumulative.sums]
+    return cells, context.statistics.sum_runs(cumulative.positions.ravel(), np.diff(flat, prepend=-1))
 
 
-def best_groupings(scan: Scan, cells: CategoryTotals, words: list[Ints]) -> tuple[Floats, Ints]:
+def best_groupings(context: SearchContext, cells: CategoryTotals, sums: list[Int64s]) -> tuple[Floats, Ints]:
     """Each pair's best gain, and the branch that each cell then takes."""
     starts = starts_of(cells.sizes)
-    classes = scan.data.class_count or 1
-    if scan.rules.categories == "multiway":
+    classes = context.data.class_count or 1
+    if context.rules.categories == "multiway":
         nodes, parts = cells.nodes.repeat(cells.sizes), np.empty(len(cells.rows))
         for part in blocks(len(nodes), classes):
-            parts[part] = scan.tally.branch_gains(
-                nodes[part], cells.rows[part], [word[part] for word in words]
-            )
-        possible = (cells.sizes > 1) & (np.minimum.reduceat(cells.rows, starts) >= scan.rules.min_rows_leaf)
-        gains = np.where(possible, np.add.reduceat(parts, starts), CLOSED)
+            own = [one[part] for one in sums]
+            parts[part] = context.statistics.branch_gains(nodes[part], cells.rows[part], own)
+        possible = (cells.sizes > 1) & (
+            np.minimum.reduceat(cells.rows, starts) >= context.rules.min_rows_leaf
+        )
+        gains = np.where(possible, np.add.reduceat(parts, starts), INVALID)
         return gains, np.arange(len(cells.codes)) - starts.repeat(cells.sizes)
 
-    gains, branches = np.full(len(starts), CLOSED), np.zeros(len(cells.codes), np.int64)
+    gains, branches = np.full(len(starts), INVALID), np.zeros(len(cells.codes), np.intp)
     bands = _BAND_TOPS.searchsorted(cells.sizes)
     for band in (np.bincount(bands)[1:].nonzero()[0] + 1).tolist():
         pairs = (bands == band).nonzero()[0]
@@ -89,48 +90,39 @@ def best_groupings(scan: Scan, cells: CategoryTotals, words: list[Ints]) -> tupl
         for first in range(0, len(pairs), step):
             some = pairs[first : first + step]
             index, real = starts[some, None] + np.arange(size), np.arange(size) < cells.sizes[some, None]
-            candidates = candidates_of(scan, [cells.rows, *words], cells.nodes[some], index, real)
+            candidates = candidates_of(context, [cells.rows, *sums], cells.nodes[some], index, real)
             gains[some] = best = candidates.gains.max(axis=1)
-            equal = candidates.gains >= (best - scan.tolerance[cells.nodes[some]])[:, None]
+            equal = candidates.gains >= (best - context.tolerance[cells.nodes[some]])[:, None]
             right = candidates.goes_right(np.arange(len(some)), candidates.first(equal))
             branches[index[real]] = right[real]
     return gains, branches
 
 
 def candidates_of(
-    scan: Scan, totals: list[Ints], nodes: Ints, index: Ints, real: Bools | bool = True
+    context: SearchContext, totals: list[Array], nodes: Ints, index: Ints, real: Bools | bool = True
 ) -> "GroupingCandidates":
-    """`totals` are the cells' rows and words. `index` is pairs × cells; those not `real` are padding."""
+    """The groupings of the cells in `index` (pairs × cells), given every cell's rows and sums."""
     kind = _EveryGrouping if index.shape[1] <= EXHAUSTIVE else _OrderedCuts
-    rows, *words = (per_cell.take(index, mode="clip") * real for per_cell in totals)
-    return kind(scan, nodes, rows, words)
+    rows, *sums = (per_cell.take(index, mode="clip") * real for per_cell in totals)
+    return kind(context, nodes, rows, sums)
 
 
 class GroupingCandidates(ABC):
-    """The two-way groupings worth trying."""
+    """The two-way groupings to try for some pairs, and their gains."""
 
-    def __init__(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
-        self.size = rows.shape[1]
-        self._arrange(scan, nodes, rows, words)
+    def __init__(self, context: SearchContext, nodes: Ints, rows: Ints, sums: list[Int64s]) -> None:
         left_rows = self._one_side(rows)
-        score = scan.tally.judge(lambda per_node: per_node[..., nodes, None])(left_rows)
+        score = context.statistics.scorer_factory(lambda per_node: per_node[..., nodes, None])(left_rows)
         self.gains = np.empty(left_rows.shape)  # pairs × candidates
-        score([np.ascontiguousarray(self._one_side(word)) for word in words], self.gains)
+        score([np.ascontiguousarray(self._one_side(one)) for one in sums], self.gains)
         # The side that is counted always has rows; the other may hold only padding.
-        least = scan.rules.min_rows_leaf
-        closed = left_rows > scan.summary.rows[nodes, None] - least
-        np.putmask(self.gains, closed | (left_rows < least) if least > 1 else closed, CLOSED)
-        self._close_needless()
+        least = context.rules.min_rows_leaf
+        invalid = left_rows > context.summary.rows[nodes, None] - least
+        np.putmask(self.gains, invalid | (left_rows < least) if least > 1 else invalid, INVALID)
 
     @abstractmethod
-    def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None: ...
-
-    @abstractmethod
-    def _one_side(self, per_cell: Ints) -> Ints:
+    def _one_side(self, per_cell: Array) -> Array:
         """The total over one side of each candidate."""
-
-    @abstractmethod
-    def _close_needless(self) -> None: ...
 
     @abstractmethod
     def goes_right(self, pairs: Ints, candidates: Ints) -> Bools:
@@ -155,21 +147,20 @@ def _membership(size: int) -> Ints:
 
 
 class _EveryGrouping(GroupingCandidates):
-    """A grouping with padding in its first branch comes after its equal without, and so never wins."""
+    """Every grouping. One with padding in its first branch follows its equal without, and so never wins."""
 
-    def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
-        self.masks = _subsets(self.size)
+    def __init__(self, context: SearchContext, nodes: Ints, rows: Ints, sums: list[Int64s]) -> None:
+        self.size = rows.shape[1]
+        self.masks = _subsets(self.size)  # candidates
+        super().__init__(context, nodes, rows, sums)
 
-    def _one_side(self, per_cell: Ints) -> Ints:
+    def _one_side(self, per_cell: Array) -> Array:
         # Every subset is one of the first half of the categories with one of the second.
         half = (self.size + 1) // 2
         low = per_cell[:, 1:half] @ _membership(half - 1) + per_cell[:, :1]
         high = per_cell[:, half:] @ _membership(self.size - half)
         totals = (high[:, :, None] + low[:, None, :]).reshape(len(per_cell), -1)
-        return totals.take(self.masks, axis=1, mode="wrap")
-
-    def _close_needless(self) -> None:
-        """Every grouping counts."""
+        return totals.take(self.masks, axis=1)
 
     def goes_right(self, pairs: Ints, candidates: Ints) -> Bools:
         right: Bools = (self.masks[candidates, None] << 1 | 1) >> np.arange(self.size) & 1 == 0
@@ -183,19 +174,21 @@ class _EveryGrouping(GroupingCandidates):
 class _OrderedCuts(GroupingCandidates):
     """Orders the categories by their mean, or by each class's share, and cuts each order everywhere."""
 
-    def _arrange(self, scan: Scan, nodes: Ints, rows: Ints, words: list[Ints]) -> None:
-        self.padding = rows == 0
-        means = np.stack(scan.tally.means(rows + self.padding, words), axis=1)  # pairs × orders × categories
+    def __init__(self, context: SearchContext, nodes: Ints, rows: Ints, sums: list[Int64s]) -> None:
+        self.size = rows.shape[1]
+        self.padding = rows == 0  # pairs × categories
+        means = np.stack(
+            context.statistics.means(rows + self.padding, sums), axis=1
+        )  # pairs × orders × categories
         # A class that this node lacks gives no order, whatever other nodes share the frontier.
-        self.absent = ~(means * ~self.padding[:, None]).any(axis=2) & (means.shape[1] > 1)
+        absent = ~(means * ~self.padding[:, None]).any(axis=2) & (means.shape[1] > 1)
         self.orders = np.where(self.padding[:, None], np.inf, means).argsort(axis=2, kind="stable")
         self._cells = self.orders[:, :, :-1] + np.arange(0, rows.size, self.size)[:, None, None]
+        super().__init__(context, nodes, rows, sums)
+        self.gains.reshape(self._cells.shape)[absent] = INVALID
 
-    def _one_side(self, per_cell: Ints) -> Ints:
+    def _one_side(self, per_cell: Array) -> Array:
         return per_cell.take(self._cells).cumsum(axis=2).reshape(len(per_cell), -1)
-
-    def _close_needless(self) -> None:
-        self.gains.reshape(self._cells.shape)[self.absent] = CLOSED
 
     def goes_right(self, pairs: Ints, candidates: Ints) -> Bools:
         order, cut = np.divmod(candidates, self.size - 1)
@@ -206,7 +199,7 @@ class _OrderedCuts(GroupingCandidates):
 
     def first(self, equal: Bools) -> Ints:
         first: Ints = equal.argmax(axis=1)
-        challenging = equal & (self.gains > CLOSED)
+        challenging = equal & (self.gains > INVALID)
         challenging[np.arange(len(first)), first] = False
         self._thin_out(challenging.reshape(self._cells.shape))
         pairs, rivals = np.divmod(challenging.ravel().nonzero()[0], equal.shape[1])

@@ -7,9 +7,9 @@ own class have crossed before it, so running sums give both sides without a coun
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints, starts_of
+from wakagi.tree.arrays import Array, Floats, Int64s, Ints, starts_of
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.impurity import Summary
+from wakagi.tree.objective import Summary
 
 # With fewer classes it is faster to count each.
 FEWEST_CLASSES = 9
@@ -19,28 +19,29 @@ class PairCountGini:
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary) -> None:
         self.frontier = frontier
         node_count, class_count = summary.counts.shape
-        self.classes = target.astype(np.min_scalar_type(class_count))
-        # Sorted stably by class, every lane has each group, of one class in one node, in the same place.
+        self.classes = target.astype(np.min_scalar_type(class_count))  # positions
+        # Sorted stably by class, every feature has each group, of one class in one node, in the same place.
         counts = summary.counts.T.ravel()
         sizes = counts
         if frontier.weights is not None:
             sizes = np.bincount(target * node_count + frontier.nodes, minlength=len(counts))
+        # The rest but `matched` have an entry for each position.
         self.before_group, self.group_rows = starts_of(counts).repeat(sizes), counts.repeat(sizes)
-        self.matched = np.vecdot(summary.counts, summary.counts)
+        self.matched = np.vecdot(summary.counts, summary.counts, dtype=np.int64)  # nodes
         self.rows = frontier.spread(summary.rows.astype(np.float64))
         self.impurity = frontier.spread(summary.impurity)
 
     def score(self, positions: Ints, left_rows: Array, gains: Floats) -> None:
-        """Writes the gain of a cut after each position of these lanes."""
-        order = self.classes.take(positions, mode="wrap").argsort(axis=1, kind="stable")
+        """Writes the gain of a cut after each position of these features."""
+        order = self.classes.take(positions).argsort(axis=1, kind="stable")
         if self.frontier.weights is None:
-            weights = np.ones(order.shape[1], np.int64)
+            weights = np.ones(order.shape[1], np.intp)
         else:
             weights = self.frontier.weights.take(np.take_along_axis(positions, order, axis=1))
         # Its class's rows on the left just before a row crosses, plus those just after.
         crossed = 2 * (weights.cumsum(axis=-1) - self.before_group) - weights
-        matched_left = _in_lane_order(order, weights * crossed)
-        matched_right = _in_lane_order(order, weights * (crossed - 2 * self.group_rows))
+        matched_left = _in_value_order(order, weights * crossed)
+        matched_right = _in_value_order(order, weights * (crossed - 2 * self.group_rows))
         # The left ends each node with all its matched pairs, and the right starts with them.
         matched_left[:, self.frontier.starts[1:]] -= self.matched[:-1]
         matched_right[:, self.frontier.starts] += self.matched
@@ -58,8 +59,8 @@ class PairCountGini:
         np.maximum(gains, 0.0, out=gains)
 
 
-def _in_lane_order(order: Ints, by_class: Ints) -> Ints:
-    lanes = np.empty(order.shape, np.int64)
-    for lane, places, values in zip(lanes, order, np.broadcast_to(by_class, order.shape), strict=True):
-        lane[places] = values
-    return lanes
+def _in_value_order(order: Ints, by_class: Ints) -> Int64s:
+    restored = np.empty(order.shape, np.int64)
+    for row, places, values in zip(restored, order, np.broadcast_to(by_class, order.shape), strict=True):
+        row[places] = values
+    return restored

@@ -13,29 +13,25 @@ from wakagi.tree.frontier import Frontier
 _RUN = 512
 # Keys of 32 bits sort twice as fast, and are used if they leave this many bits to tell a run's nodes apart.
 _FEWEST_NODE_BITS = 4
-# Lanes of one kind are searched apart from the rest if that leaves blocks of this many elements on average.
+# Features of one kind are searched on their own if that leaves blocks of this many elements on average.
 _OWN_BLOCK = 16_384
 
 
 @dataclass(slots=True, eq=False)
 class SortedColumns:
-    """Each lane lists the frontier's positions, every node's sorted by one variable.
+    """For each feature, the frontier's positions, sorted by value within each node.
 
-    A node may list a row only once; repeats are the frontier's weights.
+    A *feature* is a variable that a node may split on. In a forest, each node draws its own.
     """
 
-    positions: Ints  # lanes × positions
-    ranks: Array | None  # each value's rank; None if the table has no ties, blanks or categories
-    columns: Ints  # each lane's variable: lanes × nodes, or lanes × 1 when the nodes share it
+    positions: Ints  # features × positions
+    ranks: Array | None  # features × positions; None if the table has no ties, blanks or categories
+    columns: Ints  # features × nodes: the variable; features × 1 when every node has the same
 
     def blocks(self, data: Dataset) -> list[slice]:
-        """Lanes to search together. All of a block pay for the blanks or categories of any one."""
+        """The features to search together. All of a block pay for the blanks or categories of any one."""
         count, size = self.positions.shape
-        if (
-            self.columns.shape[1] > 1
-            or not (data.any_category or data.any_blanks)
-            or size * count < _OWN_BLOCK
-        ):
+        if self.columns.shape[1] > 1 or not (data.any_category or data.any_blanks):
             return blocks(count, size)
         kinds = (2 * data.is_category + data.has_blanks)[self.columns[:, 0]]
         edges = [0, *((kinds[1:] != kinds[:-1]).nonzero()[0] + 1).tolist(), count]
@@ -49,42 +45,38 @@ class SortedColumns:
 
 
 def every_column(data: Dataset, frontier: Frontier) -> SortedColumns:
-    columns, rows = data.columns, frontier.rows
+    columns, rows = np.arange(len(data.names))[:, None], frontier.rows
     # Picking from the table's own order is cheaper than sorting, unless the node is a small part of it.
     if len(frontier.sizes) > 1 or len(rows) * 4 < data.rows:
-        return sort_lanes(data, frontier, columns)
+        return sort_columns(data, frontier, columns)
     whole = SortedColumns(data.order, None if data.all_distinct else data.ordered_ranks, columns)
-    # Bytes compare with far less fixed cost than arrays.
-    if len(rows) == data.rows and rows.tobytes() == data.every_row:
+    if len(rows) == data.rows == np.count_nonzero(rows[1:] > rows[:-1]) + 1:
         return whole
-    return carry_lanes(whole, rows, len(rows))
+    return carry_down(whole, rows, len(rows))
 
 
-def sort_lanes(data: Dataset, frontier: Frontier, columns: Ints) -> SortedColumns:
+def sort_columns(data: Dataset, frontier: Frontier, columns: Ints) -> SortedColumns:
     """Sorts keys that pack the node, the rank of the value, and the row's place in its node."""
     size, node_count = len(frontier.rows), len(frontier.sizes)
     place_bits = int(frontier.sizes.max()).bit_length()
     node_shift = data.rank_bits + place_bits
     key_bits, key_type = (32, np.uint32) if node_shift + _FEWEST_NODE_BITS <= 32 else (64, np.uint64)
+    starts = frontier.spread(frontier.starts.astype(key_type))
     # The node's number overflows its field, which is harmless as long as a run ends there.
-    frame: Array = np.arange(size, dtype=key_type)
-    frame += frontier.spread(((np.arange(node_count) << node_shift) - frontier.starts).astype(key_type))
+    frame = frontier.spread(np.left_shift(np.arange(node_count, dtype=key_type), node_shift))
+    frame = frame + (np.arange(size, dtype=key_type) - starts)
     keys: Array = np.empty((len(columns), size), key_type)
     for block in blocks(len(columns), size):
         offsets = columns[block] * data.rows
         cells = (offsets if columns.shape[1] == 1 else frontier.spread(offsets)) + frontier.rows
         part = keys[block]
-        part[:] = data.short_ranks.take(cells, mode="wrap")
+        part[:] = data.short_ranks.take(cells)
         part <<= place_bits
         part |= frame
     for start, stop in pairwise(_run_edges(frontier, 1 << key_bits - node_shift)):
         keys[:, start:stop].sort()
 
-    positions, starts = np.empty(keys.shape, np.int64), frontier.spread(frontier.starts.astype(key_type))
-    for block in blocks(len(columns), size):
-        places = keys[block] & (1 << place_bits) - 1
-        places += starts
-        positions[block] = places
+    positions = ((keys & (1 << place_bits) - 1) + starts).astype(np.intp)
     if data.all_distinct:
         return SortedColumns(positions, None, columns)
     rank_mask = (1 << data.rank_bits) - 1
@@ -101,17 +93,16 @@ def _run_edges(frontier: Frontier, most_nodes: int) -> list[int]:
     return sorted({*frontier.starts[::most_nodes].tolist(), *by_size.tolist(), size})
 
 
-def carry_lanes(lanes: SortedColumns, positions: Ints, left_count: int) -> SortedColumns:
-    """The lanes of a frontier made of these positions, left children first, without sorting again."""
-    count, size = lanes.positions.shape
+def carry_down(sorted_columns: SortedColumns, positions: Ints, left_count: int) -> SortedColumns:
+    """The sorted columns of a frontier made of these positions, left children first, without a new sort."""
+    count, size = sorted_columns.positions.shape
     new_position = np.full(size, -1, np.int32)
     new_position[positions] = np.arange(len(positions), dtype=np.int32)
     shape = (count, len(positions))
-    carried = SortedColumns(
-        np.empty(shape, np.int64), None if lanes.ranks is None else np.empty(shape, np.int32), lanes.columns
-    )
+    ranks = None if sorted_columns.ranks is None else np.empty(shape, np.int32)
+    carried = SortedColumns(np.empty(shape, np.intp), ranks, sorted_columns.columns)
     for block in blocks(count, size):
-        new = new_position.take(lanes.positions[block], mode="wrap")
+        new = new_position.take(sorted_columns.positions[block])
         # Unsigned, a dropped position's -1 is huge.
         sides = [(new.view(np.uint32) < left_count, slice(left_count))]
         if left_count < len(positions):
@@ -119,7 +110,7 @@ def carry_lanes(lanes: SortedColumns, positions: Ints, left_count: int) -> Sorte
         for is_here, side in sides:
             # Index lists partition faster than boolean masks.
             order = is_here.ravel().nonzero()[0].reshape(len(new), -1)
-            carried.positions[block, side] = new.take(order, mode="wrap")
-            if lanes.ranks is not None and carried.ranks is not None:
-                carried.ranks[block, side] = lanes.ranks[block].take(order, mode="wrap")
+            carried.positions[block, side] = new.take(order)
+            if sorted_columns.ranks is not None and ranks is not None:
+                ranks[block, side] = sorted_columns.ranks[block].take(order)
     return carried

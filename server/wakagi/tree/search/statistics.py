@@ -1,8 +1,8 @@
 """Turns running totals of the target into gains.
 
-Each position carries a few integer *words* that add up exactly, in any order: class counts packed side by
-side, or the target in fixed point, and its weight if it has one. The words summed over one side of a split
-give that split's gain.
+Each position carries a few 64-bit *terms* that add up exactly, in any order: class counts packed side by
+side, or the target in fixed point, and its weight if it has one. Their *sums* over one side of a split give
+that split's gain.
 """
 
 import sys
@@ -13,49 +13,52 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints, Spread, starts_of
+from wakagi.tree.arrays import Array, Floats, Int64s, Ints, Spread, starts_of
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
-from wakagi.tree.impurity import Summary, class_impurity
+from wakagi.tree.impurity import class_impurity
+from wakagi.tree.objective import Summary
 from wakagi.tree.rules import Criterion
 
-# Given the words summed over each candidate's left side, writes its gain (never negative) into the array.
-Scorer: TypeAlias = Callable[[list[Ints], Floats], None]
+# Given the sums over each candidate's left side, writes its gain (never negative) into the array.
+Scorer: TypeAlias = Callable[[list[Int64s], Floats], None]
 # Given the rows on each candidate's left, works out all that depends on sizes alone.
-Judge: TypeAlias = Callable[[Ints], Scorer]
+ScorerFactory: TypeAlias = Callable[[Ints], Scorer]
 
 
 class SplitStatistics(ABC):
     summary: Summary
-    words: list[Ints]  # each by position
-    totals: list[Ints]  # each by node
+    terms: list[Array]  # each has an entry for each position
+    totals: list[Array]  # each has an entry for each node
 
-    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Ints]:
-        """The words summed over each run of these positions. The runs have these sizes."""
-        return [np.add.reduceat(word.take(positions), starts_of(sizes)) for word in self.words]
-
-    @abstractmethod
-    def rows_in(self, words: list[Ints]) -> Array:
-        """How many rows were added up to make these words. Only for a frontier with weights."""
+    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Int64s]:
+        """The terms summed over each run of these positions. The runs have these sizes."""
+        return [np.add.reduceat(terms.take(positions), starts_of(sizes)) for terms in self.terms]
 
     @abstractmethod
-    def judge(self, spread: Spread) -> Judge:
-        """The gain is worked out in three stages, so that variables can share the first two."""
+    def rows_in(self, sums: list[Int64s]) -> Array:
+        """How many rows were added up to make these sums. Only for a frontier with weights."""
 
     @abstractmethod
-    def branch_gains(self, nodes: Ints, rows: Ints, words: list[Ints]) -> Floats:
+    def scorer_factory(self, spread: Spread) -> ScorerFactory:
+        """A maker of scorers. A gain takes three stages, so that features can share the first two."""
+
+    @abstractmethod
+    def branch_gains(self, nodes: Ints, rows: Ints, sums: list[Int64s]) -> Floats:
         """Each branch's part in the gain of a split with any number of branches."""
 
     @abstractmethod
-    def means(self, rows: Ints, words: list[Ints]) -> list[Floats]:
-        """The figures by which categories are worth ordering."""
+    def means(self, rows: Ints, sums: list[Int64s]) -> list[Floats]:
+        """The class shares or means by which categories are ordered."""
 
 
-def tally_of(data: Dataset, frontier: Frontier, summary: Summary, criterion: Criterion) -> SplitStatistics:
+def statistics_of(
+    data: Dataset, frontier: Frontier, summary: Summary, criterion: Criterion
+) -> SplitStatistics:
     target = data.target.take(frontier.rows)
     if data.class_count is None:
-        return _NumberTally(target, frontier, summary)
-    return _ClassTally(target, frontier, summary, criterion)
+        return _NumberStatistics(target, frontier, summary)
+    return _ClassStatistics(target, frontier, summary, criterion)
 
 
 def _over_both_sides(top: Floats | float, rows: Floats, left_rows: Floats) -> Floats:
@@ -68,10 +71,12 @@ def _over_both_sides(top: Floats | float, rows: Floats, left_rows: Floats) -> Fl
 
 
 @lru_cache(maxsize=1024)
-def _units(labels: tuple[int, ...], class_count: int, field_type: type, weighted: bool) -> tuple[Ints, ...]:
-    """For each word, what one row of each class adds to it. With weights, a last field counts every row."""
-    per_word = 8 // np.dtype(field_type).itemsize
-    fields: Array = np.zeros((class_count, -(-(len(labels) + weighted) // per_word) * per_word), field_type)
+def _units(labels: tuple[int, ...], class_count: int, field_type: type, weighted: bool) -> tuple[Int64s, ...]:
+    """What one row of each class adds to each packed count. With weights, a last field counts every row."""
+    fields_each = 8 // np.dtype(field_type).itemsize
+    fields: Array = np.zeros(
+        (class_count, -(-(len(labels) + weighted) // fields_each) * fields_each), field_type
+    )
     fields[labels, range(len(labels))] = 1
     if weighted:
         fields[:, len(labels)] = 1
@@ -85,62 +90,61 @@ def _n_log_n(bits: int) -> Floats:
     return table
 
 
-class _ClassTally(SplitStatistics):
-    """Counts every class present but the last, which is what remains of the rows."""
+class _ClassStatistics(SplitStatistics):
+    """Packed counts of every class present but the last, which is what remains of the rows."""
 
     def __init__(self, target: Ints, frontier: Frontier, summary: Summary, criterion: Criterion) -> None:
         self.summary = summary
         self.criterion = criterion
         counts = np.ascontiguousarray(summary.counts.T)
-        most = counts.ravel() if len(summary.rows) == 1 else np.maximum.reduce(counts, axis=1)
-        present = [label for label, count in enumerate(most.tolist()) if count]
+        present = np.add.reduce(counts, axis=1).nonzero()[0].tolist()
         present = present if len(present) > 1 else [0, 1]
-        self.counts = counts if len(present) == len(counts) else counts.take(present, axis=0)
+        self.counts = counts.take(present, axis=0)  # present classes × nodes
         self.bits = summary.rows.item(summary.rows.argmax()).bit_length()
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
-        self.per_word = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
+        self.fields_each = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
         weights = frontier.weights
         self._target, self._weights = target, weights
         self._units = partial(_units, tuple(present[:-1]), len(counts), self.field_type)
         units = self._units(weights is not None)
-        self.words = [unit.take(target, mode="wrap") for unit in units]
+        self.terms = [unit.take(target) for unit in units]
         if weights is not None:
-            for word in self.words:
-                word *= weights
+            for terms in self.terms:
+                terms *= weights
         self.totals = [summary.counts.dot(unit) for unit in units]
 
-    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Ints]:
-        """A row counts in one word only, so this takes one pass however many classes there are."""
+    def sum_runs(self, positions: Ints, sizes: Ints) -> list[Int64s]:
+        """The packed counts of each run, in one pass however many classes there are."""
         units, labels = np.array(self._units(False)), self._target.take(positions)
         places = ((units != 0).argmax(axis=0) * len(sizes)).take(labels)
         places += np.arange(len(sizes)).repeat(sizes)
         added = units.sum(axis=0).take(labels)
         if self._weights is not None:
             added *= self._weights.take(positions)
-        words = np.zeros((len(units), len(sizes)), np.int64)
-        np.add.at(words.ravel(), places, added)
-        return list(words)
+        packed_counts = np.zeros((len(units), len(sizes)), np.int64)
+        np.add.at(packed_counts.ravel(), places, added)
+        return list(packed_counts)
 
-    def _field(self, words: list[Ints], index: int, kind: type) -> Array:
-        word, field = divmod(index, self.per_word)
+    def _field(self, packed_counts: list[Int64s], index: int, kind: type) -> Array:
+        packed, field = packed_counts[index // self.fields_each], index % self.fields_each
         if field == 0 and sys.byteorder == "little":
-            # Cutting a word down to its low field is vectorised; a strided read is not.
-            return words[word].astype(self.field_type).astype(kind)
-        return words[word].view(self.field_type)[..., field :: self.per_word].astype(kind)
+            # Cutting an integer down to its low field is vectorised; a strided read is not.
+            return packed.astype(self.field_type).astype(kind)
+        return packed.view(self.field_type)[..., field :: self.fields_each].astype(kind)
 
-    def _unpack(self, words: list[Ints], kind: type) -> Iterator[Array]:
-        return (self._field(words, index, kind) for index in range(len(self.counts) - 1))
+    def _unpack(self, packed_counts: list[Int64s], kind: type) -> Iterator[Array]:
+        return (self._field(packed_counts, index, kind) for index in range(len(self.counts) - 1))
 
-    def rows_in(self, words: list[Ints]) -> Array:
-        return self._field(words, len(self.counts) - 1, np.int32)
+    def rows_in(self, sums: list[Int64s]) -> Array:
+        return self._field(sums, len(self.counts) - 1, np.int32)
 
-    def _every_count(self, rows: Ints, words: list[Ints]) -> Iterator[Ints]:
-        for count in self._unpack(words, np.int64):
+    def _every_count(self, rows: Ints, sums: list[Int64s]) -> Iterator[Ints]:
+        for count in self._unpack(sums, np.intp):
             rows = rows - count
             yield count
         yield rows
 
-    def judge(self, spread: Spread) -> Judge:
+    def scorer_factory(self, spread: Spread) -> ScorerFactory:
         if self.criterion == "gini":
             sizes = self.summary.rows.astype(np.float64)
             shares = [spread(share) for share in self.counts[:-1] / sizes]
@@ -159,8 +163,8 @@ class _ClassTally(SplitStatistics):
         balance = _over_both_sides(2.0, rows, sizes)
         expected = [sizes * share for share in shares]
 
-        def score(words: list[Ints], gains: Floats) -> None:
-            counts = self._unpack(words, np.float64)
+        def score(sums: list[Int64s], gains: Floats) -> None:
+            counts = self._unpack(sums, np.float64)
             so_far = next(counts)
             so_far -= expected[0]
             np.square(so_far, out=gains)
@@ -174,13 +178,13 @@ class _ClassTally(SplitStatistics):
         return score
 
     def _entropy(self, rows: Ints, totals: Ints, parent: Floats, left_rows: Ints) -> Scorer:
-        # A closed candidate may count blanks twice; its gain is thrown away.
+        # An invalid candidate may count blanks twice; its gain is thrown away.
         n_log_n = partial(_n_log_n(self.bits).take, mode="clip")
         base = parent - n_log_n(left_rows) - n_log_n(rows - left_rows)
 
-        def score(words: list[Ints], gains: Floats) -> None:
+        def score(sums: list[Int64s], gains: Floats) -> None:
             gains[:] = base
-            for count, total in zip(self._every_count(left_rows, words), totals, strict=True):
+            for count, total in zip(self._every_count(left_rows, sums), totals, strict=True):
                 gains += n_log_n(count)
                 gains += n_log_n(total - count)
             gains /= rows
@@ -189,41 +193,41 @@ class _ClassTally(SplitStatistics):
         return score
 
     def _error(self, rows: Ints, totals: Ints, right_before: Ints, left_rows: Ints) -> Scorer:
-        def score(words: list[Ints], gains: Floats) -> None:
-            left, right = np.zeros_like(words[0]), np.zeros_like(words[0])
-            for count, total in zip(self._every_count(left_rows, words), totals, strict=True):
+        def score(sums: list[Int64s], gains: Floats) -> None:
+            left, right = np.zeros_like(sums[0]), np.zeros_like(sums[0])
+            for count, total in zip(self._every_count(left_rows, sums), totals, strict=True):
                 np.maximum(left, count, out=left)
                 np.maximum(right, total - count, out=right)
             np.divide(left + right - right_before, rows, out=gains)
 
         return score
 
-    def branch_gains(self, nodes: Ints, rows: Ints, words: list[Ints]) -> Floats:
-        counts = np.stack(list(self._every_count(rows, words)), axis=-1)
+    def branch_gains(self, nodes: Ints, rows: Ints, sums: list[Int64s]) -> Floats:
+        counts = np.stack(list(self._every_count(rows, sums)), axis=-1)
         drop = self.summary.impurity[nodes] - class_impurity(counts, self.criterion)
         return drop * rows / self.summary.rows[nodes]
 
-    def means(self, rows: Ints, words: list[Ints]) -> list[Floats]:
-        return [count / rows for count in self._every_count(rows, words)]
+    def means(self, rows: Ints, sums: list[Int64s]) -> list[Floats]:
+        return [count / rows for count in self._every_count(rows, sums)]
 
 
-class _NumberTally(SplitStatistics):
-    """Holds the target in fixed point, scaled node by node so that a node's sum just fits."""
+class _NumberStatistics(SplitStatistics):
+    """Sums of the target in fixed point, scaled node by node so that a node's sum just fits."""
 
     def __init__(self, target: Floats, frontier: Frontier, summary: Summary) -> None:
         self.summary = summary
         above = target - frontier.spread(np.minimum.reduceat(target, frontier.starts))
         _, exponent = np.frexp(np.maximum.reduceat(above, frontier.starts) * summary.rows)
-        word = np.rint(np.ldexp(above, frontier.spread(61 - exponent))).astype(np.int64)
-        self.words = [word] if frontier.weights is None else [word * frontier.weights, frontier.weights]
-        self.totals = [np.add.reduceat(word, frontier.starts) for word in self.words]
-        self.unit_squared = np.ldexp(1.0, 2 * (exponent - 61))
-        self.mean = self.totals[0] / summary.rows
+        fixed = np.rint(np.ldexp(above, frontier.spread(61 - exponent))).astype(np.int64)
+        self.terms = [fixed] if frontier.weights is None else [fixed * frontier.weights, frontier.weights]
+        self.totals = [np.add.reduceat(terms, frontier.starts) for terms in self.terms]
+        self.unit_squared = np.ldexp(1.0, 2 * (exponent - 61))  # nodes
+        self.mean = self.totals[0] / summary.rows  # nodes, in fixed point
 
-    def rows_in(self, words: list[Ints]) -> Array:
-        return words[1]
+    def rows_in(self, sums: list[Int64s]) -> Array:
+        return sums[1]
 
-    def judge(self, spread: Spread) -> Judge:
+    def scorer_factory(self, spread: Spread) -> ScorerFactory:
         rows = self.summary.rows.astype(np.float64)
         return partial(self._variance, spread(rows), spread(self.mean), spread(self.unit_squared))
 
@@ -232,18 +236,18 @@ class _NumberTally(SplitStatistics):
         sizes = left_rows.astype(np.float64)
         balance, expected = _over_both_sides(unit_squared, rows, sizes), sizes * mean
 
-        def score(words: list[Ints], gains: Floats) -> None:
-            gains[:] = words[0]
+        def score(sums: list[Int64s], gains: Floats) -> None:
+            gains[:] = sums[0]
             gains -= expected
             gains *= gains
             gains *= balance
 
         return score
 
-    def branch_gains(self, nodes: Ints, rows: Ints, words: list[Ints]) -> Floats:
-        shift = words[0] / rows - self.mean[nodes]
+    def branch_gains(self, nodes: Ints, rows: Ints, sums: list[Int64s]) -> Floats:
+        shift = sums[0] / rows - self.mean[nodes]
         gains: Floats = shift * shift * self.unit_squared[nodes] * rows / self.summary.rows[nodes]
         return gains
 
-    def means(self, rows: Ints, words: list[Ints]) -> list[Floats]:
-        return [words[0] / rows]
+    def means(self, rows: Ints, sums: list[Int64s]) -> list[Floats]:
+        return [sums[0] / rows]

@@ -27,7 +27,7 @@ def round_thresholds(points: Floats, below: Floats, above: Floats, steps: Floats
 def _shorten(points: Floats, below: Floats, above: Floats) -> Floats:
     """Rounds to six significant digits, or as many more as stay strictly between the neighbours."""
     size = np.abs(points)
-    places = _FIRST_DIGITS - 1 - np.floor(np.log10(size + (size == 0))).astype(np.int64)
+    places = _FIRST_DIGITS - 1 - np.floor(np.log10(size + (size == 0))).astype(np.intp)
     up, down = _TENS.take(places, mode="clip"), _TENS.take(-places, mode="clip")
     # The nudge makes a decimal half round away from zero, as it does by hand, whichever way its float fell.
     rounded = np.floor(size * up / down * (1 + 2e-15) + 0.5) * down / up
