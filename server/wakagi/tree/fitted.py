@@ -50,6 +50,8 @@ class Node:
 
 
 class Tree:
+    """A fitted tree. `nodes` lists its nodes in pre-order."""
+
     def __init__(self, data: Dataset, rows: Ints, criterion: Criterion, splits: Mapping[str, Split]) -> None:
         """Fits the splits to the training rows, which are in increasing order; there must be some."""
         self.data = data

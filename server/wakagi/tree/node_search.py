@@ -45,6 +45,8 @@ class Candidates:
 
 
 class NodeSearch:
+    """The search of the node that holds these rows."""
+
     def __init__(self, data: Dataset, rules: Rules, rows: Ints) -> None:
         self.data = data
         self.rules = rules

@@ -23,6 +23,8 @@ _BATCH_ROWS = 250_000
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """The settings of a forest."""
+
     trees: int
     columns: int  # drawn at each node
     sample_share: float
@@ -79,6 +81,8 @@ class _RandomSplitter(Splitter):
 
 @dataclass(frozen=True, eq=False)
 class Batch:
+    """Some trees of a forest, grown together."""
+
     trees: range
     drawn: Ints  # trees × training rows: how many times each was drawn
     levels: list[Level]

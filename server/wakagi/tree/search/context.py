@@ -17,13 +17,10 @@ from wakagi.tree.search.statistics import statistics_of
 INVALID = -1.0
 
 
-@dataclass(slots=True)
-class CumulativeSums:
-    """Totals from the start of each position's node up to and including it."""
+@dataclass(slots=True, eq=False)
+class CumulativeSums(SortedColumns):
+    """A block of features, with totals from the start of each position's node up to and including it."""
 
-    positions: Ints  # features × positions, as in SortedColumns
-    ranks: Array | None  # likewise
-    columns: Ints  # features × nodes, or features × 1
     rows: Array  # features × positions; just positions when every row counts once
     sums: list[Int64s]  # each features × positions; none where many classes are counted another way
 
@@ -59,10 +56,10 @@ class SearchContext:
         if frontier.weights is None:
             self._places = np.arange(1, self.size + 1) - frontier.spread(frontier.starts)
 
-    def last_filled(self, positions: Ints, ranks: Array | None) -> Ints:
+    def last_filled(self, sorted_columns: SortedColumns) -> Ints:
         """The last position that is not blank, or else the node's first: features × nodes."""
-        if ranks is None or not self.data.any_blanks:
-            return self.ends[None].repeat(len(positions), axis=0)
+        if (ranks := sorted_columns.ranks) is None or not self.data.any_blanks:
+            return self.ends[None].repeat(len(sorted_columns.columns), axis=0)
         blanks = np.add.reduceat(ranks == BLANK_RANK, self.frontier.starts, axis=1, dtype=np.int32)
         return np.maximum(self.ends - blanks, self.frontier.starts)
 
@@ -75,20 +72,16 @@ class SearchContext:
             sums = [self._accumulate(terms, totals, positions) for terms, totals in pairs]
         elif self.frontier.weights is not None:
             rows = self._accumulate(self.frontier.weights, self.summary.rows, positions)
-        return CumulativeSums(
-            positions, ranks, columns, self.statistics.rows_in(sums) if rows is None else rows, sums
-        )
+        rows = self.statistics.rows_in(sums) if rows is None else rows
+        return CumulativeSums(positions, ranks, columns, rows, sums)
 
     def _needs_sums(self, columns: Ints) -> bool:
         if not self._many_classes:
             return True
-        # Categories alone are summed cell by cell.
-        if self.data.is_category[columns].all():
-            return False
-        # Blanks and categories move many rows at once, which takes a count of each class.
-        return self.pair_count_gini is None or bool(
-            (self.data.has_blanks | self.data.is_category)[columns].any()
-        )
+        # Categories alone are summed cell by cell. Beside numbers they, like blanks, need each class's count.
+        is_category = self.data.is_category[columns]
+        is_plain = not (is_category | self.data.has_blanks[columns]).any()
+        return not (is_category.all() or (self.pair_count_gini and is_plain))
 
     def _accumulate(self, terms: Array, totals: Array, positions: Ints) -> Array:
         cumulative = terms.take(positions)

@@ -28,8 +28,8 @@ class CutGains:
         is_plain = context.frontier.weights is None and not context.data.any_blanks
         self._left_rows: Array | None = None if is_plain else np.empty(shape, np.int32)
         self._blank_left: Bools | None = np.empty(shape, bool) if context.data.any_blanks else None
-        self._scorer_factory: ScorerFactory | None = None
-        self._shared: Scorer | None = None
+        self._factory: ScorerFactory | None = None
+        self._shared: Scorer | None = None  # serves every block whose left rows follow from the position
 
     def measure(self, block: slice, cumulative: CumulativeSums) -> Floats:
         """Fills in a block of features, and returns their best gains: features × nodes."""
@@ -72,20 +72,16 @@ class CutGains:
 
     def _measure_with_blanks(self, block: slice, cumulative: CumulativeSums) -> None:
         """Scores each cut with the blanks on the right, where they sort, and again on the left."""
-        assert self._left_rows is not None and self._blank_left is not None
+        assert self._left_rows is not None and self._blank_left is not None and cumulative.ranks is not None
         context, spread = self.context, self.context.frontier.spread
-        assert cumulative.ranks is not None
         blank = cumulative.ranks == BLANK_RANK
         invalid = cumulative.tied() | blank
         invalid[:, :-1] |= blank[:, 1:]
-        origins = np.arange(0, blank.size, context.size)[:, None]
-        last_filled = origins + context.last_filled(cumulative.positions, cumulative.ranks)
+        last_filled = np.arange(0, blank.size, context.size)[:, None] + context.last_filled(cumulative)
         filled_rows = cumulative.rows_at(last_filled)
         blank_rows = spread(context.summary.rows - filled_rows)
-        with_blanks = [
-            one + spread(total - one.take(last_filled))
-            for one, total in zip(cumulative.sums, context.statistics.totals, strict=True)
-        ]
+        pairs = zip(cumulative.sums, context.statistics.totals, strict=True)
+        with_blanks = [left + spread(total - left.take(last_filled)) for left, total in pairs]
         if_left, if_right = np.empty(blank.shape), np.empty(blank.shape)
         self._score(cumulative.rows + blank_rows, with_blanks, invalid, if_left)
         self._score(cumulative.rows, cumulative.sums, invalid, if_right)
@@ -96,25 +92,21 @@ class CutGains:
         self._left_rows[block] = cumulative.rows + blank_left * blank_rows
 
     def _score(self, left_rows: Ints, sums: list[Int64s], invalid: Bools | None, gains: Floats) -> None:
-        context = self.context
-        scorer_factory = self._scorer_factory = self._scorer_factory or context.statistics.scorer_factory(
-            context.frontier.spread
-        )
+        self._factory = self._factory or self.context.statistics.scorer_factory(self.context.frontier.spread)
         if left_rows.ndim == 1:
-            self._shared = self._shared or scorer_factory(left_rows)
+            self._shared = self._shared or self._factory(left_rows)
             self._shared(sums, gains)
         else:
-            scorer_factory(left_rows)(sums, gains)
+            self._factory(left_rows)(sums, gains)
         self._invalidate(left_rows, invalid, gains)
 
     def _invalidate(self, left_rows: Ints, invalid: Bools | None, gains: Floats) -> None:
         """Rules out these cuts, those that leave too few rows, and the one after each node's end."""
         context = self.context
         if (least := context.rules.min_rows_leaf) > 1:
-            cramped = (left_rows < least) | (
-                left_rows > context.frontier.spread(context.summary.rows - least)
-            )
+            most = context.frontier.spread(context.summary.rows - least)
+            cramped = (left_rows < least) | (left_rows > most)
             invalid = np.broadcast_to(cramped, gains.shape) if invalid is None else invalid | cramped
         if invalid is not None:
             gains.ravel()[invalid.ravel().nonzero()[0]] = INVALID
-        gains[:, context.ends] = INVALID
+        gains[:, context.ends if len(context.ends) > 1 else -1] = INVALID

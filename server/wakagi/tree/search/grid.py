@@ -61,10 +61,7 @@ def grid_cuts(context: SearchContext, cumulative: CumulativeSums) -> Ints:
     cells += offsets if offsets.shape[1] == 1 else frontier.spread(offsets)
     values = data.values.take(cells)
     feature_starts = np.arange(0, values.size, context.size)[:, None]
-    firsts, lasts = (
-        feature_starts + frontier.starts,
-        feature_starts + context.last_filled(cumulative.positions, cumulative.ranks),
-    )
+    firsts, lasts = feature_starts + frontier.starts, feature_starts + context.last_filled(cumulative)
     least, most = values.take(firsts), values.take(lasts)
     usable = (least < most) & ~data.is_category[cumulative.columns]
 

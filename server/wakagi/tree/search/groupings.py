@@ -21,6 +21,8 @@ _BAND_TOPS = np.array([1, 5, 8, *range(9, EXHAUSTIVE + 1), *(24 << doublings for
 
 @dataclass(frozen=True, eq=False)
 class CategoryTotals:
+    """The categories that some pairs hold, pair after pair, and their rows."""
+
     features: Ints  # pairs
     nodes: Ints  # pairs
     sizes: Ints  # pairs: how many categories it has
@@ -53,15 +55,10 @@ def cells_of(
         own[starts] = totals[starts]
         return own
 
-    cells = CategoryTotals(
-        features + first_feature,
-        nodes,
-        np.diff(starts, append=len(flat)),
-        cumulative.ranks.take(flat).astype(np.intp),
-        per_cell(cumulative.rows_at(flat)),
-    )
+    sizes, codes = np.diff(starts, append=len(flat)), cumulative.ranks.take(flat).astype(np.intp)
+    cells = CategoryTotals(features + first_feature, nodes, sizes, codes, per_cell(cumulative.rows_at(flat)))
     if cumulative.sums:
-        return cells, [per_cell(one.take(flat)) for one in cumulative.sums]
+        return cells, [per_cell(sums.take(flat)) for sums in cumulative.sums]
     return cells, context.statistics.sum_runs(cumulative.positions.ravel(), np.diff(flat, prepend=-1))
 
 
@@ -72,7 +69,7 @@ def best_groupings(context: SearchContext, cells: CategoryTotals, sums: list[Int
     if context.rules.categories == "multiway":
         nodes, parts = cells.nodes.repeat(cells.sizes), np.empty(len(cells.rows))
         for part in blocks(len(nodes), classes):
-            own = [one[part] for one in sums]
+            own = [per_cell[part] for per_cell in sums]
             parts[part] = context.statistics.branch_gains(nodes[part], cells.rows[part], own)
         possible = (cells.sizes > 1) & (
             np.minimum.reduceat(cells.rows, starts) >= context.rules.min_rows_leaf
@@ -114,7 +111,7 @@ class GroupingCandidates(ABC):
         left_rows = self._one_side(rows)
         score = context.statistics.scorer_factory(lambda per_node: per_node[..., nodes, None])(left_rows)
         self.gains = np.empty(left_rows.shape)  # pairs × candidates
-        score([np.ascontiguousarray(self._one_side(one)) for one in sums], self.gains)
+        score([np.ascontiguousarray(self._one_side(part)) for part in sums], self.gains)
         # The side that is counted always has rows; the other may hold only padding.
         least = context.rules.min_rows_leaf
         invalid = left_rows > context.summary.rows[nodes, None] - least
@@ -167,8 +164,7 @@ class _EveryGrouping(GroupingCandidates):
         return right
 
     def first(self, equal: Bools) -> Ints:
-        first: Ints = equal.argmax(axis=1)
-        return first
+        return np.argmax(equal, axis=1)
 
 
 class _OrderedCuts(GroupingCandidates):

@@ -48,15 +48,12 @@ class Search:
         merit = self.gain
         if self.context.rules.criterion == "gain_ratio":
             merit = np.where(self.competing(), self.ratios(), INVALID)
-        is_best: Bools = merit >= np.maximum.reduce(merit) - self.context.tolerance
-        is_best &= self.has_split
-        return is_best
+        return np.logical_and(self.has_split, merit >= np.maximum.reduce(merit) - self.context.tolerance)
 
     def competing(self) -> Bools:
         """Which splits compete on gain ratio: as in C4.5, those of at least average gain."""
         average = (self.gain * self.has_split).sum(axis=0) / np.maximum(self.has_split.sum(axis=0), 1)
-        competing: Bools = self.has_split & (self.gain >= average - self.context.tolerance)
-        return competing
+        return np.logical_and(self.has_split, self.gain >= average - self.context.tolerance)
 
     def ratios(self) -> Floats:
         """Each split's gain ÷ the entropy of its branch sizes."""
@@ -66,18 +63,16 @@ class Search:
 
         rows = self.context.summary.rows
         entropy = np.ones(self.gain.shape)
-        features, nodes = (
-            self.has_split & ~self.context.data.is_category[self.sorted_columns.columns]
-        ).nonzero()
+        is_number = ~self.context.data.is_category[self.sorted_columns.columns]
+        features, nodes = (self.has_split & is_number).nonzero()
         left = self.cuts.locate(features, nodes, self.gain[features, nodes])[1] / rows[nodes]
         entropy[features, nodes] = bits(left) + bits(1 - left)
         if self.groupings:
             cells, branches = self.groupings
             starts = starts_of(cells.sizes)
             sizes = np.bincount(starts.repeat(cells.sizes) + branches, cells.rows, len(branches))
-            entropy[cells.features, cells.nodes] = np.add.reduceat(
-                bits(sizes / rows[cells.nodes].repeat(cells.sizes)), starts
-            )
+            shares = sizes / rows[cells.nodes].repeat(cells.sizes)
+            entropy[cells.features, cells.nodes] = np.add.reduceat(bits(shares), starts)
         return self.gain / np.where(self.has_split, entropy, 1)
 
     def choose(self) -> tuple[Ints, Floats]:
@@ -119,20 +114,17 @@ class Search:
     def _cuts(self, features: Ints, nodes: Ints, columns: Ints) -> tuple[Floats, Ints]:
         """Each pair's threshold, and the branch for its blanks."""
         context = self.context
-        feature_starts, column_starts = features * context.size, columns * context.data.rows
-
-        def values_at(positions: Ints) -> Floats:
-            rows = context.frontier.rows.take(self.sorted_columns.positions.take(feature_starts + positions))
-            return context.data.values.take(column_starts + rows)
-
         position, _, blank_left = self.cuts.locate(features, nodes, self.gain[features, nodes])
-        below, above, steps = values_at(position), values_at(position + 1), context.data.steps[columns]
+
+        def values_at(*positions: Ints) -> Floats:
+            rows = context.frontier.rows.take(self.sorted_columns.positions[features, np.array(positions)])
+            return context.data.values[columns, rows]
+
+        (below, above), steps = values_at(position, position + 1), context.data.steps[columns]
         if context.rules.cuts == "midpoints":
             return midpoints(below, above, steps), 1 - blank_left
-        least = values_at(context.frontier.starts[nodes])
-        most = values_at(
-            context.last_filled(self.sorted_columns.positions, self.sorted_columns.ranks)[features, nodes]
-        )
+        last = context.last_filled(self.sorted_columns)[features, nodes]
+        least, most = values_at(context.frontier.starts[nodes], last)
         return grid_thresholds(least, most, below, above, steps), 1 - blank_left
 
     def _add_groups(self, splits: SplitArrays, features: Ints, nodes: Ints) -> None:

@@ -104,10 +104,8 @@ def carry_down(sorted_columns: SortedColumns, positions: Ints, left_count: int) 
     for block in blocks(count, size):
         new = new_position.take(sorted_columns.positions[block])
         # Unsigned, a dropped position's -1 is huge.
-        sides = [(new.view(np.uint32) < left_count, slice(left_count))]
-        if left_count < len(positions):
-            sides.append((new >= left_count, slice(left_count, None)))
-        for is_here, side in sides:
+        is_left, is_right = new.view(np.uint32) < left_count, new >= left_count
+        for is_here, side in (is_left, slice(left_count)), (is_right, slice(left_count, None)):
             # Index lists partition faster than boolean masks.
             order = is_here.ravel().nonzero()[0].reshape(len(new), -1)
             carried.positions[block, side] = new.take(order)

@@ -27,6 +27,8 @@ ScorerFactory: TypeAlias = Callable[[Ints], Scorer]
 
 
 class SplitStatistics(ABC):
+    """The target of one frontier, as terms whose sums give gains."""
+
     summary: Summary
     terms: list[Array]  # each has an entry for each position
     totals: list[Array]  # each has an entry for each node
@@ -86,8 +88,7 @@ def _units(labels: tuple[int, ...], class_count: int, field_type: type, weighted
 @lru_cache(maxsize=4)
 def _n_log_n(bits: int) -> Floats:
     counts = np.arange(1 << bits, dtype=np.float64)
-    table: Floats = counts * np.log2(np.maximum(counts, 1))
-    return table
+    return np.multiply(counts, np.log2(np.maximum(counts, 1)))
 
 
 class _ClassStatistics(SplitStatistics):
