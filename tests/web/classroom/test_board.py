@@ -245,7 +245,7 @@ def test_jobs_give_a_large_class_the_same_results(api, new_browser, monkeypatch)
         monkeypatch.setattr("wakagi." + name, 0)
     monkeypatch.setattr("wakagi.web.classroom.standings._BATCH_COST", 20_000)
     # Only a job's own process can now score a tree.
-    monkeypatch.delattr("wakagi.classroom.hidden_test_set.Exam.mark")
+    monkeypatch.delattr("wakagi.classroom.hidden_test_set.HiddenTestSet.mark")
     assert room.get().json()["students"] == students
     assert text_of(board(new_browser, room, "?view=results")) == page
 
