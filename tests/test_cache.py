@@ -22,8 +22,3 @@ def test_the_entries_unused_for_longest_make_way():
     small.keep("d", "D", 300_000)
     assert [small.find(key) for key in "abcd"] == ["A", None, "C", "D"]
     assert (small.lacks(100_000), small.lacks(200_000)) == (False, True)
-
-
-def test_a_value_is_kept_reluctantly_from_the_second_time_that_it_is_made():
-    small, made = cache.Cache(1), iter("ABC")
-    assert [small.get_reluctantly(("key", 1), made.__next__, len) for _ in range(4)] == list("ABBB")

@@ -26,8 +26,6 @@ from wakagi.table.reading import read_table
 PACKAGE = Path(wakagi.__file__).parent
 SCANNING = {"search", "findall", "finditer", "sub", "subn", "split"}
 METHODS = SCANNING | {"match", "fullmatch"}
-# These read only the package's own templates and style sheets.
-OWN_TEXT = {"wakagi.web.core.compiler"}
 CHARACTERS = [*"aA10 \t\n\r.,;-_\"'(<|#/\\%=", "あ", "Ａ", "\u3000", "\u200b", "\u0301\u0316", "\ufdfa"]
 
 
@@ -58,7 +56,7 @@ def every_pattern():
         for path in sorted(PACKAGE.rglob("*.py"))
     }
     for name, tree in modules.items():
-        if name in OWN_TEXT or not any(isinstance(n, ast.alias) and n.name == "re" for n in ast.walk(tree)):
+        if not any(isinstance(n, ast.alias) and n.name == "re" for n in ast.walk(tree)):
             continue
         names = vars(importlib.import_module(name))
         uses = [

@@ -2,9 +2,11 @@
 
 import gc
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from operator import itemgetter
 from typing import Any, TypeVar
+
+from cachetools import LRUCache
 
 T = TypeVar("T")
 
@@ -14,30 +16,20 @@ _LARGE_BYTES = 10 << 20
 
 
 class Cache:
-    """A key is hashed in Python, so each use hashes it as seldom as it can."""
-
     def __init__(self, megabytes: int) -> None:
-        self._capacity = self._free = megabytes << 20
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(
+            megabytes << 20, getsizeof=itemgetter(1)
+        )
         self._lock = threading.Lock()
 
     def find(self, key: Hashable) -> Any:
         with self._lock:
-            entry = self._entries.get(key)
-            if entry is None:
-                return None
-            self._entries.move_to_end(key)
-        return entry[0]
+            return self._entries.get(key, (None,))[0]
 
     def keep(self, key: Hashable, value: T, nbytes: int) -> T:
-        # The largest table must still fit beside what is made from it, or each click would rebuild it.
-        entry = (value, min(nbytes + _OVERHEAD, self._capacity * 2 // 5))
         with self._lock:
-            # Equal keys have equal values, so the first may stay.
-            if self._entries.setdefault(key, entry) is entry:
-                self._free -= entry[1]
-            while self._free < 0:
-                self._free += self._entries.popitem(last=False)[1][1]
+            # The largest table must still fit beside what is made from it, or each click would rebuild it.
+            self._entries[key] = value, min(nbytes + _OVERHEAD, int(self._entries.maxsize) * 2 // 5)
         return value
 
     def get(self, key: Hashable, make: Callable[[], T], nbytes: Callable[[T], int]) -> T:
@@ -47,26 +39,19 @@ class Cache:
             self.keep(key, found, nbytes(found))
         return found
 
-    def get_reluctantly(self, key: Hashable, make: Callable[[], T], nbytes: Callable[[T], int]) -> T:
-        """Keeps a value only when it is asked for again, where most are large and are wanted once."""
-        seen = hash(key)
-        if self.find(seen):
-            return self.get(key, make, nbytes)
-        self.keep(seen, True, 0)
-        return make()
-
     def lacks(self, nbytes: int) -> bool:
-        return nbytes > self._free
+        return nbytes > self._entries.maxsize - self._entries.currsize
 
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
-            self._free = self._capacity
 
 
 # Keyed by content, so an entry is never out of date and students with the same tree share it.
 tables = Cache(160)
 derived = Cache(192)
+# Apart from the rest, so that a job's result is still there when its request tries again.
+job_results = Cache(48)
 
 
 def make_room(stored_bytes: int) -> None:

@@ -9,6 +9,7 @@ import threading
 from contextlib import closing
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import Any
 
 # One thread is the fastest for our arrays, and each idle BLAS thread reserves memory. It must precede numpy.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -17,6 +18,7 @@ import segno
 import uvicorn
 from alembic.util import CommandError
 from pydantic import ValidationError
+from pydantic_settings import CliSettingsSource
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp
 
@@ -25,11 +27,7 @@ from wakagi.settings import ServerSettings
 from wakagi.store.database import Database
 
 
-def _parser() -> argparse.ArgumentParser:
-    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
-    for name, field in ServerSettings.model_fields.items():
-        action = "store_true" if field.annotation is bool else "store"
-        shared.add_argument("--" + name.replace("_", "-"), action=action, help=field.description)
+def _parser(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
     description = "Serves Wakagi. Each option is also a WAKAGI_* environment variable."
     parser = argparse.ArgumentParser("wakagi", description=description, parents=[shared])
     commands = parser.add_subparsers(dest="command", title="instead of serving")
@@ -49,11 +47,21 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
-    parser = _parser()
+    # The settings' options may stand before a command or after it.
+    shared = argparse.ArgumentParser(add_help=False)
+    options = CliSettingsSource[Any](
+        ServerSettings,
+        root_parser=shared,
+        cli_kebab_case=True,
+        cli_implicit_flags="toggle",
+        cli_hide_none_type=True,
+    )
+    parser = _parser(shared)
     given = parser.parse_args()
     # Worker processes build their own settings, from the environment.
-    for name in ServerSettings.model_fields.keys() & vars(given).keys():
-        os.environ[f"WAKAGI_{name.upper()}"] = str(getattr(given, name))
+    os.environ |= {
+        f"WAKAGI_{name.upper()}": str(value) for name, value in options(parsed_args=given)().items()
+    }
     try:
         settings = ServerSettings()
         with closing(Database(settings.database)) as database:

@@ -31,6 +31,9 @@ class ServerSettings(BaseSettings):
     public_url: str | None = Field(
         None, pattern=r"^https?://[^/\s]+/?$", description="the address that links and QR codes carry"
     )
+    root_path: str = Field(
+        "", pattern=r"^(/[\w.~-]+)*/?$", description="the folder to serve under, behind a proxy"
+    )
     classroom: bool = Field(False, description="listen on every interface and print a QR code")
     jobs: int = Field(2, ge=1, description="how many long jobs each worker runs at once")
     max_storage_mb: int = Field(10_000, ge=1, description="the most that stored files and tables may fill")
@@ -59,7 +62,13 @@ class ServerSettings(BaseSettings):
         if self.listening_host in EVERY_INTERFACE:
             hosts = lan_addresses() or ["127.0.0.1"]
         urls = [f"http://{f'[{host}]' if ':' in host else host}:{self.port}" for host in hosts]
-        return [self.public_url.rstrip("/"), *urls] if self.public_url else urls
+        return [
+            url + self.root for url in ([self.public_url.rstrip("/"), *urls] if self.public_url else urls)
+        ]
+
+    @property
+    def root(self) -> str:
+        return self.root_path.rstrip("/")
 
     @property
     def listening_host(self) -> str:

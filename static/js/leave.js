@@ -12,7 +12,7 @@ function forget() {
   for (const link of document.querySelectorAll(".handover")) link.remove();
 }
 
-on("submit", "form[action='/leave']", () => {
+on("submit", "form[action$='/leave']", () => {
   forget();
   otherTabs.postMessage("leaving");
   // Only once the server has answered would a fresh page show what the next person may see.

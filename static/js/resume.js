@@ -5,7 +5,7 @@ function resume() {
   const key = location.hash.slice(1);
   if (!byId("resume") || !key || key === "stage") return;
   history.replaceState(null, "", location.pathname);
-  htmx.ajax("POST", "/resume", { values: { key } });
+  htmx.ajax("POST", location.pathname, { values: { key } });
 }
 
 resume();

@@ -3,7 +3,20 @@
 import math
 from functools import lru_cache
 
+from babel.numbers import format_decimal, format_percent, get_decimal_symbol
+
+from wakagi.i18n import language
+from wakagi.session.problem import plain_number
 from wakagi.session.rounding import NUDGE, places, rounded
+
+
+def whole(count: int) -> str:
+    return _formatted(count, "#,##0", language().code)
+
+
+def exact(value: float) -> str:
+    """A threshold or a cell, with every digit and the reader's decimal mark."""
+    return _marked(plain_number(value))
 
 
 def figure(value: float) -> str:
@@ -13,7 +26,7 @@ def figure(value: float) -> str:
         return "0"
     decimals = places(value)
     value = rounded(value, decimals)
-    return _tidy(f"{value:,.{decimals}f}" if 1e-5 <= size < 1e15 else f"{value:.3g}")
+    return _fixed(value, "0" * decimals) if 1e-5 <= size < 1e15 else _tidy(f"{value:.3g}")
 
 
 def equals(calculated: float, value: float) -> str:
@@ -32,24 +45,37 @@ def measure(value: float, spread: float = 0.0) -> str:
     if size < 1e-4 or size >= 1e15:
         return _tidy(f"{value:.{digits}g}")
     decimals = max(0, digits - 1 - math.floor(math.log10(size)))
-    text = f"{rounded(value, decimals):,.{decimals}f}"
-    return _tidy(text.rstrip("0").rstrip(".") if "." in text else text)
+    return _fixed(rounded(value, decimals), "#" * decimals)
 
 
 def percent(share: float) -> str:
     """Never 100% or 0% unless it is exactly so."""
-    text = f"{rounded(100 * share, 1):.1f}"
-    if share not in (0, 1) and text in ("0.0", "100.0"):
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return text.removesuffix(".0") + "%"
+    shown = rounded(share, 3)
+    sign = "" if share in (0, 1) or shown not in (0, 1) else "<" if shown == 0 else ">"
+    locale = language().locale
+    pattern = locale.percent_formats[None].pattern.replace("0", "0.#", 1)
+    return sign + format_percent(min(max(shown, 0.001), 0.999) if sign else shown, pattern, locale)
+
+
+# A screen shows the same few numbers many times over.
+@lru_cache(maxsize=4096)
+def _formatted(value: float, pattern: str, code: str) -> str:
+    return format_decimal(value, pattern, code).replace("-", "−")
+
+
+def _fixed(value: float, decimals: str) -> str:
+    return _formatted(value + 0.0, f"#,##0.{decimals}".rstrip("."), language().code)
+
+
+def _marked(text: str) -> str:
+    return text.replace(".", get_decimal_symbol(language().locale))
 
 
 def _tidy(text: str) -> str:
-    text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+    text = _marked(text).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
     return "−" + text[1:] if text.startswith("-") else text
 
 
-@lru_cache(maxsize=1024)
 def tick(value: float) -> str:
     """About five characters, for the narrow margin beside an axis."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wakagi.charts import marks
-from wakagi.charts.figures import percent
+from wakagi.charts.figures import percent, whole
 from wakagi.charts.scales import Scale, multiples, round_step
 from wakagi.tree.arrays import Array
 
@@ -53,7 +53,7 @@ def score_plot(counts: Sequence[int], scores: Sequence[float], *, shares: bool, 
     plot = frame(padded(min(counts), max(counts), 0.03), (low, high), height=height)
     step = max(1, int(round_step((max(counts) - min(counts)) / 13)))
     x_ticks = [
-        (round(plot.x(count)), f"{count:,}")
+        (round(plot.x(count)), whole(count))
         for count in range(-(-min(counts) // step) * step, max(counts) + 1, step)
     ]
     if shares:

@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,27 +36,18 @@ class Scale:
 
     def ticks(self, most_count: int) -> list[tuple[int, str]]:
         """Positions and labels at round values; fewer when the labels are long."""
-        return _ticks(self.least, self.most, self.start, self.end, most_count)
+        step = round_step((self.most / 2 - self.least / 2) / most_count * 2)
+        if step < 1e-13 * max(abs(self.least), abs(self.most)) or not step:
+            return [(round(self(self.least)), measure(self.least))]
+        values = [index * step for index in multiples(self.least, self.most, step)]
+        ticks = [(round(self(value)), measure(value, step)) for value in values]
+        longest = max((len(label) for _, label in ticks), default=0)
+        return ticks[len(ticks) // 2 :][:1] if longest > 12 else ticks[:: 2 if longest > 7 else 1]
 
 
 def multiples(least: float, most: float, step: float) -> range:
     """Which multiples of the step lie in the range, its ends included despite rounding."""
     return range(math.ceil(least / step - 1e-9), math.floor(most / step + 1e-9) + 1)
-
-
-@lru_cache(maxsize=1024)
-def _ticks(least: float, most: float, start: float, end: float, most_count: int) -> list[tuple[int, str]]:
-    scale, step = Scale(least, most, start, end), round_step((most / 2 - least / 2) / most_count * 2)
-    if step < 1e-13 * max(abs(least), abs(most)) or not step:
-        return [(round(scale(least)), measure(least))]
-    return [(round(scale(value)), label) for value, label in _labels(multiples(least, most, step), step)]
-
-
-@lru_cache(maxsize=1024)
-def _labels(indexes: range, step: float) -> list[tuple[float, str]]:
-    ticks = [(index * step, measure(index * step, step)) for index in indexes]
-    longest = max((len(label) for _, label in ticks), default=0)
-    return ticks[len(ticks) // 2 :][:1] if longest > 12 else ticks[:: 2 if longest > 7 else 1]
 
 
 def _rounded_up(value: float, factors: tuple[float, ...]) -> float:

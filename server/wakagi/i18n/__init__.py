@@ -1,20 +1,30 @@
-"""English and Japanese: the catalogues, and the names that a sample's headings go by."""
+"""The reader's language. English is the source, and each other language is one `.po` file in this folder."""
 
+import io
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
+from babel import Locale, negotiate_locale
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+from babel.support import NullTranslations, Translations
 
 from wakagi.messages import Message, Value
 
 FOLDER = Path(__file__).parent
-CODES = ("en", "ja")
+CODES = ["en", *sorted(path.stem for path in FOLDER.glob("*.po"))]
 
 
 @dataclass(frozen=True)
 class SampleText:
+    """What the screens call a sample, its columns and its values."""
+
     title: str = ""
     about: str = ""
     columns: dict[str, str] = field(default_factory=dict)
@@ -32,52 +42,80 @@ class SampleText:
         labels = self.values.get(column, {})
         return next((value for value, label in labels.items() if label == shown.strip()), shown)
 
+    def translated(self, name: str, translations: NullTranslations) -> "SampleText":
+        def each(context: str, texts: dict[str, str]) -> dict[str, str]:
+            return {key: str(translations.pgettext(context, text)) for key, text in texts.items() if text}
+
+        return SampleText(
+            **each(f"sample {name}", {"title": self.title, "about": self.about}),
+            columns=each(f"sample {name}", self.columns),
+            values={
+                column: each(f"sample {name}, column {column}", it) for column, it in self.values.items()
+            },
+        )
+
 
 OWN_TABLE = SampleText()
+SAMPLE_TEXTS = {
+    name: SampleText(**texts)
+    for name, texts in tomllib.loads((FOLDER / "samples.toml").read_text("utf-8")).items()
+}
+
+
+def _compiled(code: str) -> NullTranslations:
+    """The language's catalogue. It is compiled in memory, so that there is no build step to forget."""
+    if code == CODES[0]:
+        return NullTranslations()
+    with (FOLDER / f"{code}.po").open("rb") as source:
+        write_mo(compiled := io.BytesIO(), read_po(source))
+    return Translations(io.BytesIO(compiled.getvalue()))
 
 
 class Language:
     def __init__(self, code: str) -> None:
         self.code = code
-        self.comma = "、" if code == "ja" else ", "
-        self.catalogue: dict[str, str] = {}
-        for path in sorted((FOLDER / code).glob("*.po")):
-            with path.open("rb") as file:
-                for entry in read_po(file):
-                    key, text = (
-                        part if isinstance(part, str) else part[0] for part in (entry.id, entry.string or "")
-                    )
-                    self.catalogue[key] = text
-        samples = tomllib.loads((FOLDER / code / "samples.toml").read_text("utf-8"))
-        self.samples = {name: SampleText(**texts) for name, texts in samples.items()}
-
-    def gettext(self, text: str) -> str:
-        return self.catalogue.get(text) or text
-
-    def ngettext(self, singular: str, plural: str, count: int) -> str:
-        # Japanese has one form.
-        return self.catalogue.get(singular) or (singular if count == 1 else plural)
+        self.locale = Locale.parse(code)
+        self.translations = translations = _compiled(code)
+        self.comma = str(translations.pgettext("list separator", ", "))
+        self.samples = {name: text.translated(name, translations) for name, text in SAMPLE_TEXTS.items()}
 
     def sample(self, name: str | None) -> SampleText:
         return self.samples.get(name or "", OWN_TABLE)
 
     def spell(self, value: Value, sample: SampleText = OWN_TABLE) -> str:
+        """A slot's value as text."""
         if isinstance(value, list):
             return self.comma.join(self.spell(each, sample) for each in value)
-        return f"{value:,}" if isinstance(value, int) else sample.column(value)
+        return format_decimal(value, locale=self.locale) if isinstance(value, int) else sample.column(value)
 
     def say(self, message: Message, sample: SampleText = OWN_TABLE) -> str:
-        spelled = {name: self.spell(value, sample) for name, value in message.values.items()}
-        return self.gettext(message.text) % spelled
+        """The message in this language. A slot that holds the name of a sample's column is translated too."""
+        if message.plural:
+            text = self.translations.ngettext(message.text, message.plural, message.count)
+        else:
+            text = self.translations.gettext(message.text)
+        return text % {name: self.spell(value, sample) for name, value in message.values.items()}
 
 
-@cache
-def language(code: str) -> Language:
-    return Language(code)
+_load = cache(Language)
+_current = ContextVar("language", default=CODES[0])
 
 
-@lru_cache(maxsize=256)
+def language() -> Language:
+    """The language of the request that is being served."""
+    return _load(_current.get())
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    token = _current.set(code)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
 def preferred(accept_language: str) -> str:
     """The best of ours in an Accept-Language header, which browsers write in order of preference."""
-    asked = (part.strip()[:2].lower() for part in accept_language.split(","))
-    return next((code for code in asked if code in CODES), CODES[0])
+    asked = [part.partition(";")[0].strip().lower().replace("-", "_") for part in accept_language.split(",")]
+    return negotiate_locale(asked, CODES, aliases={}) or CODES[0]

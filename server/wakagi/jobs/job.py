@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from wakagi.cache import derived
+from wakagi.cache import job_results
 from wakagi.jobs.runner import Work
 
 T = TypeVar("T")
@@ -24,15 +24,15 @@ class Job(Generic[T]):
 
     def result(self) -> T:
         """The result, from the cache or else worked out in this process."""
-        made: T = derived.get(self.key, lambda: self.work(lambda _: None), _size_of)
+        made: T = job_results.get(self.key, lambda: self.work(lambda _: None), _size_of)
         return made
 
     def result_if_ready(self) -> T | None:
         """The result, if it is cached or quick to get."""
-        return self.result() if self.quick else derived.find(self.key)
+        return self.result() if self.quick else job_results.find(self.key)
 
     def keep(self, result: T) -> None:
-        derived.keep(self.key, result, _size_of(result))
+        job_results.keep(self.key, result, _size_of(result))
 
 
 class Pending(Exception):

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import anyio.lowlevel
 import anyio.to_thread
 
-from wakagi.cache import derived
+from wakagi.cache import job_results
 from wakagi.errors import Busy
 from wakagi.jobs.job import Job
 from wakagi.jobs.runner import Progress, Runner, Work
@@ -47,7 +47,7 @@ class Jobs:
         """As `stream`, through the cache. A class that asks the same thing at once waits for one answer."""
 
         async def run(progress: Progress) -> T:
-            result: T | None = derived.find(job.key)
+            result: T | None = job_results.find(job.key)
             if result is None:
                 result = await self.runner.run(job.work, progress)
                 job.keep(result)

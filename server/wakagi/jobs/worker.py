@@ -19,7 +19,6 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from wakagi import export, session
 from wakagi.errors import UserError
 
 # Asks the process to give up its work. It is ignored if the work has already ended.
@@ -64,8 +63,8 @@ def _end_with_server() -> None:
 
 def _import_ahead() -> None:
     """Imports the packages that work comes from, so that no job waits for them."""
-    for package in session, export:
-        for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+    for name in "wakagi.session", "wakagi.export":
+        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
             importlib.import_module(module.name)
     gc.freeze()
 

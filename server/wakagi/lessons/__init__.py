@@ -6,17 +6,10 @@ from pathlib import Path
 
 from pydantic import Field
 
+from wakagi.i18n import language
 from wakagi.session.commands import Command
 from wakagi.session.state import Record
 from wakagi.tree.rules import Criterion
-
-
-class Text(Record):
-    en: str
-    ja: str
-
-    def of(self, code: str) -> str:
-        return self.ja if code == "ja" else self.en
 
 
 class Start(Record):
@@ -26,37 +19,56 @@ class Start(Record):
     commands: tuple[Command, ...] = ()
 
 
-class Answer(Text):
+class Answer(Record):
+    text: str
     right: str = "false"  # an expression
-    says: Text | None = None  # if it is wrong
+    says: str | None = None  # if it is wrong
 
 
 class Step(Record):
     start: Start | None = None
-    do: Text
+    do: str
     done: str  # an expression
-    ask: Text
+    ask: str
     answers: list[Answer] = Field(min_length=2)
-    because: Text
+    because: str
+
+    def texts(self) -> list[str]:
+        answers = [text for answer in self.answers for text in (answer.text, answer.says) if text]
+        return [self.do, self.ask, self.because, *answers]
 
 
 class Lesson(Record):
-    title: Text
-    about: Text
+    """Its texts are in English; `say` translates one."""
+
+    name: str
+    title: str
+    about: str
     minutes: int
     criteria: tuple[Criterion, ...] = ()  # those that its text suits, if more than the one it starts with
     steps: list[Step] = Field(min_length=1)
+
+    @property
+    def context(self) -> str:
+        """Keeps this lesson's texts apart from all others in the catalogues."""
+        return f"lesson {self.name}"
+
+    def texts(self) -> list[str]:
+        return [self.title, self.about, *(text for step in self.steps for text in step.texts())]
+
+    def say(self, text: str) -> str:
+        return str(language().translations.pgettext(self.context, text))
 
     def start_for(self, step: int) -> Start:
         """The last that was given, up to this step."""
         return next(each.start for each in reversed(self.steps[: step + 1]) if each.start)
 
 
+def read_lesson(path: Path) -> Lesson:
+    return Lesson(name=path.stem.partition("-")[2], **tomllib.loads(path.read_text("utf-8")))
+
+
 @cache
 def lessons() -> dict[str, Lesson]:
     """By name, in the order of their files."""
-    files = sorted(Path(__file__).parent.glob("*.toml"))
-    return {
-        path.stem.partition("-")[2]: Lesson.model_validate(tomllib.loads(path.read_text("utf-8")))
-        for path in files
-    }
+    return {lesson.name: lesson for lesson in map(read_lesson, sorted(Path(__file__).parent.glob("*.toml")))}

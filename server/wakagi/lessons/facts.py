@@ -82,7 +82,7 @@ class Facts:
 
     @property
     def test_score(self) -> float | None:
-        found = evaluation.outcomes(self._bench, test=True)
+        found = evaluation.predictions(self._bench, test=True)
         return found.score.value if found else None
 
     @property

@@ -35,12 +35,12 @@ class Predictions:
     score: scores.Score
 
 
-def outcomes(bench: Workbench, *, test: bool) -> Predictions | None:
+def predictions(bench: Workbench, *, test: bool) -> Predictions | None:
     tree = bench.tree
     rows = bench.test_rows if test else tree.rows
-    predictions = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
-    score = scores.score(tree.data, rows, predictions)
-    return Predictions(rows, predictions, score) if score else None
+    predicted = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
+    score = scores.score(tree.data, rows, predicted)
+    return Predictions(rows, predicted, score) if score else None
 
 
 def training_score(bench: Workbench) -> float:

@@ -24,6 +24,7 @@ from wakagi.tree.splits import Split
 # Why a leaf is a leaf. The last two stop automatic growth only.
 Stop: TypeAlias = Literal["empty", "pure", "depth", "rows", "leaf_rows", "constant", "no_gain", "min_gain"]
 ADVISORY: tuple[Stop | None, ...] = (None, "no_gain", "min_gain")
+_HUGE_CELLS = 2_000_000
 _AFFORDABLE_COST = 30_000_000  # rows × variables × classes
 
 
@@ -53,11 +54,13 @@ class Workbench:
 
     @cached_property
     def problem(self) -> Problem:
-        return derived.get(
-            self._problem_key,
-            lambda: pose(self.table, self.state.target, self.state.task, self.limits.classes),
-            lambda problem: problem.data.nbytes,
-        )
+        def make() -> Problem:
+            # Every cached tree keeps its problem's arrays alive, and two of the largest do not fit in memory.
+            if self.table.rows * len(self.table.columns) > _HUGE_CELLS:
+                derived.clear()
+            return pose(self.table, self.state.target, self.state.task, self.limits.classes)
+
+        return derived.get(self._problem_key, make, lambda problem: problem.data.nbytes)
 
     @cached_property
     def is_test(self) -> Bools:

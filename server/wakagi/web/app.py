@@ -13,44 +13,45 @@ from typing import Any
 
 import anyio.to_thread
 from fastapi import FastAPI
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 
 from wakagi.jobs.runner import Runner
 from wakagi.settings import ServerSettings
-from wakagi.web.api import evaluation, rooms, sessions
+from wakagi.web.api import evaluation, rooms, sessions, uploads
 from wakagi.web.classroom import join_routes
-from wakagi.web.classroom import routes as board
+from wakagi.web.classroom import routes as classroom
 from wakagi.web.core import errors
-from wakagi.web.core.compression import Compression
 from wakagi.web.core.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
-from wakagi.web.core.rendering import ASSETS, static_path
 from wakagi.web.core.services import Services
-from wakagi.web.evaluate import routes as studies
-from wakagi.web.export import routes as exporting
+from wakagi.web.core.urls import ASSETS, static_route
+from wakagi.web.ensembles import routes as ensembles
+from wakagi.web.evaluate import routes as evaluate
+from wakagi.web.export import routes as export
 from wakagi.web.grow import routes as grow
 from wakagi.web.home import routes as home
 from wakagi.web.home import upload_routes
-from wakagi.web.learn import routes as learning
+from wakagi.web.learn import routes as learn
 from wakagi.web.sharing import routes as sharing
 from wakagi.web.sheet import routes as sheet
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
-# Routes are tried in order, so the busiest come first. Uploads have limits of their own.
-ROUTE_MODULES = (
+# Routes are tried in order, so the busiest come first.
+PAGES = (
     grow,
     sheet,
-    studies,
-    board,
+    evaluate,
+    ensembles,
+    classroom,
     join_routes,
     sharing,
-    exporting,
-    learning,
+    export,
+    learn,
     home,
-    sessions,
-    evaluation,
-    rooms,
+    upload_routes,
 )
+API = (sessions, evaluation, rooms, uploads)
 
 
 def create_app(settings: ServerSettings | None = None, runner: Runner | None = None) -> FastAPI:
@@ -60,6 +61,7 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         title="Wakagi",
         version=version("wakagi"),
         lifespan=_lifespan,
+        root_path=settings.root,
         # The interactive pages would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
@@ -67,16 +69,16 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
     )
     app.state.services = Services(settings, runner or _process_runner(settings, warm=False))
     # A limit on the whole application would stand outside the guard, and replace its message.
-    for module in ROUTE_MODULES:
-        is_api = module.router.prefix.startswith("/api")
-        app.include_router(module.router, include_in_schema=is_api, max_body_size=ORDINARY_BODY_BYTES)
-    most = settings.limits.upload_bytes + FRAMING_BYTES
-    app.include_router(
-        upload_routes.router, max_body_size=most, form_limits={"max_part_size": most, "max_fields": 50}
-    )
-    app.mount(static_path(), StaticFiles(directory=ASSETS / "static"))
+    for module in *PAGES, *API:
+        takes_tables = module in (upload_routes, uploads)
+        most = settings.limits.upload_bytes + FRAMING_BYTES if takes_tables else ORDINARY_BODY_BYTES
+        form_limits: Any = {"max_part_size": most, "max_fields": 50}
+        app.include_router(
+            module.router, include_in_schema=module in API, max_body_size=most, form_limits=form_limits
+        )
+    app.mount(static_route(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)
-    app.add_middleware(Compression)
+    app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(Guard)
     return app
 

@@ -94,7 +94,7 @@ ROUTES = {
 def test_every_route_is_listed():
     routes = [
         route
-        for screen in (*assembly.ROUTE_MODULES, assembly.upload_routes)
+        for screen in (*assembly.PAGES, *assembly.API)
         for route in screen.router.routes
         if isinstance(route, APIRoute)
     ]

@@ -14,7 +14,7 @@ import uvicorn
 from tests.api import Api
 from tests.pages import holding
 from tests.server import eventually
-from wakagi.cache import derived
+from wakagi.cache import derived, job_results
 from wakagi.jobs import queue
 from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
@@ -56,6 +56,7 @@ def open_session(client, text):
 def site(new_database):
     """A server with one place for jobs, on a real socket so that a caller can hang up."""
     derived.clear()
+    job_results.clear()
     runner = GatedRunner()
     app = create_app(ServerSettings(database=new_database("sqlite"), jobs=1), runner=runner)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))

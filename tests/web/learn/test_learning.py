@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tests.pages import HTMX, act, paste, text_of
+from wakagi.i18n import speaking
 from wakagi.lessons import lessons
 from wakagi.lessons.facts import Facts, begin
 from wakagi.table.limits import Limits
@@ -21,17 +22,17 @@ def test_every_step_has_one_right_answer_and_its_words_in_both_languages(name, c
         right = [bool(_expression(answer.right)(**known)) for answer in step.answers]
         assert right.count(True) == 1
         assert all(answer.says for answer, is_right in zip(step.answers, right, strict=True) if not is_right)
-        assert len({_template(answer.of(code)).render(known) for answer in step.answers}) == len(right)
-        for text in (
-            lesson.title,
-            lesson.about,
-            step.do,
-            step.ask,
-            step.because,
-            *filter(None, (a.says for a in step.answers)),
-        ):
-            assert bool(JAPANESE.search(_template(text.of(code)).render(known))) == (code == "ja")
-            assert not re.search(r"\d\.\d\d|\d%", text.of(code)), "a figure is typed in, not computed"
+        with speaking(code):
+            sources = [
+                lesson.say(text) for text in (lesson.title, lesson.about, step.do, step.ask, step.because)
+            ]
+            sources += [lesson.say(answer.says) for answer in step.answers if answer.says]
+            assert len({_template(lesson.say(answer.text)).render(known) for answer in step.answers}) == len(
+                right
+            )
+        for source in sources:
+            assert bool(JAPANESE.search(_template(source).render(known))) == (code == "ja")
+            assert not re.search(r"\d\.\d\d|\d%", source), "a figure is typed in, not computed"
 
 
 def test_a_lesson_in_a_room_shows_the_teacher_each_students_step(new_browser):

@@ -1,19 +1,20 @@
 """The JSON calls on rooms."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
+from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import ROOM_COMMANDS, Opening
+from wakagi.classroom.rooms import Opening, RoomCommand, RoomSettings
 from wakagi.session.state import Record
 from wakagi.store.rights import Secrets, new_secret
-from wakagi.web.api.replies import json_response, session_document
-from wakagi.web.classroom.marking import class_csv, room_document
-from wakagi.web.classroom.room_context import RoomContext, open_room, room_for_code
+from wakagi.web.api.replies import NewSessionReply, SessionReply
+from wakagi.web.classroom.marking import class_csv, entries_of
+from wakagi.web.components.room_context import Taught, open_room, room_for_code
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.session_context import SessionContext, owned
 
 router = APIRouter(prefix="/api/rooms", tags=["rooms"], route_class=JobRoute)
 
@@ -27,47 +28,86 @@ class Joining(Record):
     name: str
 
 
+class NewRoomReply(BaseModel):
+    id: str
+    code: str
+    key: str
+
+
+class StudentReply(BaseModel):
+    name: str | None
+    session: str
+    leaves: int
+    train: float | None
+    sealed: float | None
+    rank: int | None
+    over_budget: bool
+    other_rows: bool
+    handed_in: bool
+    reason: str
+    lesson_step: int | None
+
+
+class RoomReply(BaseModel):
+    id: str
+    code: str
+    settings: RoomSettings
+    revealed: bool
+    paused: bool
+    opened: bool
+    students: list[StudentReply]
+
+
 @router.post("", status_code=201)
-def create_room(request: Request, new: NewRoom) -> Response:
-    context, key = SessionContext.own(request, new.session), new_secret()
+def create_room(request: Request, new: NewRoom) -> NewRoomReply:
+    context, key = owned(request, new.session), new_secret()
     room_id = open_room(context, new.settings, new.sealed_share, key, keep_splits=new.keep_splits)
     start = context.services.sessions.find(room_id, Secrets())
     assert start is not None and start.room is not None
-    return json_response({"id": start.id, "code": start.room.code, "key": key}, 201)
+    return NewRoomReply(id=start.id, code=start.room.code, key=key)
 
 
 @router.post("/join", status_code=201)
-def join_room(request: Request, joining: Joining) -> Response:
-    key = new_secret()
-    student = services_of(request).rooms.join(
-        room_for_code(request, joining.code), joining.name, key, is_key=True
-    )
-    return json_response(session_document(SessionContext(request, student)) | {"key": key}, 201)
-
-
-async def _document(classroom: RoomContext) -> Response:
-    return json_response(await run_in_threadpool(room_document, await classroom.assessed()))
+def join_room(request: Request, joining: Joining) -> NewSessionReply:
+    start, key = room_for_code(request, joining.code), new_secret()
+    student = services_of(request).rooms.join(start, joining.name, key, is_key=True)
+    return SessionReply.of(SessionContext(request, student)).with_key(key)
 
 
 @router.get("/{room_id}")
-async def get_room(request: Request, room_id: str) -> Response:
-    return await _document(await RoomContext.open(request, room_id))
+async def get_room(classroom: Taught) -> RoomReply:
+    students = [
+        StudentReply(
+            name=entry.student.name,
+            session=entry.student.id,
+            leaves=entry.leaves,
+            train=entry.train,
+            sealed=entry.student.sealed_score,
+            rank=entry.rank,
+            over_budget=entry.over_budget,
+            other_rows=entry.other_rows,
+            handed_in=entry.student.handed_in is not None,
+            reason=entry.student.reason,
+            lesson_step=entry.student.lesson_step if entry.student.lesson else None,
+        )
+        for entry in await run_in_threadpool(entries_of, await classroom.assessed())
+    ]
+    room = classroom.room
+    flags = room.state.model_dump(include={"settings", "revealed", "paused", "opened"})
+    return RoomReply(id=room.id, code=room.code, students=students, **flags)
 
 
 @router.delete("/{room_id}", status_code=204)
-def delete_room(request: Request, room_id: str) -> None:
-    RoomContext(request, room_id).services.sessions.delete([room_id])
+def delete_room(classroom: Taught) -> None:
+    classroom.services.sessions.delete([classroom.room.id])
 
 
 @router.post("/{room_id}/commands")
 async def run_room_command(
-    request: Request, room_id: str, fields: Annotated[dict[str, Any], Body()]
-) -> Response:
-    classroom = await RoomContext.open(request, room_id)
-    classroom = await classroom.run(ROOM_COMMANDS.validate_python(fields))
-    return await with_jobs(request, lambda: _document(classroom))
+    request: Request, classroom: Taught, command: Annotated[RoomCommand, Body()]
+) -> RoomReply:
+    changed = await classroom.run(command)
+    return await with_jobs(request, lambda: get_room(changed))
 
 
-@router.get("/{room_id}/class.csv")
-async def get_class_csv(request: Request, room_id: str) -> Response:
-    return await class_csv(await RoomContext.open(request, room_id))
+router.get("/{room_id}/class.csv", response_class=Response)(class_csv)

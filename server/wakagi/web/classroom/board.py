@@ -15,11 +15,12 @@ from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing, cut_text
 from wakagi.web.classroom.polls import polls_of
 from wakagi.web.classroom.results import reference_scores, results
-from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.components.links import public_link
+from wakagi.web.components.room_context import RoomContext
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
 from wakagi.web.components.tree import TreeArtist
+from wakagi.web.core import urls
 from wakagi.web.core.identity import public_base, reaches_only_this_computer
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import markup
@@ -51,7 +52,6 @@ def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
     views = {"class": _class, "results": lambda classroom, _: results(classroom), "settings": _settings}
     bench = classroom.bench()
     return markup(
-        classroom.labels.language,
         f"classroom/{name}.html",
         classroom=classroom,
         room=room,
@@ -74,15 +74,15 @@ def _settings(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
 
 def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     students, hidden = classroom.students, classroom.room.state.hides_gains
-    base, start = public_base(classroom.request), classroom.start.state
+    base, start = public_base(classroom.request) + urls.to("/j"), classroom.start.state
     first = min(query.page, max(len(students) - 1, 0) // THUMBS_PER_PAGE) * THUMBS_PER_PAGE
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.judged.splits != start.splits}
     polls = [] if hidden or picked else polls_of(classroom)
     return {
-        "link": public_link(f"{base}/j/{classroom.room.code}"),
-        "join_at": base.partition("://")[2] + "/j",
+        "link": public_link(f"{base}/{classroom.room.code}"),
+        "join_at": base.partition("://")[2],
         "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},

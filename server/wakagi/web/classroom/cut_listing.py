@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from wakagi.cache import derived
-from wakagi.charts.figures import figure
+from wakagi.charts.figures import figure, whole
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.classroom.polls import Poll, Vote
-from wakagi.web.classroom.room_context import RoomContext
 from wakagi.web.components.listings import Listing
+from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core.labels import Labels
 
 _SAMPLED = 10  # points along each curve
@@ -32,7 +32,7 @@ def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
     if not isinstance(split, Cut):
         named, more = split.groups[:_NAMED_GROUPS], len(split.groups) - _NAMED_GROUPS
         return " | ".join(
-            [labels.group(split.column, group) for group in named] + [f"+{more:,}"] * (more > 0)
+            [labels.group(split.column, group) for group in named] + [f"+{whole(more)}"] * (more > 0)
         )
     cut = labels.phrase("< %(value)s", value=plain_number(split.threshold))
     if not any(column.name == split.column and column.cells.blanks for column in bench.table.columns):

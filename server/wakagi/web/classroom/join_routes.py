@@ -6,14 +6,15 @@ from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.errors import UserError
 from wakagi.store.records import Session
-from wakagi.web.classroom.room_context import room_for_code
+from wakagi.web.components.room_context import room_for_code
+from wakagi.web.core import urls
 from wakagi.web.core.errors import explain, sentence
-from wakagi.web.core.identity import cookie_for, keep_cookie, language_of, redirect, secrets_of
+from wakagi.web.core.identity import cookie_for, keep_cookie, redirect, secrets_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.session_context import Owned
 
 router = APIRouter(route_class=JobRoute)
 
@@ -37,14 +38,13 @@ def _page(
 ) -> Response:
     status, message = explain(request, refusal) if refusal else (200, None)
     response = fragment(
-        request,
         "classroom/join.html",
         status,
         code=code[:40],
         name=name[:100],
         device=device,
         asks_device=not _is_for_shared_computers(start),
-        title=start and Labels(language_of(request), start.state.sample).title(start.title),
+        title=start and Labels(start.state.sample).title(start.title),
         seats=_seats_held(request, start) if start else [],
         problem=message and sentence(request, message),
     )
@@ -78,20 +78,15 @@ def join(
     if had_seat:
         # Whoever is at this browser now must not hold a classmate's tree.
         rooms.forget_seats(start.id, secrets_of(request), but=student.id)
-    return keep_cookie(request, redirect(request, student.path))
+    return keep_cookie(request, redirect(request, urls.session(student)))
 
 
 @router.get("/s/{session_id}/hand-in")
-def hand_in_dialog(request: Request, session_id: str) -> Response:
-    return fragment(
-        request, "classroom/hand_in.html", context=SessionContext.own(request, session_id), done=False
-    )
+def hand_in_dialog(context: Owned) -> Response:
+    return fragment("classroom/hand_in.html", context=context, done=False)
 
 
 @router.post("/s/{session_id}/hand-in")
-def hand_in(
-    request: Request, session_id: str, reason: Annotated[str, Form(max_length=1000)] = ""
-) -> Response:
-    context = SessionContext.own(request, session_id)
+def hand_in(context: Owned, reason: Annotated[str, Form(max_length=1000)] = "") -> Response:
     context.hand_in(reason)
-    return fragment(request, "classroom/hand_in.html", context=context, done=True)
+    return fragment("classroom/hand_in.html", context=context, done=True)

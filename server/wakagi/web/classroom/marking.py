@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
@@ -13,7 +12,7 @@ from wakagi.classroom.rooms import has_other_rows
 from wakagi.export.spreadsheet import Cell, as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
-from wakagi.web.classroom.room_context import RoomContext
+from wakagi.web.components.room_context import RoomContext, Taught
 from wakagi.web.core.downloads import download
 from wakagi.web.core.labels import NBSP, Labels
 
@@ -56,28 +55,6 @@ def entries_of(classroom: RoomContext) -> list[Entry]:
     return entries
 
 
-def room_document(classroom: RoomContext) -> dict[str, Any]:
-    room = classroom.room
-    students = [
-        {
-            "name": entry.student.name,
-            "session": entry.student.id,
-            "leaves": entry.leaves,
-            "train": entry.train,
-            "sealed": entry.student.sealed_score,
-            "rank": entry.rank,
-            "over_budget": entry.over_budget,
-            "other_rows": entry.other_rows,
-            "handed_in": entry.student.handed_in is not None,
-            "reason": entry.student.reason,
-            "lesson_step": entry.student.lesson_step if entry.student.lesson else None,
-        }
-        for entry in entries_of(classroom)
-    ]
-    flags = room.state.model_dump(include={"settings", "revealed", "paused", "opened"})
-    return {"id": room.id, "code": room.code, **flags, "students": students}
-
-
 def _rounded(score: float | None) -> float | None:
     """Four significant digits, and never coarser than a whole number."""
     return score and (float(f"{score:.4g}") if score < 1000 else round(score, 0))
@@ -90,11 +67,11 @@ def _first_split(labels: Labels, split: Split | None) -> str | None:
     if isinstance(split, Cut):
         return question
     return (
-        question + " " + " | ".join(labels.group(split.column, group, whole=True) for group in split.groups)
+        question + " " + " | ".join(labels.group(split.column, group, in_full=True) for group in split.groups)
     )
 
 
-async def class_csv(classroom: RoomContext) -> Response:
+async def class_csv(classroom: Taught) -> Response:
     return await run_in_threadpool(_class_csv, await classroom.assessed())
 
 

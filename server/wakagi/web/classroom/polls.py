@@ -10,8 +10,8 @@ from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
-from wakagi.web.classroom.room_context import RoomContext
-from wakagi.web.grow.inspector import CHARTS_PER_PAGE, charts_of
+from wakagi.web.components.curves import CHARTS_PER_PAGE, charts_of
+from wakagi.web.components.room_context import RoomContext
 
 _CHART_RIGHT = 756  # the board has room for wider charts
 _SPOT = 14  # dots nearer than this are stacked

@@ -11,7 +11,7 @@ from wakagi.classroom.rooms import OTHER_TARGET, differences
 from wakagi.jobs.job import Job, require
 from wakagi.tree.arrays import Floats
 from wakagi.web.classroom.marking import entries_of
-from wakagi.web.classroom.room_context import RoomContext
+from wakagi.web.components.room_context import RoomContext
 
 _DOT = 22  # its width in the plot's units, with a little air
 

@@ -1,49 +1,45 @@
 """Runs a page's command. It asks before it replaces a tree that was made by hand."""
 
 from collections.abc import Callable
+from typing import Any
 
-from starlette.datastructures import FormData
-from starlette.requests import Request
 from starlette.responses import Response
 
 from wakagi.session.apply import ChoiceNeeded, Replacement
-from wakagi.session.commands import Command
-from wakagi.web.core.forms import REGROW, command_of, revision_of
+from wakagi.session.commands import COMMANDS, Command
+from wakagi.web.core.forms import CommandForm, revision_of
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.session_context import SessionContext
 
 
-def replacement_in(form: FormData, context: SessionContext) -> Replacement:
-    """What the student has said should become of the tree, if new test rows rule it out."""
-    if REGROW not in form:
+def replacement_for(context: SessionContext, regrow: bool | None) -> Replacement:
+    """What becomes of the tree if new test rows rule it out, given the student's answer so far."""
+    if regrow is None:
         return "ask" if context.permissions.grows else "confirm"
-    return "regrow" if form[REGROW] == "true" and context.permissions.grows else "remove"
+    return "regrow" if regrow and context.permissions.grows else "remove"
 
 
-def choice_dialog(context: SessionContext, form: FormData, needed: ChoiceNeeded) -> Response:
-    """Its buttons send the same form again, with the answer."""
+def choice_dialog(context: SessionContext, needed: ChoiceNeeded, fields: dict[str, Any]) -> Response:
+    """Its buttons send these fields to the same address again, with the answer."""
     url = context.request.url
+    address = f"{url.path}?{url.query}"
     return fragment(
-        context.request,
-        "components/new_test_rows.html",
-        reason=context.labels.say(needed.message),
-        address=f"{url.path}?{url.query}",
-        fields=dict(form),
-        may_grow=context.permissions.grows,
+        "components/new_test_rows.html", context=context, needed=needed, address=address, fields=fields
     )
 
 
 def run_command(
-    request: Request,
-    session_id: str,
-    form: FormData,
-    show: Callable[[SessionContext, Command], Response],
-    prepare: Callable[[Command, SessionContext], Command] = lambda command, context: command,
+    context: SessionContext,
+    form: CommandForm,
+    show: Callable[[Command], Response],
+    prepare: Callable[[Command], Command] = lambda command: command,
 ) -> Response:
-    context = SessionContext.own(request, session_id)
-    command = prepare(command_of(form), context)
+    """Runs the form's command, and replies with what `show` draws."""
+    command = prepare(COMMANDS.validate_python(form.fields()))
     try:
-        context.run(command, revision_of(request), replacement_in(form, context), log_idle=False)
+        context.run(
+            command, revision_of(context.request), replacement_for(context, form.regrow), log_idle=False
+        )
     except ChoiceNeeded as needed:
-        return choice_dialog(context, form, needed)
-    return show(context, command)
+        return choice_dialog(context, needed, {"command": command.model_dump_json()})
+    return show(command)

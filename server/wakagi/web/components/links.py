@@ -12,7 +12,8 @@ from starlette.responses import Response
 from wakagi.charts import marks
 from wakagi.store.records import Session
 from wakagi.store.rights import hashed
-from wakagi.web.core.identity import COOKIE_SECONDS, public_base, secrets_of
+from wakagi.web.core import urls
+from wakagi.web.core.identity import COOKIE_SECONDS, public_base, secrets_of, set_cookie
 from wakagi.web.core.services import services_of
 
 OPENED_COOKIE = "wakagi_opened"
@@ -47,10 +48,7 @@ def opened_keys(request: Request) -> list[str]:
 
 def note_opened(request: Request, key: str, response: Response) -> None:
     hashes = list(dict.fromkeys([hashed(key), *opened_keys(request)]))[:_MOST_OPENED]
-    secure = request.url.scheme == "https"
-    response.set_cookie(
-        OPENED_COOKIE, ".".join(hashes), COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
-    )
+    set_cookie(request, response, OPENED_COOKIE, ".".join(hashes), COOKIE_SECONDS)
 
 
 def resume_link(request: Request, session: Session) -> Link:
@@ -61,4 +59,4 @@ def resume_link(request: Request, session: Session) -> Link:
 
 
 def key_link(request: Request, key: str) -> Link:
-    return link_to(f"{public_base(request)}/resume#{key}")
+    return link_to(public_base(request) + urls.to(f"/resume#{key}"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wakagi.charts.figures import measure
+from wakagi.charts.figures import measure, whole
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats, Ints
@@ -50,7 +50,7 @@ def actual_by_prediction(bench: Workbench, labels: Labels, actual: Floats, predi
     for band, group in _bands(bench, labels, predictions):
         values = actual[group]
         ends = _between(plain_number(float(values.min())), plain_number(float(values.max())))
-        lines.append((band, f"{len(group):,}", ends, measure(float(values.mean()))))
+        lines.append((band, whole(len(group)), ends, measure(float(values.mean()))))
     headings = (
         labels.phrase("predicted"),
         labels.phrase("rows"),
@@ -71,7 +71,7 @@ def tree_shapes(labels: Labels, trees: dict[int, Tree]) -> Listing:
         by_depth = sorted(tree.nodes, key=lambda node: node.depth)
         asked = list(dict.fromkeys(node.split.column for node in by_depth if node.split))
         names = labels.columns(asked[:_NAMED_VARIABLES]) + "…" * (len(asked) > _NAMED_VARIABLES)
-        lines.append((str(number), f"{tree.root.leaves:,}", str(by_depth[-1].depth), names or "–"))
+        lines.append((str(number), whole(tree.root.leaves), str(by_depth[-1].depth), names or "–"))
     headings = (
         labels.phrase("Tree number"),
         labels.phrase("leaves"),
@@ -87,7 +87,7 @@ def fallen_branches(labels: Labels, tree: Tree, fallen: set[Node]) -> Listing:
         key=lambda node: (-node.rows, node.index),
     )
     lines = [
-        (labels.question(node.split), str(node.depth), f"{node.rows:,}", f"{node.leaves:,} → 1")
+        (labels.question(node.split), str(node.depth), whole(node.rows), f"{whole(node.leaves)} → 1")
         for node in tops[:MOST_LINES]
         if node.split
     ]

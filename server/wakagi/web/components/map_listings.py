@@ -38,7 +38,7 @@ class MapLister:
             return labels.group(
                 self.bench.tree.data.names[column],
                 tuple(categories[axis.codes[int(low)]] for low, _ in spans),
-                whole=True,
+                in_full=True,
             )
         ((low, high),) = spans
         # The picture's own edges are no limits.

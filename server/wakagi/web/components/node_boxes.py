@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wakagi.charts import marks, text
-from wakagi.charts.figures import figure, measure
+from wakagi.charts.figures import figure, measure, whole
 from wakagi.charts.layout import Box
 from wakagi.charts.scales import Scale
 from wakagi.charts.strips import Strip, strips
@@ -87,7 +87,7 @@ class BoxFiller:
         box = NodeBox(width, y + 39, 0, node=node, title=heading, details=lines, foot=y + 6, tag=tag)
 
         tallies = [
-            f"{name} {count:,}" for name, count in zip(self._classes, node.counts, strict=True) if count
+            f"{name} {whole(count)}" for name, count in zip(self._classes, node.counts, strict=True) if count
         ]
         box.full_text = "\n".join(
             filter(None, [answer, title, tag, *details, labels.language.comma.join(tallies)])
@@ -161,7 +161,7 @@ class BoxFiller:
 
 def _counts(counts: list[int], room: float) -> list[tuple[int | None, int, str]]:
     """Every class while they fit; else the largest, and how many others there are."""
-    texts = [f"{count:,}" for count in counts]
+    texts = [whole(count) for count in counts]
     needs = [21 + text.width(shown, SMALL) for shown in texts]
     labels: Sequence[int] = range(len(counts))
     needed, left_out = sum(needs), 0

@@ -6,20 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wakagi.cache import derived
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
+from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.rendering import macro
-from wakagi.web.grow.choice import pair
 
 ROWS_PER_PAGE = 10
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
-_FEW_CELLS = 3000
-_ALWAYS_FITS = 12  # characters
 _LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
 
 
@@ -72,32 +68,6 @@ def _brief_texts(labels: Labels, column: Column, rows: Ints) -> list[str]:
     return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
 
 
-def fitted(labels: Labels, texts: list[str]) -> list[str]:
-    """The long ones in a box that clips them."""
-    if max(map(len, texts), default=0) <= _ALWAYS_FITS:
-        return texts
-    clipped = macro(labels.language, "components/row_table.html", "clipped")
-    return [clipped(text) if len(text) > _ALWAYS_FITS else text for text in texts]
-
-
-def _lines(bench: Workbench, labels: Labels, names: tuple[str, ...], rows: Ints) -> list[tuple[str, ...]]:
-    """Each row's texts in these columns. A small table's are all written once."""
-
-    def write(rows: Ints) -> list[tuple[str, ...]]:
-        columns = [fitted(labels, _brief_texts(labels, bench.table.column(name), rows)) for name in names]
-        return list(zip(*columns, strict=True))
-
-    data, state = bench.tree.data, bench.state
-    if data.rows * len(names) > _FEW_CELLS:
-        return write(rows)
-    every = derived.get(
-        ("lines", state.table, state.sample, labels.language.code, names),
-        lambda: write(np.arange(data.rows)),
-        lambda lines: sum(60 + 4 * len(text) for line in lines for text in line),
-    )
-    return [every[row] for row in rows.tolist()]
-
-
 def row_page(
     bench: Workbench,
     labels: Labels,
@@ -124,7 +94,7 @@ def row_page(
     names = [column.name for column in table.columns if column.name in kept]
     row_classes = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
-    cells = _lines(bench, labels, (target, *names), shown)
+    cells = zip(*(_brief_texts(labels, table.column(name), shown) for name in (target, *names)), strict=True)
     lines = list(zip((shown + 1).tolist(), taken, row_classes, cells, strict=True))
     keys = [target, *names] if branches is None else [BRANCH, target, *names]
     headings = [_heading(labels, name, name == target, sort, descending) for name in keys]
@@ -136,4 +106,4 @@ def _heading(
 ) -> tuple[str, bool, str, str | None]:
     label = labels.phrase("goes") if name == BRANCH else labels.column(name)
     order = None if name != sort else "descending" if descending else "ascending"
-    return label, is_target, pair("sort", name) + ("&order=down" if order == "ascending" else ""), order
+    return label, is_target, urls.query(sort=name, order="down" if order == "ascending" else None)[1:], order

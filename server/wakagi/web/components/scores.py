@@ -3,6 +3,7 @@
 from wakagi.charts.figures import measure
 from wakagi.session.evaluation import tested
 from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Floats
 from wakagi.web.core.labels import Labels
 
 
@@ -35,9 +36,7 @@ def score_line(bench: Workbench, labels: Labels) -> str:
     return " · ".join(scores_of(bench, labels))
 
 
-def short_score(bench: Workbench) -> str:
-    tree = bench.tree
-    loss, rows = tree.loss, tree.root.rows
-    return (
-        f"{rows - round(loss):,}/{rows:,}" if bench.problem.classes else "±" + measure((loss / rows) ** 0.5)
-    )
+def ranked(bench: Workbench, labels: Labels, shares: Floats) -> list[tuple[str, float]]:
+    """Each variable's name and importance, the most important first."""
+    order = (-shares).argsort(kind="stable").tolist()
+    return [(labels.column(bench.tree.data.names[at]), float(shares[at])) for at in order]

@@ -6,21 +6,29 @@ from typing import Any, Generic, TypeVar
 
 from markupsafe import Markup
 from pydantic import BaseModel
+from starlette.datastructures import QueryParams
+from starlette.responses import Response
 
 from wakagi.classroom.rooms import Permissions
 from wakagi.errors import UserError
 from wakagi.jobs.job import Job, Pending
 from wakagi.messages import Message
+from wakagi.session.commands import Command, Prune
+from wakagi.web.components.commands import run_command
+from wakagi.web.components.scores import score_line
+from wakagi.web.components.screen import show
+from wakagi.web.core import urls
+from wakagi.web.core.forms import CommandForm
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.grow.choice import address
+from wakagi.web.core.streaming import stream_job
 
 
 class StudyQuery(BaseModel, frozen=True):
     view: str = ""
 
     def link(self, **changes: Any) -> str:
-        return address(**self.model_dump(exclude_defaults=True) | changes)
+        return urls.query(**self.model_dump(exclude_defaults=True) | changes)
 
     def kept(self) -> dict[str, Any]:
         """What outlives a change of view."""
@@ -52,7 +60,7 @@ class Study(Generic[Q]):
         """The markup, and the job that it is waiting for."""
         bench, labels = context.bench, context.labels
         if bench.obstacle:
-            return markup(labels.language, "components/obstacle.html", context=context), None
+            return markup("components/obstacle.html", context=context), None
         name = query.view if query.view in self.views else next(iter(self.views))
         shared = {
             "context": context,
@@ -66,18 +74,17 @@ class Study(Generic[Q]):
         try:
             self.views[name].check(context.permissions)
             arguments = self.views[name].arguments(context, query)
-            body = markup(labels.language, f"{self.folder}/{name}.html", **shared | arguments)
+            body = markup(f"{self.folder}/{name}.html", **shared | arguments)
             pending = arguments.get("pending")
         except Pending as waiting:
             pending = waiting.job
         except UserError as refusal:
             problem = labels.say(refusal.message)
         stage = markup(
-            labels.language,
             "components/study.html",
             **shared,
             views=[
-                (key, labels.say(view.label), address(view=key, **query.kept()))
+                (key, labels.say(view.label), urls.query(view=key, **query.kept()))
                 for key, view in self.views.items()
             ],
             name=name,
@@ -89,3 +96,27 @@ class Study(Generic[Q]):
             problem=problem,
         )
         return stage, pending
+
+    def show(
+        self, context: SessionContext, *, dropped: tuple[str, ...] = (), news: str | None = None
+    ) -> Response:
+        """The screen or, if the address has `work`, its job's progress and then the screen."""
+        request = context.request
+        url = request.url.remove_query_params(["work", *dropped])
+        stage, job = self.stage(context, self.query.model_validate(dict(QueryParams(url.query))))
+        if job and "work" in request.query_params:
+            reports = context.services.jobs.compute(job)
+            return stream_job(request, reports, lambda _: self._finished(context, url.query), region="job")
+        return show(context, self.name, stage, "?" + url.query, news=news)
+
+    def _finished(self, context: SessionContext, query: str) -> str:
+        stage, _ = self.stage(context, self.query.model_validate(dict(QueryParams(query))))
+        return bytes(show(context, self.name, stage, "?" + query).body).decode()
+
+    def act(self, context: SessionContext, form: CommandForm) -> Response:
+        def acted(command: Command) -> Response:
+            news = None if context.bench.obstacle else score_line(context.bench, context.labels)
+            # The pruning path starts afresh from the pruned tree.
+            return self.show(context, dropped=("step",) if isinstance(command, Prune) else (), news=news)
+
+        return run_command(context, form, acted)

@@ -9,15 +9,13 @@ from jinja2 import Environment, StrictUndefined, Template, UndefinedError
 from markupsafe import Markup
 from starlette.datastructures import QueryParams
 
-from wakagi.charts import figures
 from wakagi.errors import UserError
-from wakagi.lessons import Text, lessons
+from wakagi.lessons import lessons
 from wakagi.lessons.facts import Facts, begin
 from wakagi.messages import Message
-from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.web.core.identity import secrets_of
-from wakagi.web.core.rendering import markup
+from wakagi.web.core.rendering import FILTERS, markup
 from wakagi.web.core.session_context import SessionContext
 
 DOING, ASKING, ANSWERED = range(3)
@@ -26,12 +24,7 @@ _LACKING = (UserError, LookupError, UndefinedError, TypeError)
 
 # Lessons give plain text, which the page's template escapes.
 _jinja = Environment(undefined=StrictUndefined)
-_jinja.filters |= {
-    "figure": figures.figure,
-    "measure": figures.measure,
-    "percent": figures.percent,
-    "plain": plain_number,
-}
+_jinja.filters |= FILTERS
 
 
 @cache
@@ -56,7 +49,6 @@ class Tutor:
         self.index = min(session.lesson_step, len(self.lesson.steps) - 1)
         self.step = self.lesson.steps[self.index]
         self.is_over = session.lesson_step >= len(self.lesson.steps)
-        self.code = context.labels.language.code
 
     @cached_property
     def _start(self) -> Workbench:
@@ -91,15 +83,15 @@ class Tutor:
         if self.context.session.lesson_phase == DOING:
             return True
         try:
-            for text in (step.ask, step.because, *filter(None, (answer.says for answer in step.answers))):
+            for text in step.texts():
                 self.say(text)
-            distinct = len(set(map(self.say, step.answers))) == len(step.answers)
+            distinct = len({self.say(answer.text) for answer in step.answers}) == len(step.answers)
             return distinct and sum(map(self.is_right, range(len(step.answers)))) == 1
         except _LACKING:
             return False
 
-    def say(self, text: Text) -> str:
-        return _template(text.of(self.code)).render(self._known)
+    def say(self, text: str) -> str:
+        return _template(self.lesson.say(text)).render(self._known)
 
     def is_right(self, answer: int) -> bool:
         return bool(_expression(self.step.answers[answer].right)(**self._known))
@@ -159,7 +151,6 @@ class Tutor:
     def panel(self, wrong: int | None = None) -> Markup:
         phase = self.context.session.lesson_phase
         return markup(
-            self.context.labels.language,
             "components/lesson.html",
             tutor=self,
             context=self.context,

@@ -12,8 +12,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, TooLarge, UserError
+from wakagi.i18n import language
 from wakagi.messages import Message
-from wakagi.web.core.identity import is_api, language_of, wants_fragments
+from wakagi.web.core import urls
+from wakagi.web.core.identity import is_api, wants_fragments
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.services import services_of
 
@@ -51,7 +53,7 @@ async def _handle(request: Request, error: Exception) -> Response:
 
 
 def body_limit_mb(request: Request) -> int:
-    uploading = request.scope["path"] in UPLOAD_PATHS
+    uploading = request.scope["path"] in map(urls.to, UPLOAD_PATHS)
     return services_of(request).settings.max_upload_mb if uploading else ORDINARY_BODY_MB
 
 
@@ -115,16 +117,15 @@ def _invalid(error: ValidationError | RequestValidationError) -> Message:
 
 
 def sentence(request: Request, message: Message) -> str:
-    language = language_of(request)
     # Pages speak of a sample's columns by their translated names.
-    sample = language.sample(None if is_api(request) else request.scope.get("sample"))
+    sample = language().sample(None if is_api(request) else request.scope.get("sample"))
     # A request can smuggle in half of a surrogate pair, which UTF-8 cannot carry back.
-    return language.say(message, sample).encode(errors="replace").decode()
+    return language().say(message, sample).encode(errors="replace").decode()
 
 
 def answer(request: Request, status: int, message: Message) -> Response:
     text = sentence(request, message)
-    if is_api(request) or request.scope["path"] == "/healthz":
+    if is_api(request) or request.scope["path"] == urls.to("/healthz"):
         return JSONResponse({"detail": text}, status)
     template = "core/error_message.html" if wants_fragments(request) else "core/error_page.html"
-    return fragment(request, template, status, problem=text)
+    return fragment(template, status, problem=text)

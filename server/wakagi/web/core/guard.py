@@ -1,4 +1,4 @@
-"""What every request passes first: the cross-site check, the size check, and the safety headers."""
+"""What every request passes first: its language and root path, the checks on a write, and safety headers."""
 
 from urllib.parse import urlsplit
 
@@ -6,8 +6,10 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wakagi import messages
+from wakagi.i18n import speaking
+from wakagi.web.core import urls
 from wakagi.web.core.errors import ORDINARY_BODY_MB, answer, body_limit_mb, explain, too_large
-from wakagi.web.core.rendering import static_path
+from wakagi.web.core.identity import language_of
 from wakagi.web.core.services import services_of
 
 # A form's own framing, on top of the file that it carries.
@@ -37,14 +39,25 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
+        root = scope.get("root_path", "")
+        # Some proxies take the folder off the path, and some leave it on.
+        if not f"{scope['path']}/".startswith(f"{root}/"):
+            scope["path"] = root + scope["path"]
+        token = urls.root.set(root)
+        try:
+            with speaking(language_of(Request(scope))):
+                return await self._guarded(scope, receive, send)
+        finally:
+            urls.root.reset(token)
 
+    async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         has_begun = False
 
         async def send_safely(message: Message) -> None:
             nonlocal has_begun
             if message["type"] == "http.response.start":
                 has_begun = True
-                lasting = scope["path"].startswith(static_path()) and message["status"] < 400
+                lasting = scope["path"].startswith(urls.static("")) and message["status"] < 400
                 message["headers"] = [*message["headers"], *(_STATIC if lasting else _PRIVATE)]
             await send(message)
 

@@ -5,10 +5,11 @@ import re
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from wakagi.i18n import CODES, Language, language, preferred
+from wakagi.i18n import CODES, preferred
 from wakagi.settings import EVERY_INTERFACE, is_loopback, lan_addresses
 from wakagi.store.records import Session
 from wakagi.store.rights import Secrets, new_secret
+from wakagi.web.core import urls
 from wakagi.web.core.services import services_of
 
 COOKIE = "wakagi"
@@ -21,7 +22,7 @@ _SECRET = re.compile(r"[\w-]{32}", re.ASCII)
 
 
 def is_api(request: Request) -> bool:
-    return str(request.scope["path"]).startswith("/api/")
+    return str(request.scope["path"]).startswith(urls.to("/api/"))
 
 
 def wants_fragments(request: Request) -> bool:
@@ -79,19 +80,22 @@ def shorten_stay(request: Request, session: Session, response: Response) -> Resp
     return keep_cookie(request, response)
 
 
-def keep_cookie(request: Request, response: Response) -> Response:
+def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int | None) -> None:
+    """With no `seconds`, it ends when the browser closes."""
     secure = request.url.scheme == "https"
-    response.set_cookie(
-        COOKIE, identify(request), COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure
-    )
+    response.set_cookie(name, value, seconds, path=urls.to(), httponly=True, samesite="lax", secure=secure)
+
+
+def keep_cookie(request: Request, response: Response) -> Response:
+    set_cookie(request, response, COOKIE, identify(request), COOKIE_SECONDS)
     if passing := cookie_of(request, PASSING_COOKIE):
-        response.set_cookie(PASSING_COOKIE, passing, httponly=True, samesite="lax", secure=secure)
+        set_cookie(request, response, PASSING_COOKIE, passing, None)
     return response
 
 
-def language_of(request: Request) -> Language:
-    chosen = request.cookies.get(LANGUAGE_COOKIE)
-    return language(chosen if chosen in CODES else preferred(request.headers.get("accept-language", "")))
+def language_of(request: Request) -> str:
+    chosen = request.cookies.get(LANGUAGE_COOKIE, "")
+    return chosen if chosen in CODES else preferred(request.headers.get("accept-language", ""))
 
 
 def redirect(request: Request, path: str) -> Response:
@@ -101,7 +105,7 @@ def redirect(request: Request, path: str) -> Response:
 
 
 def public_base(request: Request) -> str:
-    """The address at which another device can reach this server, as far as we can tell."""
+    """The scheme and host at which another device can reach this server, as far as we can tell."""
     settings, url = services_of(request).settings, request.url
     if settings.public_url:
         return settings.public_url.rstrip("/")

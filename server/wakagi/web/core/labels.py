@@ -1,9 +1,8 @@
-"""The words for a session's columns, classes and questions, in the reader's language."""
+"""The text for a session's columns, classes and questions, in the reader's language."""
 
-from wakagi.charts.figures import measure
-from wakagi.i18n import Language
+from wakagi.charts.figures import exact, measure, whole
+from wakagi.i18n import language
 from wakagi.messages import Message, Value
-from wakagi.session.problem import plain_number
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.store.records import Session
 from wakagi.tree.fitted import Node
@@ -47,23 +46,22 @@ STOPS: dict[Stop, Message] = {
 
 
 class Labels:
-    def __init__(self, language: Language, sample: str | None) -> None:
-        self.language = language
-        self.sample = language.sample(sample)
+    """`sample` names the sample whose headings and values are to be translated, if the table is one."""
+
+    def __init__(self, sample: str | None = None) -> None:
+        self.language = language()
+        self.sample = self.language.sample(sample)
         self.column = self.sample.column
 
     def say(self, message: Message) -> str:
         return self.language.say(message, self.sample)
 
     def phrase(self, text: str, /, **values: Value) -> str:
-        """For values that are already in the reader's language."""
-        for name, value in values.items():
-            if type(value) is not str:
-                values[name] = self.language.spell(value)
-        return self.language.gettext(text) % values
+        """A translated sentence, for values that are already in the reader's language."""
+        return self.language.say(Message(text, **values))
 
-    def counted(self, singular: str, plural: str, count: int) -> str:
-        return self.language.ngettext(singular, plural, count) % {"count": f"{count:,}"}
+    def counted(self, singular: str, plural: str, count: int, /, **values: Value) -> str:
+        return self.language.say(Message.counted(singular, plural, count, **values))
 
     def rows(self, count: int) -> str:
         return self.counted("%(count)s row", "%(count)s rows", count)
@@ -111,16 +109,16 @@ class Labels:
 
     def question(self, split: Split) -> str:
         name = self.column(split.column)
-        question = f"{name} <{NBSP}{plain_number(split.threshold)}" if isinstance(split, Cut) else name
+        question = f"{name} <{NBSP}{exact(split.threshold)}" if isinstance(split, Cut) else name
         return question if question.endswith(("?", "？")) else self.phrase("%(question)s?", question=question)
 
-    def group(self, column: str, group: tuple[str | None, ...], *, whole: bool = False) -> str:
-        most = len(group) if whole else _LISTED
+    def group(self, column: str, group: tuple[str | None, ...], *, in_full: bool = False) -> str:
+        most = len(group) if in_full else _LISTED
         listed = self.language.comma.join(self.value(column, text) for text in group[:most])
-        return listed if len(group) <= most else f"{listed} +{len(group) - most:,}"
+        return listed if len(group) <= most else f"{listed} +{whole(len(group) - most)}"
 
     def side(self, threshold: float, branch: int) -> str:
-        value = plain_number(threshold)
+        value = exact(threshold)
         answer = (
             self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
         )

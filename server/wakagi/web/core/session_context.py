@@ -1,5 +1,8 @@
-"""One request's hold on one session: what the caller may see and do."""
+"""The session that a request addresses, and the caller's permissions on it."""
 
+from typing import Annotated
+
+from fastapi import Depends
 from starlette.requests import Request
 
 from wakagi.classroom.rooms import Permissions, one_line
@@ -13,7 +16,8 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Change, Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
-from wakagi.web.core.identity import identify, is_api, language_of, secrets_of
+from wakagi.web.core import urls
+from wakagi.web.core.identity import identify, is_api, secrets_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
@@ -26,7 +30,6 @@ class SessionContext:
         self.session = session
         self._bench: Workbench | None = None
         request.scope["sample"] = session.state.sample
-        self._language = language_of(request)
         self.owner = session.owned
         self.note: Message | None = None  # about the last command
         if session.room is None:
@@ -38,36 +41,6 @@ class SessionContext:
             self.permissions = Permissions.of_onlooker(
                 sees_gains=is_api(request) or not session.room.state.hides_gains
             )
-
-    @classmethod
-    def open(cls, request: Request, session_id: str) -> "SessionContext":
-        session = services_of(request).sessions.find(session_id, secrets_of(request))
-        if session is None or session.is_room:
-            raise NotFound(
-                Message("There is no tree at this link. It may be mistyped, or the tree was deleted.")
-            )
-        if session.room and not (session.owned or session.taught):
-            raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
-        if not (session.owned or session.shared or session.taught):
-            raise Forbidden(Message("This tree is private. Ask its owner to share it."))
-        return cls(request, session)
-
-    @classmethod
-    def own(cls, request: Request, session_id: str) -> "SessionContext":
-        return cls.open(request, session_id).as_owner()
-
-    def as_owner(self) -> "SessionContext":
-        if not self.owner:
-            raise Forbidden(Message("You are viewing someone else’s tree. Make your own copy to change it."))
-        return self
-
-    @classmethod
-    def own_outright(cls, request: Request, session_id: str) -> "SessionContext":
-        """For what a room's student may not decide."""
-        context = cls.own(request, session_id)
-        if context.session.room:
-            raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
-        return context
 
     @classmethod
     def create(
@@ -91,7 +64,7 @@ class SessionContext:
 
     @property
     def path(self) -> str:
-        return self.session.path
+        return urls.session(self.session)
 
     @property
     def version(self) -> str:
@@ -104,7 +77,7 @@ class SessionContext:
 
     @property
     def labels(self) -> Labels:
-        return Labels(self._language, self.session.state.sample)
+        return Labels(self.session.state.sample)
 
     @property
     def title(self) -> str:
@@ -126,6 +99,9 @@ class SessionContext:
     def copy(self, secret: str) -> "SessionContext":
         self.permissions.require_copies()
         return SessionContext.create(self.request, copy(self.bench), self.session.title, secret)
+
+    def reloaded(self) -> "SessionContext":
+        return viewed(self.request, self.session.id)
 
     def check_revision(self, revision: int | None) -> None:
         if revision is not None and revision != self.session.revision:
@@ -177,3 +153,35 @@ class SessionContext:
         # The form has no field for a reason once the teacher stops asking for one.
         reason = one_line(reason) or session.reason
         self.services.sessions.note(session.id, handed_in=session.state.text, reason=reason)
+
+
+def viewed(request: Request, session_id: str) -> SessionContext:
+    """The session in the address, for anyone who may see it."""
+    session = services_of(request).sessions.find(session_id, secrets_of(request))
+    if session is None or session.is_room:
+        raise NotFound(Message("There is no tree at this link. It may be mistyped, or the tree was deleted."))
+    if session.room and not (session.owned or session.taught):
+        raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
+    if not (session.owned or session.shared or session.taught):
+        raise Forbidden(Message("This tree is private. Ask its owner to share it."))
+    return SessionContext(request, session)
+
+
+def owned(request: Request, session_id: str) -> SessionContext:
+    context = viewed(request, session_id)
+    if not context.owner:
+        raise Forbidden(Message("You are viewing someone else’s tree. Make your own copy to change it."))
+    return context
+
+
+def owned_outright(request: Request, session_id: str) -> SessionContext:
+    """For what a room's student may not decide."""
+    context = owned(request, session_id)
+    if context.session.room:
+        raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+    return context
+
+
+Viewed = Annotated[SessionContext, Depends(viewed)]
+Owned = Annotated[SessionContext, Depends(owned)]
+OwnedOutright = Annotated[SessionContext, Depends(owned_outright)]

@@ -12,7 +12,6 @@ from starlette.types import Receive, Scope, Send
 
 from wakagi.jobs.queue import Done
 from wakagi.web.core.errors import explain, sentence
-from wakagi.web.core.identity import language_of
 from wakagi.web.core.rendering import markup
 
 T = TypeVar("T")
@@ -38,7 +37,6 @@ def stream_job(
     failed: str = "core/job_error.html",
 ) -> Response:
     """Progress and failure are shown in the element with the id `region`; `finish` gives the last markup."""
-    language = language_of(request)
 
     async def pieces() -> AsyncIterator[str]:
         try:
@@ -46,11 +44,9 @@ def stream_job(
                 if isinstance(report, Done):
                     yield await run_in_threadpool(finish, report.result)
                 else:
-                    yield markup(language, "core/progress.html", region=region, share=report)
+                    yield markup("core/progress.html", region=region, share=report)
         except Exception as error:
-            yield markup(
-                language, failed, region=region, problem=sentence(request, explain(request, error)[1])
-            )
+            yield markup(failed, region=region, problem=sentence(request, explain(request, error)[1]))
 
     async def events() -> AsyncGenerator[bytes, None]:
         async with aclosing(reports):

@@ -20,11 +20,11 @@ from wakagi.tree.fitted import Tree
 from wakagi.tree.splits import preorder_key
 from wakagi.web.components.listings import tree_shapes, trees_by_prediction
 from wakagi.web.components.maps import Plane, shading
+from wakagi.web.components.scores import ranked
 from wakagi.web.components.study import Study, StudyQuery, View
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.evaluate.views import ranked
 
 GALLERY = 12
 _STEPPED_DEPTH = 6
@@ -51,7 +51,6 @@ def plan_for(context: SessionContext, query: ForestQuery) -> Plan:
 def _controls(context: SessionContext, query: ForestQuery) -> Markup:
     bench = context.bench
     return markup(
-        context.labels.language,
         "ensembles/controls.html",
         query=query,
         beginner=bench.state.is_beginner,
@@ -181,7 +180,11 @@ def _size(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
 
 def _importance(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
     return {
-        "ranked": ranked(context, require(forest_job(context.bench, plan_for(context, query))).importance)
+        "ranked": ranked(
+            context.bench,
+            context.labels,
+            require(forest_job(context.bench, plan_for(context, query))).importance,
+        )
     }
 
 

@@ -13,13 +13,12 @@ from wakagi.session import evaluation
 from wakagi.session.evaluation import CURVE_DEPTH, FOLDS
 from wakagi.session.splitting import too_many_nodes
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Floats
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
 from wakagi.web.components.listings import actual_by_prediction
 from wakagi.web.components.maps import Plane
 from wakagi.web.components.rows import row_page
-from wakagi.web.components.scores import scores_of
+from wakagi.web.components.scores import ranked, scores_of
 from wakagi.web.components.study import Study, StudyQuery, View
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.session_context import SessionContext
@@ -51,7 +50,7 @@ def _axes(bench: Workbench, query: EvaluateQuery) -> tuple[str | None, str | Non
 
 def _score(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     bench, data = context.bench, context.bench.tree.data
-    train, test = evaluation.outcomes(bench, test=False), evaluation.outcomes(bench, test=True)
+    train, test = evaluation.predictions(bench, test=False), evaluation.predictions(bench, test=True)
     shown = train if query.on == "train" else test or train
     assert shown is not None
     actual = data.target.take(shown.rows)
@@ -132,16 +131,8 @@ def _versus(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     return {"sides": sides, "difference": difference, "extra": theirs.state.leaves - mine.state.leaves}
 
 
-def ranked(context: SessionContext, shares: Floats) -> list[tuple[str, float]]:
-    names = context.bench.tree.data.names
-    return [
-        (context.labels.column(names[at]), float(shares[at]))
-        for at in (-shares).argsort(kind="stable").tolist()
-    ]
-
-
 def _importance(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
-    return {"ranked": ranked(context, scores.importance(context.bench.tree))}
+    return {"ranked": ranked(context.bench, context.labels, scores.importance(context.bench.tree))}
 
 
 EVALUATE = Study(

@@ -9,7 +9,6 @@ from wakagi.export.code import as_python, as_scikit_learn, module_name
 from wakagi.export.names import are_distinct
 from wakagi.export.picture import tree_styles, well_formed
 from wakagi.export.spreadsheet import predicted_table
-from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.session.sources.saved import save
 from wakagi.session.state import State
@@ -19,8 +18,9 @@ from wakagi.table.model import Column, Table
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.identity import is_api
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.rendering import ASSETS, markup
+from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.urls import ASSETS
 from wakagi.web.export.rules import rules_text
 
 # A picture of more nodes than this is folded, as on the screen.
@@ -66,7 +66,7 @@ class Subject:
 
     @property
     def labels(self) -> Labels:
-        return Labels(language(self.language), self.sample)
+        return Labels(self.sample)
 
     @property
     def is_small(self) -> bool:
@@ -94,7 +94,7 @@ def _svg(subject: Subject) -> str:
         "height": y + 16,
         "styles": tree_styles(ASSETS / "static"),
     }
-    return well_formed(markup(labels.language, "charts/standalone.svg", title=subject.title, **arguments))
+    return well_formed(markup("charts/standalone.svg", title=subject.title, **arguments))
 
 
 def _rules(subject: Subject) -> str:
@@ -150,20 +150,62 @@ class Format:
     write: Callable[[Subject], str | bytes]
     media_type: str
     ending: str
+    label: Message | None = None  # in the Export dialog's list of files
+    about: Message | None = None
+    needs_tree: bool = True
     holds_table: bool = False
     grows: bool = False
 
     def file_name(self, title: str) -> str:
         return module_name(title) if self.ending.endswith(".py") else title
 
+    def is_offered(self, context: SessionContext) -> bool:
+        bench, permissions = context.bench, context.permissions
+        return (
+            (bench.has_tree or not self.needs_tree)
+            and (permissions.copies or not self.holds_table)
+            and ((permissions.grows and not bench.obstacle) or not self.grows)
+        )
+
 
 FORMATS = {
     "svg": Format(_svg, "image/svg+xml", ".svg"),
-    "rules": Format(_rules, "text/plain", ".txt"),
-    "python": Format(_python, "text/x-python", ".py"),
-    "sklearn": Format(_scikit_learn, "text/x-python", "_sklearn.py", holds_table=True, grows=True),
-    "csv": Format(_csv, "text/csv", ".csv", holds_table=True),
-    "json": Format(_saved, "application/json", ".wakagi.json", holds_table=True),
+    "json": Format(
+        _saved,
+        "application/json",
+        ".wakagi.json",
+        Message("Saved file"),
+        Message("Opens again on any Wakagi server."),
+        needs_tree=False,
+        holds_table=True,
+    ),
+    "csv": Format(
+        _csv,
+        "text/csv",
+        ".csv",
+        Message("Table with predictions"),
+        Message("CSV, with each row’s leaf."),
+        holds_table=True,
+    ),
+    "rules": Format(
+        _rules, "text/plain", ".txt", Message("If-then rules"), Message("One line for each leaf.")
+    ),
+    "python": Format(
+        _python,
+        "text/x-python",
+        ".py",
+        Message("Python"),
+        Message("A predict function that needs no library."),
+    ),
+    "sklearn": Format(
+        _scikit_learn,
+        "text/x-python",
+        "_sklearn.py",
+        Message("scikit-learn"),
+        Message("A script with the same table."),
+        holds_table=True,
+        grows=True,
+    ),
 }
 
 

@@ -7,14 +7,15 @@ from typing import TypeVar
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.i18n import speaking
 from wakagi.jobs.runner import Progress, Work
 from wakagi.web.core.downloads import download
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
-from wakagi.web.export.formats import Format, Subject, format_for
+from wakagi.web.core.session_context import Viewed
+from wakagi.web.export.formats import FORMATS, Subject, format_for
 from wakagi.web.export.worksheet import dealt, worksheet
 
 T = TypeVar("T")
@@ -23,24 +24,20 @@ router = APIRouter(route_class=JobRoute)
 
 
 @router.get("/s/{session_id}/export")
-def export_dialog(request: Request, session_id: str) -> Response:
-    return fragment(request, "export/dialog.html", context=SessionContext.open(request, session_id))
+def export_dialog(context: Viewed) -> Response:
+    offered = {name: each for name, each in FORMATS.items() if each.label and each.is_offered(context)}
+    return fragment("export/dialog.html", context=context, formats=offered)
 
 
 @router.get("/s/{session_id}/export/{format}")
-async def get_export(request: Request, session_id: str, format: str) -> Response:
-    def begin() -> tuple[Format, Subject]:
-        context = SessionContext.open(request, session_id)
-        return format_for(context, format), Subject.of(context)
-
-    chosen, subject = await run_in_threadpool(begin)
+async def get_export(request: Request, context: Viewed, format: str) -> Response:
+    chosen, subject = format_for(context, format), await run_in_threadpool(Subject.of, context)
     content = await _made(request, chosen.write, subject)
     return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
 
 
 @router.get("/s/{session_id}/worksheet")
-async def show_worksheet(request: Request, session_id: str) -> Response:
-    context = await run_in_threadpool(SessionContext.open, request, session_id)
+async def show_worksheet(request: Request, context: Viewed) -> Response:
     context.permissions.require_growth()
     cards = await _made(request, dealt, await run_in_threadpool(Subject.of, context))
     return await run_in_threadpool(
@@ -60,4 +57,5 @@ async def _made(request: Request, make: Callable[[Subject], T], subject: Subject
 
 
 def _as_job(make: Callable[[Subject], T], subject: Subject, _: Progress) -> T:
-    return make(subject)
+    with speaking(subject.language):
+        return make(subject)

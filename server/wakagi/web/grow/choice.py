@@ -1,9 +1,7 @@
 """What the Grow screen's address selects: a node, and the split being tried there."""
 
 import math
-import re
 from typing import Any, Literal, NamedTuple
-from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
@@ -20,10 +18,10 @@ from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import NodeSearch
 from wakagi.tree.splits import Cut, Grouping, Split
+from wakagi.web.core import urls
 
 # In chart units: a pointer this near a candidate means that candidate.
 _PULL = 12
-_UNSAFE = re.compile(r"[^\w.-]", re.ASCII).search
 
 
 class GrowQuery(BaseModel, frozen=True):
@@ -41,19 +39,6 @@ class GrowQuery(BaseModel, frozen=True):
     play: int | None = None  # how many steps have been played
     check: bool = False  # asks for the form that checks the arithmetic
     candidates: int | None = Field(None, ge=0)  # a page of the list
-
-
-def address(**parts: Any) -> str:
-    return _address(parts)
-
-
-def pair(name: str, value: object) -> str:
-    text = str(value)
-    return f"{name}={quote(text, '') if _UNSAFE(text) else text}"
-
-
-def _address(parts: dict[str, Any]) -> str:
-    return "?" + "&".join([pair(name, value) for name, value in parts.items() if value is not None])
 
 
 class Choice(NamedTuple):
@@ -88,11 +73,11 @@ class Choice(NamedTuple):
         )
 
     def link(self, **changes: Any) -> str:
-        return _address(self.parts | changes)
+        return urls.query(**self.parts | changes)
 
     def other(self, column: str | None = None, **split: Any) -> str:
         """The address of another split at this node."""
-        return _address({**self.parts, "column": column, "cut": None, "blank": None, "right": None, **split})
+        return self.link(**{"column": column, "cut": None, "blank": None, "right": None, **split})
 
 
 def selected_node(bench: Workbench, query: GrowQuery) -> Node:

@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
@@ -14,50 +15,36 @@ from wakagi.web.components.screen import show
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
 from wakagi.web.core.routing import JobRoute
-from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.session_context import Owned, SessionContext, Viewed
 from wakagi.web.grow.choice import GrowQuery
 from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
 
 router = APIRouter(route_class=JobRoute)
-_NO_QUERY = GrowQuery()
+Asked = Annotated[GrowQuery, Query()]
 
 
 @router.get("/s/{session_id}")
-def look(request: Request, session_id: str) -> Response:
-    context = SessionContext.open(request, session_id)
-    response = _look(context)
+def look(request: Request, context: Viewed, query: Asked) -> Response:
+    if query.candidates is not None and wants_fragments(request):
+        return HTMLResponse(candidate_list(context, query))
+    if query.check and wants_fragments(request):
+        return HTMLResponse(arithmetic_check(context, query))
+    stage = grow_stage(context, query)
+    response = show(context, "grow", stage.markup, stage.query)
     if context.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
         # The teacher has just changed the setting, and the live stream has made this page ask again.
         return shorten_stay(request, context.session, response)
     return response
 
 
-def _query_of(request: Request) -> GrowQuery:
-    return (
-        GrowQuery.model_validate(dict(request.query_params)) if request.scope["query_string"] else _NO_QUERY
-    )
-
-
-def _look(context: SessionContext) -> Response:
-    request = context.request
-    query = _query_of(request)
-    if query.candidates is not None and wants_fragments(request):
-        return HTMLResponse(candidate_list(context, query))
-    if query.check and wants_fragments(request):
-        return HTMLResponse(arithmetic_check(context, query))
-    stage = grow_stage(context, query)
-    return show(context, "grow", stage.markup, stage.query)
-
-
 @router.post("/s/{session_id}")
-def act(request: Request, session_id: str, form: Posted) -> Response:
-    return run_command(request, session_id, form, _acted)
+def act(context: Owned, form: Posted, query: Asked) -> Response:
+    return run_command(context, form, partial(_acted, context, query))
 
 
-def _acted(context: SessionContext, command: Command) -> Response:
+def _acted(context: SessionContext, query: GrowQuery, command: Command) -> Response:
     bench, labels = context.bench, context.labels
-    stage = grow_stage(context, _after(context, command, _query_of(context.request)))
+    stage = grow_stage(context, _after(context, command, query))
     news = None
     if isinstance(command, SplitNode) and (split := bench.node(command.node).split):
         news = labels.phrase("Split applied: %(question)s", question=labels.question(split))
@@ -79,17 +66,11 @@ def _after(context: SessionContext, command: Command, query: GrowQuery) -> GrowQ
         return query
     if isinstance(command, Grow):
         return GrowQuery(node=command.node if command.afresh else None, play=query.play)
-    return _NO_QUERY
-
-
-def _version(request: Request, session_id: str) -> str:
-    return SessionContext.open(request, session_id).version
+    return GrowQuery()
 
 
 @router.get("/s/{session_id}/live", response_class=EventSourceResponse)
-async def live(
-    request: Request, session_id: str, version: Annotated[str, Depends(_version)]
-) -> AsyncIterator[ServerSentEvent]:
-    async with aclosing(services_of(request).live.listen(session_id, version)) as versions:
+async def live(context: Viewed) -> AsyncIterator[ServerSentEvent]:
+    async with aclosing(context.services.live.listen(context.session.id, context.version)) as versions:
         async for latest in versions:
             yield ServerSentEvent(event="version", raw_data=latest)

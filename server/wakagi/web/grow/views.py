@@ -7,7 +7,9 @@ from markupsafe import Markup
 
 from wakagi.cache import derived
 from wakagi.classroom.checking import check
+from wakagi.classroom.rooms import Permissions
 from wakagi.errors import UserError
+from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.session.growing import next_to_grow
 from wakagi.session.splitting import why_stopped
@@ -16,36 +18,37 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.components import rows
+from wakagi.web.components.curves import CHARTS_PER_PAGE
 from wakagi.web.components.maps import Plane
+from wakagi.web.components.node_boxes import hides_loss
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.rendering import markup, rendered
+from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow import working
 from wakagi.web.grow.choice import GrowQuery, choose
-from wakagi.web.grow.inspector import CHARTS_PER_PAGE, cards_of
+from wakagi.web.grow.inspector import cards_of
 
 
 class Stage(NamedTuple):
-    markup: bytes
+    markup: Markup
     query: str
     score: str = ""
 
 
 def grow_stage(context: SessionContext, query: GrowQuery) -> Stage:
-    """Its links are relative, so everyone who looks at the same tree in the same way shares the markup."""
     if context.bench.obstacle:
-        return Stage(
-            markup(context.labels.language, "components/obstacle.html", context=context).encode(), ""
-        )
-    key = ("grow", context.session.state.digest, query, context.labels.language.code, context.permissions)
-    return derived.get_reluctantly(key, lambda: _draw(context, query), lambda stage: len(stage.markup))
+        return Stage(markup("components/obstacle.html", context=context), "")
+    # Its links are relative, so everyone who looks at the same tree in the same way shares the markup.
+    bench, permissions = context.bench, context.permissions
+    key = ("grow", language().code, bench.state.digest, permissions, query)
+    return derived.get(key, lambda: _draw(bench, permissions, query), lambda stage: len(stage.markup))
 
 
-def _draw(context: SessionContext, query: GrowQuery) -> Stage:
-    bench, labels = context.bench, context.labels
-    choice = choose(bench, query if context.permissions.grows else query.model_copy(update={"play": None}))
+def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage:
+    labels = Labels(bench.state.sample)
+    choice = choose(bench, query if permissions.grows else query.model_copy(update={"play": None}))
     node, evaluated = choice.node, choice.evaluated
     cards = cards_of(bench, labels, choice, query.charts) if choice.search else None
     stop = bench.stops([node])[0]
@@ -62,13 +65,13 @@ def _draw(context: SessionContext, query: GrowQuery) -> Stage:
         favoured=[card.best_split.split.column for card in cards.cards] if cards else None,
     )
     scores = scores_of(bench, labels)
-    stage = rendered(
-        labels.language,
+    stage = markup(
         "grow/stage.html",
         bench=bench,
         labels=labels,
-        owner=context.owner,
-        permissions=context.permissions,
+        owner=permissions.writes,
+        permissions=permissions,
+        hides_loss=hides_loss,
         choice=choice,
         typed=query.cut,
         drawing=artist.draw(),
@@ -78,64 +81,31 @@ def _draw(context: SessionContext, query: GrowQuery) -> Stage:
         regions=plane and plane.of_tree(bench.tree, evaluated if choice.is_new else None),
         cards=cards,
         charts_per_page=CHARTS_PER_PAGE,
-        menus=_menus(context, node) if context.owner else "",
         verdict=evaluated
         and choice.search
         and not bench.hides_gains
         and working.verdict_of(evaluated, choice.search),
         stop=stop and labels.say(why_stopped(bench, stop)),
-        lift=_lift(bench, node, stop) if context.permissions.configures else None,
+        lift=_lift(bench, node, stop) if permissions.configures else None,
         outdated=bool(bench.outdated([node])),
         rows=page,
         branch_names=evaluated and _branch_names(labels, evaluated.split),
         blanks=_blanks(bench, node, choice.split) if choice.search else 0,
         next_leaf=None if cards else bench.next_leaf(node),
-        play=query.play if query.play is not None and _can_play(context) else None,
+        play=query.play if query.play is not None and _can_play(bench, permissions) else None,
     )
-    return Stage(stage.encode(), choice.link(rows=page.page or None), " · ".join(scores))
+    return Stage(stage, choice.link(rows=page.page or None), " · ".join(scores))
 
 
-def _can_play(context: SessionContext) -> bool:
-    permissions = context.permissions
-    has_room = permissions.max_leaves is None or context.bench.state.leaves < permissions.max_leaves
-    return permissions.writes and permissions.grows and has_room and next_to_grow(context.bench) is not None
-
-
-def _menus(context: SessionContext, node: Node) -> Markup:
-    bench, labels = context.bench, context.labels
-    data = bench.tree.data
-    kinds = (bench.state.task, data.any_category, bool(data.is_category.all()))
-    leaves = max(5, bench.tree.root.leaves + 1)
-    return derived.get(
-        (
-            "menus",
-            labels.language.code,
-            bench.rules,
-            bench.state.settings.test_share > 0,
-            bench.state.detail,
-            bench.state.regions is None,
-            kinds,
-            node.path,
-            leaves,
-            context.permissions,
-        ),
-        lambda: markup(
-            labels.language,
-            "grow/menus.html",
-            bench=bench,
-            labels=labels,
-            permissions=context.permissions,
-            path=node.path,
-            leaves=leaves,
-        ),
-        len,
-    )
+def _can_play(bench: Workbench, permissions: Permissions) -> bool:
+    has_room = permissions.max_leaves is None or bench.state.leaves < permissions.max_leaves
+    return permissions.writes and permissions.grows and has_room and next_to_grow(bench) is not None
 
 
 def _branch_names(labels: Labels, split: Split) -> list[str]:
     if isinstance(split, Cut) or len(split.groups) == 2:
         return ["←", "→"]
-    return rows.fitted(labels, [labels.group(split.column, group) for group in split.groups])
+    return [labels.group(split.column, group) for group in split.groups]
 
 
 def _blanks(bench: Workbench, node: Node, split: Split | None) -> int:
@@ -165,7 +135,6 @@ def candidate_list(context: SessionContext, query: GrowQuery) -> Markup:
     choice = choose(bench, query.model_copy(update={"play": None}))
     evaluated_splits, page, total = working.candidate_page(bench, choice, query.candidates or 0)
     return markup(
-        context.labels.language,
         "grow/candidates.html",
         bench=bench,
         labels=context.labels,
@@ -191,7 +160,6 @@ def arithmetic_check(context: SessionContext, query: GrowQuery) -> Markup:
     node = choice.evaluated.node
     impurities = [typed.get(f"i{branch}", "")[:40] for branch in range(len(node.children))]
     return markup(
-        context.labels.language,
         "grow/check.html",
         bench=bench,
         labels=context.labels,

@@ -1,9 +1,10 @@
 """The home page, the ways to start without a file, and the two calls that belong to no screen."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from wakagi.i18n import language
 from wakagi.session.apply import Source, start
 from wakagi.session.sources.samples import sample_source
 from wakagi.store.rights import Secrets
@@ -15,9 +16,9 @@ from wakagi.web.core.identity import (
     LANGUAGE_COOKIE,
     identify,
     keep_cookie,
-    language_of,
     redirect,
     secrets_of,
+    set_cookie,
 )
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment
@@ -31,15 +32,14 @@ router = APIRouter(route_class=JobRoute)
 
 @router.get("/")
 def home(request: Request) -> Response:
-    services, language = services_of(request), language_of(request)
+    services = services_of(request)
     response = fragment(
-        request,
         "home/page.html",
-        samples=sample_cards(language),
-        owned=owned_trees(language, services.sessions.owned_by(secrets_of(request))),
+        samples=sample_cards(),
+        owned=owned_trees(services.sessions.owned_by(secrets_of(request))),
         limits=services.limits,
         encodings=ENCODINGS,
-        too_large=language.say(too_large(services.settings.max_upload_mb)),
+        too_large=language().say(too_large(services.settings.max_upload_mb)),
     )
     return keep_cookie(request, response)
 
@@ -54,7 +54,7 @@ def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
 
 @router.post("/tables/empty")
 def start_empty(request: Request) -> Response:
-    labels = Labels(language_of(request), None)
+    labels = Labels()
     names = [labels.phrase("Variable %(number)s", number=number) for number in (1, 2)] + [
         labels.phrase("Class")
     ]
@@ -66,9 +66,9 @@ def start_empty(request: Request) -> Response:
 
 
 @router.post("/language")
-def set_language(code: Annotated[Literal["en", "ja"], Form()]) -> Response:
+def set_language(request: Request, code: Annotated[str, Form(max_length=20, pattern=r"^\w+$")]) -> Response:
     response = Response(headers={"HX-Refresh": "true"})
-    response.set_cookie(LANGUAGE_COOKIE, code, COOKIE_SECONDS, httponly=True, samesite="lax")
+    set_cookie(request, response, LANGUAGE_COOKIE, code, COOKIE_SECONDS)
     return response
 
 

@@ -9,12 +9,13 @@ from babel.dates import format_timedelta
 
 from wakagi.charts import marks
 from wakagi.charts.scales import Scale
-from wakagi.i18n import Language, SampleText
+from wakagi.i18n import SampleText, language
 from wakagi.session.apply import start
 from wakagi.session.sources.samples import sample_source
 from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
+from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 
 _DOTS = 130
@@ -28,10 +29,10 @@ class SampleCard:
     picture: list[tuple[str, str]]
 
 
-def sample_cards(language: Language) -> list[SampleCard]:
-    labels = Labels(language, None)
+def sample_cards() -> list[SampleCard]:
+    labels = Labels()
     return [
-        SampleCard(name, language.sample(name), labels.rows(sample_source(name).table.rows), _picture(name))
+        SampleCard(name, language().sample(name), labels.rows(sample_source(name).table.rows), _picture(name))
         for name in SAMPLES
     ]
 
@@ -58,13 +59,13 @@ def _picture(name: str) -> list[tuple[str, str]]:
     return marks.clouds(x.whole(xs), y.whole(ys), data.target[rows] if data.class_count else rows * 0)
 
 
-def owned_trees(language: Language, sessions: list[Session]) -> list[tuple[str, str, str]]:
+def owned_trees(sessions: list[Session]) -> list[tuple[str, str, str]]:
     """Each one's address, title and description."""
     found = []
     for session in sessions:
-        labels = Labels(language, session.state.sample)
+        labels = Labels(session.state.sample)
         age = datetime.fromtimestamp(session.updated - 1, UTC) - datetime.now(UTC)
-        when = format_timedelta(age, granularity="minute", add_direction=True, locale=language.code)
+        when = format_timedelta(age, granularity="minute", add_direction=True, locale=language().code)
         size = labels.phrase("Room") if session.is_room else labels.leaves(session.state.leaves)
-        found.append((session.path, labels.name_of(session), f"{size} · {when}"))
+        found.append((urls.session(session), labels.name_of(session), f"{size} · {when}"))
     return found

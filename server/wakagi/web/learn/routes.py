@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from markupsafe import Markup
 from starlette.datastructures import URL
 
@@ -13,28 +13,31 @@ from wakagi.lessons.facts import begin
 from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
-from wakagi.web.classroom.room_context import open_room
 from wakagi.web.components.commands import run_command
+from wakagi.web.components.room_context import open_room
 from wakagi.web.components.screen import at_address, show
 from wakagi.web.components.tutor import ANSWERED, Tutor
+from wakagi.web.core import urls
 from wakagi.web.core.forms import Posted
-from wakagi.web.core.identity import identify, keep_cookie, language_of, redirect, wants_fragments
+from wakagi.web.core.identity import identify, keep_cookie, redirect, wants_fragments
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.session_context import Owned, SessionContext, Viewed
 from wakagi.web.learn.playground import Counters, playground
 
 router = APIRouter(route_class=JobRoute)
 
 
-def _stage(request: Request) -> tuple[Markup, str]:
-    language, query = language_of(request), Counters.model_validate(dict(request.query_params))
+Asked = Annotated[Counters, Query()]
+
+
+def _stage(query: Counters) -> tuple[Markup, str]:
     name = query.view if query.view in ("playground", "glossary") else "lessons"
-    labels = Labels(language, None)
+    labels = Labels()
     arguments = playground(query) if name == "playground" else {"lessons": lessons()}
-    body = markup(language, f"learn/{name}.html", labels=labels, **arguments)
+    body = markup(f"learn/{name}.html", labels=labels, **arguments)
     views = [
         ("lessons", labels.phrase("Lessons"), labels.phrase("Learn step by step")),
         ("playground", labels.phrase("Playground"), labels.phrase("What makes a split good?")),
@@ -43,25 +46,25 @@ def _stage(request: Request) -> tuple[Markup, str]:
     frame = {"controls": "", "job": None, "problem": None, "query": query, "name": name, "body": body}
     question = next(question for key, _, question in views if key == name)
     links = [(key, label, f"?view={key}") for key, label, _ in views]
-    return markup(language, "components/study.html", views=links, question=question, **frame), query.link()
+    return markup("components/study.html", views=links, question=question, **frame), query.link()
 
 
 @router.get("/learn")
-def learn(request: Request) -> Response:
-    stage, query = _stage(request)
+def learn(request: Request, query: Asked) -> Response:
+    stage, address = _stage(query)
     if wants_fragments(request):
-        return at_address(request, fragment(request, "core/stage.html", stage=stage), query)
+        return at_address(request, fragment("core/stage.html", stage=stage), address)
     return page(request, "learn/page.html", stage=stage)
 
 
 @router.get("/s/{session_id}/learn")
-def learn_beside_a_tree(request: Request, session_id: str) -> Response:
-    return show(SessionContext.open(request, session_id), "learn", *_stage(request))
+def learn_beside_a_tree(context: Viewed, query: Asked) -> Response:
+    return show(context, "learn", *_stage(query))
 
 
 @router.post("/s/{session_id}/learn")
-def act_in_learn(request: Request, session_id: str, form: Posted) -> Response:
-    return run_command(request, session_id, form, lambda context, _: show(context, "learn", *_stage(request)))
+def act_in_learn(context: Owned, form: Posted, query: Asked) -> Response:
+    return run_command(context, form, lambda _: show(context, "learn", *_stage(query)))
 
 
 @router.post("/lessons")
@@ -70,11 +73,11 @@ def start_lesson(
 ) -> Response:
     if lesson not in lessons():
         raise NotFound(Message("There is no such lesson."))
-    chosen, code = lessons()[lesson], language_of(request).code
-    outcome, title = begin(chosen.start_for(0), services_of(request).limits), chosen.title.of(code)
+    chosen = lessons()[lesson]
+    outcome, title = begin(chosen.start_for(0), services_of(request).limits), chosen.say(chosen.title)
     if room:
         context = SessionContext(request, Session("", title, outcome.bench.state, lesson=lesson))
-        path = "/r/" + open_room(context, RoomSettings(may_edit=True), 0, identify(request))
+        path = urls.room(open_room(context, RoomSettings(may_edit=True), 0, identify(request)))
     else:
         path = SessionContext.create(
             request, outcome, title, identify(request), shared=True, lesson=lesson
@@ -85,12 +88,11 @@ def start_lesson(
 @router.post("/s/{session_id}/lesson")
 def work_on_lesson(
     request: Request,
-    session_id: str,
+    context: Owned,
     step: Annotated[int, Form()],
     action: Annotated[Literal["answer", "next", "afresh"], Form()] = "answer",
     answer: Annotated[int, Form()] = -1,
 ) -> Response:
-    context = SessionContext.own(request, session_id)
     context.permissions.require_unpaused()
     looking_at = URL(request.headers.get("hx-current-url", "")).query
     tutor, wrong = Tutor(context, looking_at), None
@@ -105,4 +107,4 @@ def work_on_lesson(
     elif tutor.go_to(step + (action == "next"), afresh=action == "afresh"):
         return redirect(request, context.path)
     # The page's version is now behind, so it redraws, and that notices a new step that is already done.
-    return fragment(request, "learn/reply.html", panel=Tutor(context, looking_at).panel(wrong))
+    return fragment("learn/reply.html", panel=Tutor(context, looking_at).panel(wrong))

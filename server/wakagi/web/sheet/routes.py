@@ -4,10 +4,11 @@ import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse
+from pydantic import Json
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.errors import UserError
@@ -18,13 +19,13 @@ from wakagi.session.commands import Command
 from wakagi.session.sources.uploads import Read
 from wakagi.table.edits.apply import AddColumn, SetCell, SetCells
 from wakagi.table.reading import ReadOptions
-from wakagi.web.components.commands import choice_dialog, replacement_in, run_command
+from wakagi.web.components.commands import choice_dialog, replacement_for, run_command
 from wakagi.web.components.screen import show
 from wakagi.web.components.upload import QUICK_BYTES, Upload
-from wakagi.web.core.forms import REGROW, Posted, revision_of
+from wakagi.web.core.forms import Posted, revision_of
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.routing import JobRoute, with_jobs
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.session_context import Owned, OwnedOutright, SessionContext, Viewed
 from wakagi.web.core.streaming import stream_job
 from wakagi.web.sheet.views import SheetQuery, sheet_stage
 
@@ -38,7 +39,7 @@ def _show(context: SessionContext, **changes: Any) -> Response:
     return show(context, "table", *sheet_stage(context, query))
 
 
-def _untranslated(command: Command, context: SessionContext) -> Command:
+def _untranslated(context: SessionContext, command: Command) -> Command:
     """A sample's values are typed as they are shown, but stored in their original spelling."""
     sample = context.labels.sample
     if isinstance(command, SetCell) and isinstance(command.value, str):
@@ -61,13 +62,13 @@ def _untranslated(command: Command, context: SessionContext) -> Command:
 
 
 @router.get("/s/{session_id}/table")
-def look(request: Request, session_id: str) -> Response:
-    return _show(SessionContext.open(request, session_id))
+def look(context: Viewed) -> Response:
+    return _show(context)
 
 
 @router.post("/s/{session_id}/table")
-def act(request: Request, session_id: str, form: Posted) -> Response:
-    return run_command(request, session_id, form, _acted, _untranslated)
+def act(context: Owned, form: Posted) -> Response:
+    return run_command(context, form, partial(_acted, context), partial(_untranslated, context))
 
 
 def _acted(context: SessionContext, command: Command) -> Response:
@@ -76,20 +77,24 @@ def _acted(context: SessionContext, command: Command) -> Response:
     return _show(context)
 
 
+class ReadingForm(ReadOptions):
+    remedy: Json[ReadOptions] | None = None  # the options of a notice's button
+    regrow: bool | None = None
+
+
 @router.post("/s/{session_id}/reading")
-async def read_again(request: Request, session_id: str, form: Posted) -> Response:
-    def begin() -> tuple[SessionContext, Upload]:
-        context = SessionContext.own_outright(request, session_id)
+async def read_again(
+    request: Request, context: OwnedOutright, form: Annotated[ReadingForm, Form()]
+) -> Response:
+    change = form.remedy or ReadOptions(**form.model_dump(exclude={"remedy", "regrow"}))
+
+    def begin() -> Upload:
         context.check_revision(revision_of(request))
         state, reading = context.bench.state, context.bench.table.reading
         if state.upload is None or reading is None:
             raise UserError(
                 Message("This table did not come from a file, so there is nothing to read again.")
             )
-        if remedy := form.get("remedy"):
-            change = ReadOptions.model_validate_json(str(remedy))
-        else:
-            change = ReadOptions.model_validate({name: form[name] for name in form if name != REGROW})
         # What was said of one sheet's layout does not hold for another.
         options = change if change.sheet else state.read_options.updated(change)
         data = context.services.blobs.get(state.upload).data
@@ -98,18 +103,17 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
             was_pasted = reading.encoding is None and reading.sheet is None
             return data.decode() if was_pasted else data
 
-        return context, Upload(
-            context.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None
-        )
+        return Upload(context.services, fetch, options, len(data) <= QUICK_BYTES and reading.sheet is None)
 
     def finish(read: Read) -> Response:
         try:
             if upload.options != context.bench.state.read_options:
                 context.store(
-                    "reread", reread(context.bench, upload.source(read), replacement_in(form, context))
+                    "reread",
+                    reread(context.bench, upload.source(read), replacement_for(context, form.regrow)),
                 )
         except ChoiceNeeded as needed:
-            return choice_dialog(context, form, needed)
+            return choice_dialog(context, needed, {"remedy": change.model_dump_json()})
         return _show(context)
 
     async def reports() -> AsyncGenerator[float | Done[Response], None]:
@@ -122,7 +126,7 @@ async def read_again(request: Request, session_id: str, form: Posted) -> Respons
         # Only now, as regrowing the tree may need the reading's place among the jobs.
         yield Done(await with_jobs(request, partial(run_in_threadpool, finish, read)))
 
-    context, upload = await run_in_threadpool(begin)
+    upload = await run_in_threadpool(begin)
     if upload.quick:
         return HTMLResponse((await result_of(request, reports())).body)
     return stream_job(request, reports(), lambda page: bytes(page.body).decode(), region="reading")

@@ -11,9 +11,9 @@ from wakagi.charts.figures import measure
 from wakagi.session.notices import notices_of
 from wakagi.table.model import Column
 from wakagi.table.reading import ENCODINGS, ReadOptions
+from wakagi.web.core import urls
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.grow.choice import address
 
 ROWS, COLUMNS = 40, 16
 # Empty lines wait under the table, so that fast typing never has to wait for the server to add one.
@@ -70,11 +70,10 @@ def sheet_stage(context: SessionContext, query: SheetQuery) -> tuple[Markup, str
     ]
     is_test = bench.is_test[rows].tolist() + [False] * spare
     row_ids = table.row_ids[rows].tolist() + [None] * spare
-    here = address(
+    here = urls.query(
         row=first_row + 1 if first_row else None, column=first_column + 1 if first_column else None
     )
     stage = markup(
-        labels.language,
         "sheet/stage.html",
         context=context,
         bench=bench,

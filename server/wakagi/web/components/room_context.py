@@ -1,8 +1,10 @@
-"""A teacher's hold on a room, and a student's way into one."""
+"""The room that a teacher's request addresses, and how rooms are opened and joined."""
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Annotated
 
+from fastapi import Depends
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
@@ -27,8 +29,9 @@ from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import NO_ROOM, board_version
-from wakagi.web.classroom.standings import Batch, Standing, assessments, known
-from wakagi.web.core.identity import client_address, cookie_of, is_api, language_of, secrets_of
+from wakagi.web.components.standings import Batch, Standing, assessments, known
+from wakagi.web.core import urls
+from wakagi.web.core.identity import client_address, cookie_of, is_api, secrets_of
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
@@ -40,6 +43,8 @@ PER_BROWSER, PER_ADDRESS = 10, 300
 
 
 class RoomContext:
+    """Refuses anyone but the room's teacher."""
+
     def __init__(self, request: Request, room_id: str) -> None:
         self.request = request
         self.services = services_of(request)
@@ -54,8 +59,8 @@ class RoomContext:
             )
         self.start = start
         self.room: Room = start.room
-        self.labels = Labels(language_of(request), start.state.sample)
-        self.path = start.path
+        self.labels = Labels(start.state.sample)
+        self.path = urls.session(start)
         self._standings: dict[str, Standing] = {}
 
     @classmethod
@@ -168,6 +173,9 @@ class RoomContext:
         admit(self.request, blobs)
         state = self.room.state.for_next_class()
         return self.services.rooms.create(self.start, state, blobs, secret, is_key=is_api(self.request))
+
+
+Taught = Annotated[RoomContext, Depends(RoomContext)]
 
 
 def _check_lesson(start: Session, state: RoomState) -> None:

@@ -12,7 +12,6 @@ from wakagi.session import evaluation
 from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Split
 from wakagi.web.components.maps import shading
-from wakagi.web.components.scores import short_score
 
 # One job takes no more than this, so that it keeps well within a job's time and memory.
 _BATCH_COST = 25 * QUICK_COST
@@ -29,7 +28,8 @@ class Standing:
     split: Split | None = None  # at the root
     gain: float = 0.0  # of that split
     train: float | None = None
-    short_score: str = ""
+    rows: int = 0
+    loss: float = 0.0
     outline: Skeleton | None = None
     mark: ScoreInterval | None = None  # on the sealed rows; not to be shown until they are opened
 
@@ -42,7 +42,8 @@ class Standing:
             tree.root.split,
             tree.root.gain,
             evaluation.training_score(bench),
-            short_score(bench),
+            tree.root.rows,
+            tree.loss,
             skeleton(tree, 200, 76, shading(bench)),
             test_set.mark(test_set.predictions(tree)) if test_set else None,
         )

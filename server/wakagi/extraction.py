@@ -1,0 +1,36 @@
+"""Babel's extractors for the texts that are kept in TOML files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from babel.support import NullTranslations
+
+from wakagi.i18n import SAMPLE_TEXTS
+from wakagi.lessons import read_lesson
+
+Found = tuple[int, str, tuple[str, str], list[str]]  # line, function, context and text, comments
+
+
+class _Recorder(NullTranslations):
+    """Notes what is asked for, so that extraction finds exactly what is translated at run time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[Found] = []
+
+    def pgettext(self, context: str, message: str) -> str:
+        self.found.append((1, "pgettext", (context, message), []))
+        return message
+
+
+def sample_texts(*_: Any, **options: Any) -> Iterator[Found]:
+    for name, text in SAMPLE_TEXTS.items():
+        text.translated(name, recorder := _Recorder())
+        yield from recorder.found
+
+
+def lesson_texts(file: IO[bytes], *_: Any, **options: Any) -> Iterator[Found]:
+    lesson = read_lesson(Path(file.name))
+    for text in lesson.texts():
+        yield 1, "pgettext", (lesson.context, text), []

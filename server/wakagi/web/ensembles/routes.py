@@ -1,0 +1,35 @@
+"""The Forest screen's routes."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from wakagi.session.forests import copy_member
+from wakagi.web.core.forms import Posted
+from wakagi.web.core.identity import keep_cookie, redirect
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.session_context import Owned, SessionContext, Viewed
+from wakagi.web.ensembles.views import FOREST, ForestQuery, plan_for
+
+router = APIRouter(route_class=JobRoute)
+
+
+@router.get("/s/{session_id}/forest")
+def look(context: Viewed) -> Response:
+    return FOREST.show(context)
+
+
+@router.post("/s/{session_id}/forest")
+def act(context: Owned, form: Posted) -> Response:
+    return FOREST.act(context, form)
+
+
+@router.post("/s/{session_id}/forest/copies")
+def copy_tree(request: Request, context: Viewed, query: Annotated[ForestQuery, Query()]) -> Response:
+    context.permissions.require_copies()
+    # Not `context.title`, which names the student, as the copy can be shared.
+    title = context.labels.title(context.session.title)
+    title = context.labels.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
+    outcome = copy_member(context.bench, plan_for(context, query), min(query.tree, query.trees) - 1)
+    copied = SessionContext.create(request, outcome, title, context.secret_for_copies())
+    return keep_cookie(request, redirect(request, copied.path))
