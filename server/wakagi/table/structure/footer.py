@@ -62,13 +62,14 @@ def _is_note(profile: Profile, row: int) -> bool:
     grid, cells = profile.grid, profile.count_cells(row)
     text = normalized("NFKC", grid.line_text(row))
     is_marked, is_alone = bool(_NOTE.match(text)), int(grid.counts[row]) == 1 < profile.typical_count
-    is_sentence = is_alone and (len(text) > 30 or text.endswith((".", "。")) or ":" in text)
+    is_first = grid.reaches[row] == 1 or cells.words
+    is_sentence = is_alone and is_first and (len(text) > 30 or text.endswith((".", "。")) or ":" in text)
     is_misshapen = grid.lengths[row] != grid.lengths[len(grid) // 2]
     is_prose = is_sentence or grid.is_prose(row, row - 1)
     if cells.repeated or cells.numbers > is_marked:
         return False
     misfit = max(bool(cells.words) + int(is_misshapen), int(is_alone))
-    return is_marked + is_prose + bool(grid.after_gap[row]) + misfit >= 2
+    return is_marked + bool(is_prose) + bool(grid.after_gap[row]) + misfit >= 2
 
 
 def _summary_name(profile: Profile, row: int) -> str | None:
@@ -99,9 +100,12 @@ def _is_summary(profile: Profile, row: int, start: int, stop: int) -> bool:
             is_enough = np.count_nonzero(numbers) >= (2 if name else 3)
             with np.errstate(all="ignore"):
                 error = abs(_STATISTICS[name or "sum"](numbers * step) - given) if is_enough else np.inf
-            agrees.append(error <= tolerance * abs(given) or (name in ("mean", "std") and error <= 0.5))
+            # A total may also cover rows that are not listed.
+            exceeds = name == "sum" and is_enough and 0 < 2 * max(numbers) < given
+            is_rounded = name in ("mean", "std") and error <= 0.5
+            agrees.append(error <= tolerance * abs(given) or exceeds or is_rounded)
             if name is None and not agrees[-1]:
                 return False
     if name in (None, "max", "min"):
         return all(agrees) and len(agrees) + is_sparse > 1
-    return any(agrees) or (is_sparse and name == "sum")
+    return any(agrees)
