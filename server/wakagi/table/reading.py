@@ -1,20 +1,22 @@
-"""Reading a file or pasted text: bytes, then a grid of text, then the table within it, then typed columns."""
+"""Reads a file or pasted text: bytes, then a grid of text, then the table within it, then typed columns."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.formats import aligned_text
+from wakagi.table.formats import aligned_text, arff, orange, surveys
 from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
-from wakagi.table.formats.delimited import quote_of, sample_of, split_records, take_declaration
-from wakagi.table.formats.grid import NoTable, collect
+from wakagi.table.formats.delimited import Record, quote_of, sample_of, split_records, take_declaration
+from wakagi.table.formats.grid import Grid, NoTable, collect
 from wakagi.table.formats.separators import find_separator, separator_notices
-from wakagi.table.formats.workbook import Sheet, Workbook, is_workbook
+from wakagi.table.formats.workbook import Workbook, is_workbook
 from wakagi.table.kinds.cells import shorten
-from wakagi.table.kinds.inference import read_columns
+from wakagi.table.kinds.inference import Declared, read_columns
 from wakagi.table.limits import DEFAULT_LIMITS, Limits
 from wakagi.table.model import Notice, Table
-from wakagi.table.options import Reading, ReadOptions
+from wakagi.table.notices import listed
+from wakagi.table.options import Reading, ReadOptions, Separator
 from wakagi.table.structure.layout import Layout, lay_out
 
 __all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]
@@ -23,6 +25,22 @@ Progress = Callable[[float], None]
 
 _AUTOMATIC = ReadOptions()
 _SPLITTING = 0.5  # the share of the work that comes before the columns are typed
+
+
+@dataclass(frozen=True)
+class _Found:
+    """A table in a grid, and what the file says of its columns, by their positions in the grid."""
+
+    layout: Layout
+    declared: dict[int, Declared]
+    typed: Collection[int] = ()
+    hidden: Collection[int] = ()
+
+    def read_with(self, notices: list[Notice], **reading: object) -> "_Found":
+        """The same table, with more notices and more facts about how it was read."""
+        layout = self.layout
+        facts = layout.reading.model_copy(update=reading)
+        return replace(self, layout=replace(layout, reading=facts, notices=[*notices, *layout.notices]))
 
 
 def read_table(
@@ -37,32 +55,32 @@ def read_table(
     def splitting(share: float) -> None:
         progress(_SPLITTING * share)
 
-    typed: Collection[int] = ()
-    hidden: Collection[int] = ()
     if isinstance(source, bytes) and is_workbook(source):
-        layout, reading, notices, sheet = _read_workbook(Workbook(source, limits), options, limits, splitting)
-        typed, hidden = layout.kept(sheet.typed), layout.kept(sheet.hidden_columns)
+        found = _read_workbook(Workbook(source, limits), options, limits, splitting)
     else:
-        layout, reading, notices = _read_text(source, options, limits, splitting)
+        found = _read_text(source, options, limits, splitting)
+    layout = found.layout
     limits.check_shape(len(layout.columns[0]), len(layout.columns))
+    declared = {
+        at: found.declared[place] for at, place in enumerate(layout.positions) if place in found.declared
+    }
 
     columns, decimal, column_notices = read_columns(
         layout.headings,
         layout.columns,
         options,
         limits,
-        separator=reading.separator,
-        typed=typed,
-        hidden=hidden,
+        separator=layout.reading.separator,
+        typed=layout.kept(found.typed),
+        hidden=layout.kept(found.hidden),
+        declared=declared,
         progress=lambda share: progress(_SPLITTING + (1 - _SPLITTING) * share),
     )
-    reading = reading.model_copy(update={"decimal": decimal})
-    return Table.of(columns, reading, [*notices, *layout.notices, *column_notices])
+    reading = layout.reading.model_copy(update={"decimal": decimal})
+    return Table.of(columns, reading, [*layout.notices, *_private_notices(layout, declared), *column_notices])
 
 
-def _read_text(
-    source: bytes | str, options: ReadOptions, limits: Limits, progress: Progress
-) -> tuple[Layout, Reading, list[Notice]]:
+def _read_text(source: bytes | str, options: ReadOptions, limits: Limits, progress: Progress) -> _Found:
     text, encoding, notices = (
         (source, None, []) if isinstance(source, str) else decode(source, options.encoding)
     )
@@ -72,47 +90,95 @@ def _read_text(
         notices.append(Notice(Message("The code fence around the table was left out.")))
     data, declared = take_declaration(unfenced)
     del unfenced
-    sample = sample_of(data)
 
-    separator, quote = options.separator or declared, quote_of(sample)
-    if separator is None and aligned_text.is_markdown(sample):
-        records = aligned_text.markdown_records(data, limits, progress)
+    if arff.is_arff(data):
+        attributes, records = arff.read_arff(data, limits, progress)
+        grid, separator = collect(records, limits), None
+        found = _declared_table(grid, options, limits, attributes)
     else:
-        if separator is None:
-            found = find_separator(sample, quote)
-            separator = "spaces" if aligned_text.is_lined_up(sample, found) else found or ","
-        if separator == "spaces":
-            records = aligned_text.spaced_records(data, sample, limits, progress)
-        else:
-            records = split_records(data, separator, limits, progress, quote)
-    layout = lay_out(collect(records, limits), options, limits)
-    notices += separator_notices(layout, sample, separator, chosen=bool(options.separator or declared))
-    return layout, layout.reading.model_copy(update={"encoding": encoding, "separator": separator}), notices
+        sample = sample_of(data)
+        records, separator = _records(data, sample, options.separator or declared, limits, progress)
+        found = _table_in(collect(records, limits), options, limits)
+        notices += separator_notices(
+            found.layout, sample, separator, chosen=bool(options.separator or declared)
+        )
+    return found.read_with(notices, encoding=encoding, separator=separator)
 
 
-def _read_workbook(
-    book: Workbook, options: ReadOptions, limits: Limits, progress: Progress
-) -> tuple[Layout, Reading, list[Notice], Sheet]:
+def _records(
+    data: bytes, sample: str, separator: Separator | None, limits: Limits, progress: Progress
+) -> tuple[Iterator[Record], Separator | None]:
+    """The text's records and its separator, which Markdown does not have."""
+    quote = quote_of(sample)
+    if separator is None:
+        if aligned_text.is_markdown(sample):
+            return aligned_text.markdown_records(data, limits, progress), None
+        likely = find_separator(sample, quote)
+        separator = "spaces" if aligned_text.is_lined_up(sample, likely) else likely or ","
+    if separator == "spaces":
+        return aligned_text.spaced_records(data, sample, limits, progress), separator
+    return split_records(data, separator, limits, progress, quote), separator
+
+
+def _table_in(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Collection[int] = ()) -> _Found:
+    """The grid's table, with what its header says of the columns if Orange or a survey service wrote it."""
+    if header := orange.read_header(grid):
+        found = _declared_table(grid, options, limits, header.declared, header.lines)
+        layout = replace(found.layout, headings=list(map(orange.without_prefix, found.layout.headings)))
+        return replace(found, layout=layout)
+    layout = lay_out(grid, options, limits, hidden_lines)
+    if len(grid) > 2 and surveys.is_second_header(grid.row(0), grid.row(1)):
+        layout = replace(layout, columns=list(map(surveys.ticked, layout.headings, layout.columns)))
+    # Qualtrics has its own names for these columns on one line, and translations on the other.
+    added = {
+        position for row in range(min(len(grid), 2)) for position in surveys.added_columns(grid.row(row))
+    }
+    return _Found(layout, dict.fromkeys(added, Declared(role="private")))
+
+
+def _declared_table(
+    grid: Grid, options: ReadOptions, limits: Limits, declared: list[Declared], notes: Collection[int] = ()
+) -> _Found:
+    """The table of a format that has names in its first row, and nothing but data after `notes`."""
+    fixed = ReadOptions(
+        header_row=int(grid.lines[0]),
+        marks=dict.fromkeys(notes, "notes"),
+        keep_subheaders=True,
+        keep_footer=True,
+    )
+    return _Found(lay_out(grid, fixed.updated(options), limits), dict(enumerate(declared)))
+
+
+def _read_workbook(book: Workbook, options: ReadOptions, limits: Limits, progress: Progress) -> _Found:
     if options.sheet is not None and options.sheet not in book.sheets:
         raise UserError(Message("The workbook has no sheet named “%(name)s”.", name=shorten(options.sheet)))
-    found = None
+    best = None
     for name in book.sheets if options.sheet is None else [options.sheet]:
         try:
             sheet = book.sheet(name, progress)
-            layout = lay_out(sheet.grid, options, limits, sheet.hidden_lines)
+            found = _table_in(sheet.grid, options, limits, sheet.hidden_lines)
         except NoTable:
             continue
         # A cover sheet of a few lines is read only if there is nothing better.
-        is_table = len(layout.columns) > 1 and len(layout.columns[0]) > 1
-        if is_table or found is None:
-            found = name, layout, sheet
+        is_table = len(found.layout.columns) > 1 and len(found.layout.columns[0]) > 1
+        if is_table or best is None:
+            best = name, replace(found, typed=sheet.typed, hidden=sheet.hidden_columns)
         if is_table:
             break
-    if found is None:
+    if best is None:
         raise UserError(Message("No table was found: the sheet is empty, or has no rows under its header."))
-    name, layout, sheet = found
+    name, found = best
     notices = []
     if options.sheet is None and len(book.sheets) > 1:
         message = Message("The workbook has several sheets. “%(sheet)s” was read.", sheet=name)
         notices.append(Notice(message))
-    return layout, layout.reading.model_copy(update={"sheet": name, "sheets": book.sheets}), notices, sheet
+    return found.read_with(notices, sheet=name, sheets=book.sheets)
+
+
+def _private_notices(layout: Layout, declared: dict[int, Declared]) -> list[Notice]:
+    names = [layout.headings[at] for at, said in declared.items() if said.role == "private"]
+    message = Message(
+        "These columns started private, as the file holds them as records beside the data: %(columns)s.",
+        columns=listed(names),
+    )
+    return [Notice(message)] if names else []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from wakagi.table.column import tidy_name
 from wakagi.table.texts import Texts, pack
 
 # SurveyMonkey puts these under a question that has a single column.
@@ -55,6 +56,6 @@ def is_second_header(first: list[str], second: list[str]) -> bool:
 def ticked(heading: str, texts: Texts) -> Texts:
     """The column as yes and no if it is one tick box's, and so holds the box's label or nothing."""
     label = next(filter(None, texts), "")
-    if not heading.endswith(f" {' '.join(label.split())}") or set(texts) - {"", label}:
+    if not heading.endswith(f" {tidy_name(label)}") or set(texts) - {"", label}:
         return texts
     return Texts(pack(["yes" if text else "no" for text in texts]))

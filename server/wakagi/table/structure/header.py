@@ -19,6 +19,8 @@ _CODE = re.compile(r"[A-Za-z#_]*+\d[!-~]*+|\{.*")  # Q1, A1101, or JSON
 def find_header(profile: Profile, skipped: Collection[int]) -> range:
     """The header's rows. Without a header, the range is empty and stops at the first row of data."""
     grid, top = profile.grid, _first_table_row(profile)
+    if len(grid) > 2 and 0 not in skipped and is_second_header(grid.row(0), grid.row(1)):
+        return range(2)
     while top in skipped and top + 1 < len(grid):
         top += 1
     if _holds_names(profile, top):
@@ -40,9 +42,7 @@ def header_end(profile: Profile, top: int) -> int:
         cells = profile.count_cells(row, ignoring=range(top, row))
         upper, texts = grid.row(row - 1), grid.row(row)
         is_open = not (_are_distinct(upper) and all(upper[1:]))
-        if row == top + 1 and (
-            is_second_header(upper, texts) or (len(texts) > 1 and not "".join(texts).strip("-="))
-        ):
+        if row == top + 1 and len(texts) > 1 and not "".join(texts).strip("-="):
             stop = row + 1
         elif cells.numbers and _numbers_are_names(profile, row):
             stop = stop if _are_distinct(upper) else row + 1

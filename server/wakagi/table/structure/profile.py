@@ -1,6 +1,5 @@
 """Compares a row with the columns that it lies in. Names, notes and totals are the rows that do not fit."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from functools import cache
 import numpy as np
 
 from wakagi.table.formats.grid import Grid
+from wakagi.table.kinds.dates import looks_like_date_or_time
 from wakagi.table.kinds.numbers import MEASURES, SYMBOLS, means_absent, means_blank, take_apart
 
 EDGE = 100  # headers and footers are looked for within this many rows of either end
-_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}|\d{1,2}:\d\d")
 
 
 @dataclass
@@ -86,5 +85,5 @@ def _is_missing(text: str) -> bool:
 def _is_number(text: str) -> bool:
     written = take_apart(text)
     if written is None:
-        return bool(_DATE.match(text))
+        return len(text) < 60 and looks_like_date_or_time(text)
     return written.unit in SYMBOLS or bool(MEASURES.fullmatch(written.unit))
