@@ -96,6 +96,7 @@ class Dataset:
         )
         self.class_count = class_count
         self.rows = len(target)
+        self.every_row = np.arange(self.rows).tobytes()  # bytes compare faster than arrays
         shape = (len(variables), self.rows)
         # These three are variables × rows, and the next three have one entry for each variable.
         self.values: Floats = np.array([v.values for v in self.variables], float).reshape(shape)

@@ -1,7 +1,6 @@
 """Many nodes laid end to end, so that one pass of numpy serves them all."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +17,7 @@ class Frontier:
         self.stops = np.add.accumulate(sizes)  # nodes
         self.starts = self.stops - sizes  # nodes
 
-    @cached_property
+    @property
     def nodes(self) -> Ints:
         """The node that each position belongs to."""
         return np.arange(len(self.sizes)).repeat(self.sizes)

@@ -112,7 +112,7 @@ def _partition(
     # Two branches need no sort.
     branches = splits.branches(data.values, frontier.nodes, frontier.rows)
     left, right = (branches == 0).nonzero()[0], (branches == 1).nonzero()[0]
-    split = splits.branch_counts > 0
+    split = splits.branch_counts.nonzero()[0]
     right_sizes = np.add.reduceat(branches, frontier.starts)[split]
     return np.concatenate([left, right]), np.concatenate([frontier.sizes[split] - right_sizes, right_sizes])
 

@@ -54,7 +54,9 @@ class SearchContext:
         self.ends: Ints = frontier.stops - 1  # nodes: the last position of each
         self._places = None  # positions: the rows up to and including each, unless rows have weights
         if frontier.weights is None:
-            self._places = np.arange(1, self.size + 1) - frontier.spread(frontier.starts)
+            self._places = np.arange(1, self.size + 1)
+            if len(frontier.sizes) > 1:
+                self._places -= frontier.spread(frontier.starts)
 
     def last_filled(self, sorted_columns: SortedColumns) -> Ints:
         """The last position that is not blank, or else the node's first: features × nodes."""

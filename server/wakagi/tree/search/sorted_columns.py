@@ -50,9 +50,7 @@ def every_column(data: Dataset, frontier: Frontier) -> SortedColumns:
     if len(frontier.sizes) > 1 or len(rows) * 4 < data.rows:
         return sort_columns(data, frontier, columns)
     whole = SortedColumns(data.order, None if data.all_distinct else data.ordered_ranks, columns)
-    if len(rows) == data.rows == np.count_nonzero(rows[1:] > rows[:-1]) + 1:
-        return whole
-    return carry_down(whole, rows, len(rows))
+    return whole if rows.tobytes() == data.every_row else carry_down(whole, rows, len(rows))
 
 
 def sort_columns(data: Dataset, frontier: Frontier, columns: Ints) -> SortedColumns:

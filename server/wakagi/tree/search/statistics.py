@@ -100,7 +100,7 @@ class _ClassStatistics(SplitStatistics):
         counts = np.ascontiguousarray(summary.counts.T)
         present = np.add.reduce(counts, axis=1).nonzero()[0].tolist()
         present = present if len(present) > 1 else [0, 1]
-        self.counts = counts.take(present, axis=0)  # present classes × nodes
+        self.counts = counts if len(present) == len(counts) else counts[present]  # present classes × nodes
         self.bits = summary.rows.item(summary.rows.argmax()).bit_length()
         self.field_type = np.uint8 if self.bits <= 8 else np.uint16 if self.bits <= 16 else np.int32
         self.fields_each = 8 if self.bits <= 8 else 4 if self.bits <= 16 else 2
