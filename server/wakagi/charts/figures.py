@@ -1,13 +1,16 @@
 """Numbers as a reader should see them."""
 
 import math
+from datetime import datetime
 from functools import lru_cache
 
+from babel.dates import format_skeleton
 from babel.numbers import format_decimal, format_percent, get_decimal_symbol
 
 from wakagi.i18n import language
 from wakagi.session.problem import plain_number
 from wakagi.session.rounding import NUDGE, places, rounded
+from wakagi.table.kinds.dates import format_date
 
 
 def whole(count: int) -> str:
@@ -17,6 +20,12 @@ def whole(count: int) -> str:
 def exact(value: float) -> str:
     """A threshold or a cell, with every digit and the reader's decimal mark."""
     return _marked(plain_number(value))
+
+
+def date(seconds: float, step: float) -> str:
+    """A date as the reader writes it, with the time of day where `step` or the date itself needs it."""
+    day, _, time = format_date(seconds, step).partition("T")
+    return f"{_day(day, language().code)} {time}".rstrip()
 
 
 def figure(value: float) -> str:
@@ -61,6 +70,11 @@ def percent(share: float) -> str:
 @lru_cache(maxsize=4096)
 def _formatted(value: float, pattern: str, code: str) -> str:
     return format_decimal(value, pattern, code).replace("-", "−")
+
+
+@lru_cache(maxsize=4096)
+def _day(iso: str, code: str) -> str:
+    return format_skeleton("yMMMd", datetime.fromisoformat(iso), locale=code)
 
 
 def _fixed(value: float, decimals: str) -> str:

@@ -24,9 +24,10 @@ _variables: WeakKeyDictionary[Cells, Variable] = WeakKeyDictionary()
 
 
 def plain_number(value: float) -> str:
-    """The shortest text that reads back as exactly this number."""
-    text = repr(float(value))
-    return text[:-2] if text.endswith(".0") else text.replace("e-0", "e-").replace("e+", "e")
+    """The fewest digits that read back as exactly this number. Only extremes get an exponent."""
+    if value == 0 or 1e-15 <= abs(value) < 1e21:
+        return np.format_float_positional(float(value), trim="-")
+    return repr(float(value)).replace("e+", "e")
 
 
 def variable_of(cells: Cells) -> Variable:

@@ -14,7 +14,7 @@ from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.components.room_context import RoomContext, Taught
 from wakagi.web.core.downloads import download
-from wakagi.web.core.labels import NBSP, Labels
+from wakagi.web.core.labels import NBSP
 
 
 @dataclass(slots=True)
@@ -60,10 +60,11 @@ def _rounded(score: float | None) -> float | None:
     return score and (float(f"{score:.4g}") if score < 1000 else round(score, 0))
 
 
-def _first_split(labels: Labels, split: Split | None) -> str | None:
+def _first_split(classroom: RoomContext, entry: Entry) -> str | None:
+    labels, split = classroom.labels, entry.split
     if split is None:
         return None
-    question = labels.question(split).replace(NBSP, " ")
+    question = labels.question(classroom.bench(entry.student.judged), split).replace(NBSP, " ")
     if isinstance(split, Cut):
         return question
     return (
@@ -82,7 +83,7 @@ def _class_csv(classroom: RoomContext) -> Response:
         labels.phrase("leaves"): lambda entry: entry.leaves,
         labels.phrase("training score"): lambda entry: _rounded(entry.train),
         labels.phrase("sealed score"): lambda entry: _rounded(entry.student.sealed_score),
-        labels.phrase("first split"): lambda entry: _first_split(labels, entry.split),
+        labels.phrase("first split"): lambda entry: _first_split(classroom, entry),
         labels.phrase("steps"): lambda entry: entry.student.revision,
         labels.phrase("handed in"): lambda entry: int(entry.student.handed_in is not None),
         labels.phrase("rank"): lambda entry: entry.rank,

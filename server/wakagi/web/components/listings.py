@@ -81,13 +81,13 @@ def tree_shapes(labels: Labels, trees: dict[int, Tree]) -> Listing:
     return Listing(headings, lines)
 
 
-def fallen_branches(labels: Labels, tree: Tree, fallen: set[Node]) -> Listing:
+def fallen_branches(labels: Labels, bench: Workbench, fallen: set[Node]) -> Listing:
     tops = sorted(
-        (node for node in fallen if tree.parent_of(node) not in fallen),
+        (node for node in fallen if bench.tree.parent_of(node) not in fallen),
         key=lambda node: (-node.rows, node.index),
     )
     lines = [
-        (labels.question(node.split), str(node.depth), whole(node.rows), f"{whole(node.leaves)} → 1")
+        (labels.question(bench, node.split), str(node.depth), whole(node.rows), f"{whole(node.leaves)} → 1")
         for node in tops[:MOST_LINES]
         if node.split
     ]

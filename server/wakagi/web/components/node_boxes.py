@@ -71,7 +71,7 @@ class BoxFiller:
     ) -> NodeBox:
         """`asking` has the question to show, if there is one; `more` are further lines."""
         bench, labels, split = self.bench, self.labels, asking.split
-        title = labels.question(split) if split else labels.prediction(bench, node.prediction)
+        title = labels.heading(bench, split) if split else labels.prediction(bench, node.prediction)
         details = self._details(node, asking.gain if split else None) + more
         tag_room = text.width(tag, 11) + 10 if tag else 0
         answer_width = text.width(answer, SMALL)

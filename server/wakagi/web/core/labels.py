@@ -1,16 +1,27 @@
 """The text for a session's columns, classes and questions, in the reader's language."""
 
-from wakagi.charts.figures import exact, measure, whole
+import math
+import re
+
+from wakagi.charts.figures import date, exact, measure, whole
 from wakagi.i18n import language
 from wakagi.messages import Message, Value
+from wakagi.session.rounding import rounded
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.store.records import Session
+from wakagi.table.model import Column
+from wakagi.table.texts import Rows
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import Criterion
 from wakagi.tree.splits import Cut, Split
 
 NBSP = "\u00a0"
 _LISTED = 12
+# A heading that is a question already, perhaps with a unit or a tick-all option after it.
+_ASKS = re.compile("[?？]")
+_NUMBER_SIDES = (Message("< %(value)s"), Message("≥ %(value)s"))
+_LEVEL_SIDES = (Message("up to “%(value)s”"), Message("from “%(value)s”"))
+_CLOCK_SIDES = (Message("before %(value)s"), Message("from %(value)s"))
 
 IMPURITIES: dict[Criterion, Message] = {
     "gini": Message("Gini"),
@@ -102,42 +113,84 @@ class Labels:
     def classes(self, bench: Workbench) -> list[str]:
         return [self.sample.value(str(bench.state.target), label) for label in bench.problem.classes or ()]
 
+    def number(self, column: Column, number: float) -> str:
+        """One of a column's `numbers`, or a threshold, in the column's own form."""
+        cells = column.cells
+        if cells.kind == "date":
+            return date(number, cells.step)
+        return exact(number) if cells.kind == "number" else self.value(column.name, cells.text_of(number))
+
+    def cells(self, column: Column, rows: Rows) -> list[str | None]:
+        """These rows' values, with None for a blank."""
+        if not column.cells.has_thresholds:
+            texts = column.cells.values(rows)
+            return [None if text is None else self.value(column.name, str(text)) for text in texts]
+        numbers = column.cells.numbers[rows].tolist()
+        return [None if math.isnan(number) else self.number(column, number) for number in numbers]
+
     def prediction(self, bench: Workbench, prediction: float) -> str:
         if classes := bench.problem.classes:
             return self.sample.value(str(bench.state.target), classes[int(prediction)])
-        return measure(prediction, bench.tree.root.impurity**0.5 / 10)
+        return self.amount(bench, prediction, bench.tree.root.impurity**0.5 / 10)
 
-    def question(self, split: Split) -> str:
-        name = self.column(split.column)
-        question = f"{name} <{NBSP}{exact(split.threshold)}" if isinstance(split, Cut) else name
-        return question if question.endswith(("?", "？")) else self.phrase("%(question)s?", question=question)
+    def amount(self, bench: Workbench, amount: float, spread: float = 0.0) -> str:
+        """A mean or an error, in the form of a number or time target."""
+        cells = bench.table.column(str(bench.state.target)).cells
+        if cells.kind != "time":
+            return measure(amount, spread)
+        size = rounded(abs(amount) / cells.step, 0) * cells.step
+        return "−" * (amount < 0 < size) + cells.text_of(size)
+
+    def question(self, bench: Workbench, split: Split) -> str:
+        name = question = self.column(split.column)
+        if isinstance(split, Cut):
+            column = bench.table.column(split.column)
+            if column.kind == "number":
+                question = f"{name} <{NBSP}{exact(split.threshold)}"
+            else:
+                question = self._answered(column, self.side(column, split.threshold, 0))
+        return question if _ASKS.search(name) else self.phrase("%(question)s?", question=question)
+
+    def heading(self, bench: Workbench, split: Split) -> str:
+        """The question above a split's branches. They name an ordered column's levels, so it need not."""
+        is_ordered = bench.table.column(split.column).kind == "ordered"
+        return self.column(split.column) if is_ordered else self.question(bench, split)
 
     def group(self, column: str, group: tuple[str | None, ...], *, in_full: bool = False) -> str:
         most = len(group) if in_full else _LISTED
         listed = self.language.comma.join(self.value(column, text) for text in group[:most])
         return listed if len(group) <= most else f"{listed} +{whole(len(group) - most)}"
 
-    def side(self, threshold: float, branch: int) -> str:
-        value = exact(threshold)
-        answer = (
-            self.phrase("≥ %(value)s", value=value) if branch else self.phrase("< %(value)s", value=value)
-        )
-        return answer.replace(" ", NBSP)
+    def side(self, column: Column, threshold: float, branch: int) -> str:
+        """The values that a cut sends down a branch."""
+        if column.kind == "ordered":
+            levels = column.cells.sides(threshold)[branch]
+            level = self.value(column.name, levels[0 if branch else -1])
+            return level if len(levels) == 1 else self.phrase(_LEVEL_SIDES[branch].text, value=level)
+        value = self.number(column, threshold)
+        if column.kind == "number":
+            return self.phrase(_NUMBER_SIDES[branch].text, value=value).replace(" ", NBSP)
+        return self.phrase(_CLOCK_SIDES[branch].text, value=value)
 
     def branch(self, bench: Workbench, split: Split, branch: int, node: Node | None = None) -> str:
         """Blanks are mentioned only where one can arrive. `node` is where the split is, if not the root."""
         if not isinstance(split, Cut):
             return self.group(split.column, split.groups[branch])
-        answer = self.side(split.threshold, branch)
+        answer = self.side(bench.table.column(split.column), split.threshold, branch)
         if branch == split.blank_branch and _blank_arrives(bench, split.column, node):
             return self.phrase("%(answer)s or blank", answer=answer)
         return answer
 
     def condition(self, bench: Workbench, split: Split, branch: int, node: Node | None = None) -> str:
-        name, answer = self.column(split.column), self.branch(bench, split, branch, node)
-        if isinstance(split, Cut):
-            return self.phrase("%(name)s %(answer)s", name=name, answer=answer)
-        return self.phrase("%(name)s: %(answer)s", name=name, answer=answer)
+        return self._answered(bench.table.column(split.column), self.branch(bench, split, branch, node))
+
+    def _answered(self, column: Column, answer: str) -> str:
+        name = self.column(column.name)
+        if _ASKS.search(name):
+            return f"{name} {answer}"
+        if column.kind in ("category", "ordered"):
+            return self.phrase("%(name)s: %(answer)s", name=name, answer=answer)
+        return self.phrase("%(name)s %(answer)s", name=name, answer=answer)
 
     def conditions(self, bench: Workbench, node: Node) -> list[str]:
         """The answers that lead to the node."""

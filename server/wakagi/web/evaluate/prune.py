@@ -53,5 +53,5 @@ def prune(context: SessionContext, step: int) -> dict[str, Any]:
         "folds": FOLDS,
         "plot": score_plot(leaves, [value for line in shown.values() for value in line], shares=shares),
         "skeleton": skeleton(tree, 520, 300, shading(bench), fallen),
-        "falling": fallen_branches(context.labels, tree, fallen),
+        "falling": fallen_branches(context.labels, bench, fallen),
     }

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from wakagi.export.rules import Condition, OneOf, Range, rules_of
 from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
+from wakagi.table.model import Column
 from wakagi.web.core.labels import Labels
 
 # A name with any of these would read as a part of the sentence around it.
@@ -29,7 +30,10 @@ def rules_text(bench: Workbench, labels: Labels) -> str:
     def spelled(condition: Condition, among_others: bool) -> str:
         name = name_of(condition.column)
         if isinstance(condition, Range) and condition.least < condition.limit:
-            text, has_or = _range(labels, name, condition), condition.blank
+            text, has_or = (
+                _range(labels, bench.table.column(condition.column), name, condition),
+                condition.blank,
+            )
         else:
             values = condition.values if isinstance(condition, OneOf) else (None,)
             answers = [
@@ -57,9 +61,10 @@ def rules_text(bench: Workbench, labels: Labels) -> str:
     return "".join(lines)
 
 
-def _range(labels: Labels, name: str, within: Range) -> str:
+def _range(labels: Labels, column: Column, name: str, within: Range) -> str:
     if math.isinf(within.least) or math.isinf(within.limit):
-        side = labels.side(within.limit, 0) if math.isinf(within.least) else labels.side(within.least, 1)
+        end = (within.limit, 0) if math.isinf(within.least) else (within.least, 1)
+        side = labels.side(column, *end)
         text = labels.phrase("%(name)s %(answer)s", name=name, answer=_one_line(side))
     else:
         ends = {"least": plain_number(within.least), "limit": plain_number(within.limit)}

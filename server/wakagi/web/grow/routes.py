@@ -47,7 +47,7 @@ def _acted(context: SessionContext, query: GrowQuery, command: Command) -> Respo
     stage = grow_stage(context, _after(context, command, query))
     news = None
     if isinstance(command, SplitNode) and (split := bench.node(command.node).split):
-        news = labels.phrase("Split applied: %(question)s", question=labels.question(split))
+        news = labels.phrase("Split applied: %(question)s", question=labels.question(bench, split))
     if stage.score:
         news = f"{news or ''} {stage.score}"
     return show(context, "grow", stage.markup, stage.query, news=news)
