@@ -55,7 +55,7 @@ job_results = Cache(48)
 
 
 def make_room(stored_bytes: int) -> None:
-    """Before a large table is built. What is derived from a table keeps its arrays alive, so both go."""
+    """Empties the caches if a large table would not fit. Derived values keep tables alive, so both go."""
     if stored_bytes > _LARGE_BYTES and tables.lacks(3 * stored_bytes):
         tables.clear()
         derived.clear()

@@ -29,7 +29,7 @@ _REMOVE_AFTERWARDS = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.ar
 
 
 def days(text: str) -> float:
-    """`90`, `90d`, `12w`, `6m` or `1y`."""
+    """The number of days in `90`, `90d`, `12w`, `6m` or `1y`."""
     found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([dwmy]?)", text)
     if not found:
         raise ArgumentTypeError("give an age such as 90d, 12w, 6m or 1y")
@@ -37,7 +37,7 @@ def days(text: str) -> float:
 
 
 def _open_existing(database: Database) -> None:
-    """A mistyped `--database` must not become a new, empty one."""
+    """Opens the database, and refuses to create one, as `--database` may be mistyped."""
     if not database.exists():
         sys.exit(f"wakagi: there is no Wakagi database at {database.name}; check --database")
     database.migrate()
@@ -78,7 +78,7 @@ def _file_database(path: Path) -> Database:
 
 
 def _counts(database: Database) -> str:
-    """Such as `2 trees, 1 room, 30 students`."""
+    """A summary such as `2 trees, 1 room, 30 students`."""
     kinds = Counter(work.kind for work in maintenance.all_work(database))
     return ", ".join(
         f"{kinds[kind]:,} {kind}{'' if kinds[kind] == 1 else 's'}" for kind in ("tree", "room", "student")

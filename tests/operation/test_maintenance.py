@@ -182,8 +182,8 @@ def test_restoring_the_file_of_a_killed_server_includes_its_log(wakagi, own_serv
 
 def test_a_killed_backup_leaves_nothing(school, tmp_path):
     killed_before_the_rename = (
-        "import os, signal; from wakagi import cli, upkeep;"
-        "upkeep._counts = lambda _: os.killpg(0, signal.SIGKILL); cli.main()"
+        "import os, signal; from wakagi import cli, maintenance;"
+        "maintenance._counts = lambda _: os.killpg(0, signal.SIGKILL); cli.main()"
     )
     command = [sys.executable, "-c", killed_before_the_rename, "backup", "saved", "--database", school]
     assert subprocess.run(command, cwd=tmp_path, start_new_session=True).returncode == -signal.SIGKILL

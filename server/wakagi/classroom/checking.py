@@ -42,14 +42,14 @@ def _read(typed: str) -> float | None:
 
 
 def _last_place(typed: str, value: float) -> float:
-    """What a 1 in the last digit typed is worth. A zero or a fraction does not say."""
+    """The place value of the last digit typed."""
     text = unicodedata.normalize("NFKC", typed).lower()
     digits = int("0" + re.sub(r"\D", "", text.partition("e")[0]))
     return abs(value) / digits if value and "/" not in text else math.inf
 
 
 def _mark(typed: str, key: _Key, coarsest: float) -> Answer:
-    """An answer may be rounded to any place up to `coarsest`, unless a slip would then look the same."""
+    """Marks one answer. It may be rounded up to `coarsest`, unless a slip would then look the same."""
     value = _read(typed)
     if value is None:
         return Answer(typed, remark=Message("Type a number or a fraction.") if typed.strip() else None)
@@ -107,7 +107,7 @@ def _impurity_slips(node: Node, criterion: Criterion) -> Slips:
 
 
 def check(node: Node, criterion: Criterion, impurities: list[str], gain: str) -> list[Answer]:
-    """One answer for each child of the split node, then one for the gain."""
+    """The marked answers: one for each child of the split node, then one for the gain."""
     # Two decimals or, for a variance, as far as the parent's second digit.
     coarsest = 0.01 if node.counts else 10.0 ** (math.floor(math.log10(node.impurity or 1)) - 1)
     answers = [

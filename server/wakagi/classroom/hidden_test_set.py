@@ -63,7 +63,7 @@ class ScoreInterval:
 
 @dataclass(frozen=True, eq=False)
 class HiddenTestSet:
-    """The sealed rows, coded as the room's own table is. No student can have edited that."""
+    """The sealed rows, coded in the same way as the room's own table."""
 
     id: str  # of the sealed table
     values: Floats
@@ -117,7 +117,7 @@ def fitting_cost(state: State, rows: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class ReferenceScores:
-    """What the students' trees are set beside, on the sealed rows."""
+    """The scores on the sealed rows that the students' trees are compared with."""
 
     vote: ScoreInterval  # of all their trees together
     greedy: dict[int, float]  # the algorithm's score, by its number of leaves

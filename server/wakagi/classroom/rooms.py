@@ -109,7 +109,7 @@ class RoomState(Record):
         _keep_within(self.settings.max_leaves, tree)
 
     def is_over_budget(self, tree: State) -> bool:
-        """A tree can be, as the teacher may lower the budget after it was grown."""
+        """Whether the tree has too many leaves, as it may once the teacher lowers the budget."""
         return tree.leaves > (self.settings.max_leaves or tree.leaves)
 
     def checked(self) -> "RoomState":
@@ -258,7 +258,7 @@ class Permissions(NamedTuple):
             _keep_within(self.max_leaves, after)
 
     def check_revert(self, before: State, after: State) -> None:
-        """Undo and redo may change only what a command could."""
+        """Refuses an undo or redo that changes something that the caller's commands could not."""
         if not self.configures and after.settings != before.settings:
             raise Forbidden(LOCKED)
         if not self.edits and any(

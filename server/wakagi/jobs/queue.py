@@ -44,7 +44,7 @@ class Jobs:
         return self._reports(run)
 
     async def compute(self, job: Job[T]) -> AsyncGenerator[float | Done[T], None]:
-        """As `stream`, through the cache. A class that asks the same thing at once waits for one answer."""
+        """Like `stream`, but cached. Callers who ask for the same job at once share one run."""
 
         async def run(progress: Progress) -> T:
             result: T | None = job_results.find(job.key)

@@ -1,1 +1,1 @@
-"""The database, which is the only truth."""
+"""The database, which holds all lasting state."""

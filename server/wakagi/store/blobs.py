@@ -40,7 +40,7 @@ class Blobs:
         return Blob(blob_id, row.data, row.parent)
 
     def table(self, table_id: str) -> Table:
-        """Replays the edits since the nearest table at hand. Raises `Pending` if that is long work."""
+        """The table with this id. Raises `Pending` if rebuilding it from its edits is long work."""
         edits: list[bytes] = []
         at = table_id
         table: Table | None
@@ -74,7 +74,7 @@ class Blobs:
             connection.execute(self._insert_holding, {"session": session_id, "blob": blob.id})
 
     def release(self, connection: Connection, session_ids: Select[str]) -> None:
-        """Erases these sessions' blobs, but for those that another holds."""
+        """Erases these sessions' blobs, except those that another session uses."""
         # Locked, the sessions cannot take on another blob between the next two statements.
         connection.execute(session_ids.with_for_update()).close()
         theirs = holdings.c.session.in_(session_ids)

@@ -143,7 +143,7 @@ class Database:
 
 
 def _create_private_file(file: Path) -> None:
-    """SQLite gives its -wal and -shm files the same mode."""
+    """Creates a file that only this user can read. SQLite gives its other files the same mode."""
     file.parent.mkdir(parents=True, exist_ok=True)
     # Opening and closing a file that exists would drop this process's SQLite locks on it.
     with suppress(FileExistsError):

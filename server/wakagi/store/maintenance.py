@@ -1,4 +1,4 @@
-"""What the operator does to the whole database: list it, copy it, thin it out."""
+"""Operations on the whole database: listing, checking, copying and finding idle work."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class StoredWork:
 
 
 def all_work(database: Database) -> list[StoredWork]:
-    """Latest first, each room followed by its students."""
+    """Every session, latest first, with each room followed by its students."""
     family = func.coalesce(sessions.c.room, sessions.c.id)
     latest = func.max(sessions.c.updated).over(partition_by=family)
     query = select(
@@ -50,14 +50,11 @@ def is_intact(file_database: Database) -> bool:
 
 
 def copy_everything(source: Database, target: Database) -> None:
-    """As of one moment, however busy the source is. Both must be migrated."""
+    """Copies every row as of one moment. Both databases must be migrated."""
     with source.snapshot() as reading, target.write() as writing:
         for table in metadata.sorted_tables:
             # A blob may be as large as an upload.
             at_a_time = 1 if "data" in table.c else 200
-            for rows in (
-                reading.execute(select(table), execution_options={"yield_per": at_a_time})
-                .mappings()
-                .partitions()
-            ):
-                writing.execute(insert(table), [dict(row) for row in rows])
+            result = reading.execute(select(table), execution_options={"yield_per": at_a_time})
+            for rows in result.partitions():
+                writing.execute(insert(table), [dict(zip(table.c.keys(), row, strict=True)) for row in rows])

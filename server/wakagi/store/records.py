@@ -1,4 +1,4 @@
-"""A session and a room, as they are read."""
+"""The records that the store reads and writes: sessions, rooms and changes."""
 
 import time
 from dataclasses import dataclass, field, replace
@@ -82,7 +82,7 @@ class Change:
 
     @property
     def matters(self) -> bool:
-        """An undo or a redo moves through the log even where the state stays the same."""
+        """Whether to store the change. An undo or redo is stored even if the state stays the same."""
         return self.command in ("undo", "redo") or self.after.state.text != self.before.state.text
 
     @classmethod
@@ -94,7 +94,7 @@ class Change:
 
 
 def version(access_revision: int, revision: int, other: int) -> str:
-    """A page is behind when any of the three has gone up."""
+    """The three counters as one text. A page is out of date when any of them has gone up."""
     return f"{access_revision}.{revision}.{other}"
 
 

@@ -59,7 +59,7 @@ class Rights:
             connection.execute(delete(rights).where(_right(session_id, old)))
 
     def resume_key(self, session_id: str, version: str, held: Secrets) -> str:
-        """A key to hand on. Made from the browser's cookies, it can be shown again without being stored."""
+        """A key for another device. It is derived from the cookies, so it can be shown again."""
         signature = hmac.digest(
             f"{held.lasting} {held.passing}".encode(), f"{session_id} {version}".encode(), "sha256"
         )

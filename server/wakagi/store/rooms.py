@@ -54,7 +54,7 @@ class Rooms:
     def create(
         self, start: Session, state: RoomState, blobs: Sequence[Blob], secret: str, *, is_key: bool
     ) -> str:
-        """`start` gives the title, state and lesson that students begin with."""
+        """Stores a new room. `start` gives the title, state and lesson that students begin with."""
         room_id = new_id()
         with self.database.write() as connection:
             session = Session(room_id, start.title, start.state, shared=False, lesson=start.lesson)
@@ -91,7 +91,7 @@ class Rooms:
         return replace(student, seat=found.joined)
 
     def students(self, room_id: str) -> list[Session]:
-        """In order of joining."""
+        """The room's students, in order of joining."""
         return self.sessions.where(
             (sessions.c.room == room_id) & sessions.c.name.is_not(None), sessions.c.seat, Secrets()
         )
@@ -110,7 +110,7 @@ class Rooms:
         title: str | None = None,
         scores: dict[str, tuple[State, float]] | None = None,
     ) -> None:
-        """`scores` freezes these students' trees, in the same transaction that opens the sealed set."""
+        """Updates a room. `scores` are stored in the same transaction that opens the sealed set."""
         values = {"state": state.model_dump_json(), "revision": room.revision + 1} | (
             {"code_expires": _expiry()} if renew else {}
         )
@@ -142,7 +142,7 @@ class Rooms:
             connection.execute(noting(student_id, name=name, name_key=name_key))
 
     def versions(self, subjects: Collection[str]) -> dict[str, str]:
-        """Of boards and of sessions."""
+        """The current version of each of these boards and sessions."""
         boards = [subject.removeprefix(BOARD) for subject in subjects if subject.startswith(BOARD)]
         found = self.sessions.versions([subject for subject in subjects if not subject.startswith(BOARD)])
         if boards:
@@ -155,7 +155,7 @@ class Rooms:
 
 
 def board_version(start: Session, students: Sequence[Session]) -> str:
-    """What `versions` gives for a board that shows exactly these."""
+    """The version of a board that shows this room and these students."""
     assert start.room is not None
     return version(
         start.access_revision,

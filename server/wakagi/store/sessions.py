@@ -114,13 +114,13 @@ class Sessions:
             )
 
     def owned_by(self, held: Secrets) -> list[Session]:
-        """Latest first."""
+        """The sessions that these secrets own, latest first."""
         return self.where(
             sessions.c.id.in_(select(rights.c.session).where(_IS_THEIRS)), sessions.c.updated.desc(), held
         )
 
     def steps(self, session_id: str, first: int, last: int) -> list[LogEntry]:
-        """Latest first."""
+        """The session's log, latest first."""
         with self.database.read() as connection:
             rows = connection.execute(_STEPS, {"id": session_id, "first": first, "last": last}).all()
         if len(rows) <= last - first:
@@ -160,7 +160,7 @@ class Sessions:
             remember(after.state.table, change.outcome.bench.table)
 
     def note(self, session_id: str, **values: Any) -> None:
-        """Changes what lies outside the state, and so outside undo."""
+        """Updates metadata, such as the title, which is outside the state and cannot be undone."""
         with self.database.write() as connection:
             connection.execute(noting(session_id, **values))
 
@@ -168,7 +168,7 @@ class Sessions:
         self.note(session_id, shared=shared, access_revision=sessions.c.access_revision + 1)
 
     def delete(self, ids: Sequence[str]) -> None:
-        """A room goes with all its students."""
+        """Deletes sessions. Deleting a room deletes its students too."""
         doomed = sessions.c.id.in_(ids) | sessions.c.room.in_(ids)
         with self.database.write() as connection:
             # A board that loses a student must redraw, and no one may join a room that is going.

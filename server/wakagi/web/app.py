@@ -61,7 +61,6 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         title="Wakagi",
         version=version("wakagi"),
         lifespan=_lifespan,
-        root_path=settings.root,
         # The interactive pages would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
@@ -79,7 +78,7 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
     app.mount(static_route(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, root=settings.root)
     return app
 
 

@@ -33,13 +33,14 @@ _STATIC = [*_SAFETY, (b"cache-control", b"public, max-age=31536000, immutable")]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, root: str) -> None:
         self.app = app
+        self.root = root
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        root = scope.get("root_path", "")
+        root = scope["root_path"] = self.root
         # Some proxies take the folder off the path, and some leave it on.
         if not f"{scope['path']}/".startswith(f"{root}/"):
             scope["path"] = root + scope["path"]
@@ -78,7 +79,10 @@ class Guard:
 
 
 def _is_cross_site(request: Request) -> bool:
-    """Plain http on a LAN has no Sec-Fetch-Site, and scripts send neither header."""
+    """Whether another site sent the request.
+
+    Plain http on a LAN has no Sec-Fetch-Site, so Origin is checked too. Scripts send neither.
+    """
     headers = request.headers
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")

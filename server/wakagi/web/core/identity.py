@@ -1,4 +1,4 @@
-"""What a request says about who is asking, and how."""
+"""The caller's cookies, key and language, and the cookies that a reply sets."""
 
 import re
 
@@ -40,7 +40,10 @@ def cookie_of(request: Request, name: str = COOKIE) -> str | None:
 
 
 def secrets_of(request: Request) -> Secrets:
-    """The API goes by the key alone, so a page on another site cannot borrow a browser's rights."""
+    """The secrets that the caller sent.
+
+    The API takes only a key, so that a page on another site cannot borrow a browser's rights.
+    """
     if not is_api(request):
         return Secrets(cookie_of(request), cookie_of(request, PASSING_COOKIE))
     scheme, _, key = request.headers.get("authorization", "").partition(" ")
@@ -53,14 +56,14 @@ def identify(request: Request, session: Session | None = None) -> str:
 
 
 def cookie_for(request: Request, *, lasting: bool) -> str:
-    """Made now, if need be."""
+    """The browser's lasting or temporary cookie, which is created if it has none."""
     name = COOKIE if lasting else PASSING_COOKIE
     cookie = request.cookies[name] = cookie_of(request, name) or new_secret()
     return cookie
 
 
 def _may_last(request: Request, session: Session) -> bool:
-    """A seat, or a tree that is already held here, outlasts this browser only if it does so now."""
+    """Whether a new right to this session may be kept after the browser closes."""
     is_seat = session.room is not None and not session.is_room
     if not (is_seat or session.owned):
         return True
@@ -73,7 +76,7 @@ def _is_lasting(request: Request, session: Session) -> bool:
 
 
 def shorten_stay(request: Request, session: Session, response: Response) -> Response:
-    """Moves a seat to the passing cookie, if it was taken before the room's computers were shared."""
+    """Moves a seat to the temporary cookie, if the teacher has since marked the computers as shared."""
     if not (session.on_shared_computer and _is_lasting(request, session)):
         return response
     services_of(request).rights.move(session.id, identify(request), identify(request, session))
@@ -81,7 +84,7 @@ def shorten_stay(request: Request, session: Session, response: Response) -> Resp
 
 
 def set_cookie(request: Request, response: Response, name: str, value: str, seconds: int | None) -> None:
-    """With no `seconds`, it ends when the browser closes."""
+    """Sets a cookie. With no `seconds`, it ends when the browser closes."""
     secure = request.url.scheme == "https"
     response.set_cookie(name, value, seconds, path=urls.to(), httponly=True, samesite="lax", secure=secure)
 

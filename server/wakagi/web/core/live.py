@@ -1,4 +1,4 @@
-"""Live updates. One task asks the database which watched things have moved, and wakes their listeners."""
+"""Live updates. One task polls the versions of watched sessions and boards, and wakes their listeners."""
 
 import asyncio
 import logging
@@ -21,7 +21,7 @@ class Live:
         self._closing = False
 
     async def listen(self, subject: str, version: str) -> AsyncGenerator[str, None]:
-        """The subject's version now, then its latest whenever it moves. Ends when rights may have changed."""
+        """Yields the current version, then each new one. Ends when access rights may have changed."""
         moved = asyncio.Event()
         access_revision = version.partition(".")[0]
         self.listeners.setdefault(subject, set()).add(moved)

@@ -1,4 +1,4 @@
-"""The limits on new work. Work that exists is never held up by them."""
+"""The limits on creating trees and rooms. They never block work on those that exist."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ from wakagi.web.core.services import services_of
 
 
 def count_creation(request: Request) -> None:
-    """Once for each request that makes a tree or a room."""
+    """Counts one new tree or room against the caller's address."""
     if request.scope.get("counted"):
         return
     request.scope["counted"] = True

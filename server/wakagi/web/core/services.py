@@ -1,4 +1,4 @@
-"""What one server process holds open."""
+"""The database, stores, job queue and live updates of one server process."""
 
 from starlette.requests import HTTPConnection
 

@@ -53,7 +53,7 @@ class SessionContext:
         shared: bool = False,
         lesson: str | None = None,
     ) -> "SessionContext":
-        """Only a sample may start shared."""
+        """Stores a new session. Only a sample may start shared."""
         admit(request, outcome.blobs)
         session = services_of(request).sessions.create(
             outcome, title, secret, is_key=is_api(request), shared=shared, lesson=lesson
@@ -85,7 +85,7 @@ class SessionContext:
 
     @property
     def columns(self) -> list[Column]:
-        """Those that this caller may see."""
+        """The columns that this caller may see."""
         return [column for column in self.bench.table.columns if column.use or self.owner]
 
     def _bench_of(self, state: State) -> Workbench:
@@ -93,7 +93,7 @@ class SessionContext:
         return Workbench(state, table, self.services.limits, hides_gains=not self.permissions.sees_gains)
 
     def secret_for_copies(self) -> str:
-        """On a shared computer, a student's copies end with the browser as their tree does."""
+        """The secret that will own a copy. On a shared computer it ends when the browser closes."""
         return identify(self.request, self.session if self.owner else None)
 
     def copy(self, secret: str) -> "SessionContext":
@@ -175,7 +175,7 @@ def owned(request: Request, session_id: str) -> SessionContext:
 
 
 def owned_outright(request: Request, session_id: str) -> SessionContext:
-    """For what a room's student may not decide."""
+    """The session in the address, for an owner who is not a student in a room."""
     context = owned(request, session_id)
     if context.session.room:
         raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))

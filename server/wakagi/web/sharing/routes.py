@@ -71,7 +71,7 @@ def delete(request: Request, context: OwnedOutright) -> Response:
 
 @router.get("/resume")
 def resume_page(request: Request) -> Response:
-    """The key follows a #, so it reaches no log and no Referer; the page's script posts it."""
+    """The page that posts a resume key. The key follows a #, so it reaches no log or Referer."""
     return page(request, "sharing/resume.html")
 
 
