@@ -9,6 +9,7 @@ import "./zoom.js";
 import "./cut.js";
 import "./play.js";
 import "./grid.js";
+import "./column.js";
 import "./upload.js";
 import "./resume.js";
 import "./leave.js";

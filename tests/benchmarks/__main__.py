@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, features, jobs, limits, load, painting, trees
+from tests.benchmarks import clicks, features, jobs, kinds, limits, load, painting, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -21,6 +21,7 @@ BENCHMARKS = {
         clicks.clicks,
         clicks.sizes,
         clicks.reading,
+        kinds.reading_kinds,
         features.features,
         limits.limits,
         painting.painting,

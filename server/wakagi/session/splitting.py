@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +12,6 @@ from wakagi.session.problem import plain_number, value_text
 from wakagi.session.state import State
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.table.kinds.cells import Cells
-from wakagi.table.model import Table
 from wakagi.tree.arrays import Floats
 from wakagi.tree.evaluated_split import place_blanks
 from wakagi.tree.fitted import Node
@@ -146,7 +143,7 @@ def _threshold(cells: Cells, request: SplitRequest) -> float:
                 Message("“%(name)s” holds numbers, so its split takes a threshold.", name=request.column)
             )
         raise UserError(Message("A split on “%(name)s” takes one threshold.", name=request.column))
-    return float(math.ceil(threshold / cells.step) * cells.step) if cells.step else threshold
+    return -(-threshold // cells.step) * cells.step if cells.step else threshold
 
 
 def _between_levels(cells: Cells, request: SplitRequest, values: Floats) -> tuple[float, int | None]:
@@ -171,16 +168,6 @@ def threshold_between(below: Sequence[float], above: Sequence[float]) -> float |
     if not (below and above and np.max(below) < np.min(above)):
         return None
     return float(math.ceil((max(below) + min(above)) / 2))
-
-
-def written_split(table: Table, split: Split) -> dict[str, Any]:
-    """A split as the API gives it, and as `SplitRequest` takes it back."""
-    cells, fields = table.column(split.column).cells, asdict(split)
-    if isinstance(split, Cut) and cells.kind == "ordered":
-        fields["groups"] = cells.sides(fields.pop("threshold"))
-    elif isinstance(split, Cut) and cells.step:
-        fields["threshold"] = cells.text_of(split.threshold)
-    return fields
 
 
 def _grouping(bench: Workbench, node: Node, request: SplitRequest) -> Grouping:

@@ -194,6 +194,9 @@ def trap(name):
 
 
 PRIVATE = {
+    "forms_comment_last": ["Timestamp"],
+    "forms_ja": ["タイムスタンプ"],
+    "forms_quiz_score": ["Timestamp"],
     "id_column": ["id"],
     "repeated_names": ["Name"],
     "student_number": ["Student number"],

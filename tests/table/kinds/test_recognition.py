@@ -23,7 +23,15 @@ def column(*cells):
     {
         **dict.fromkeys(
             [
-                *("2027-01-23", "2027/1/23", "2027.1.23", "23.01.2027", "23. 1. 2027", "1/23/2027", "23/1/27"),
+                *(
+                    "2027-01-23",
+                    "2027/1/23",
+                    "2027.1.23",
+                    "23.01.2027",
+                    "23. 1. 2027",
+                    "1/23/2027",
+                    "23/1/27",
+                ),
                 *("23 Jan 2027", "23-Jan-27", "January 23rd, 2027", "Sat, 23 January 2027", "2027年1月23日"),
                 *("２０２７年１月２３日（土）", " 2027-01-23 00:00:00 "),
             ],
@@ -48,7 +56,9 @@ def test_dates_and_times_as_people_write_them(text, value):
     assert content(column(text, "", text))["x"] == [value, None, value]
 
 
-@pytest.mark.parametrize("text", ["2027-02-29", "13/13/2027", "1.2.10", "6:75", "3:1", "5:06.3", "12 Foo 2027"])
+@pytest.mark.parametrize(
+    "text", ["2027-02-29", "13/13/2027", "1.2.10", "6:75", "3:1", "5:06.3", "12 Foo 2027"]
+)
 def test_look_alikes_of_dates_and_times_stay_categories(text):
     assert column(text, text).column("x").kind == "category"
 
@@ -215,10 +225,15 @@ def test_what_a_file_declares_is_not_guessed():
     texts = [Texts(pack(["1", "2", "1"])), Texts(pack(["b", "a", "b"]))]
     declared = {0: Declared(kind="category"), 1: Declared(kind="ordered", levels=("b", "a", "c"))}
     columns, _, _ = read_columns(["p", "q"], texts, ReadOptions(), Limits(), declared=declared)
-    assert [(each.kind, each.cells.levels) for each in columns] == [("category", ()), ("ordered", ("b", "a", "c"))]
+    assert [(each.kind, each.cells.levels) for each in columns] == [
+        ("category", ()),
+        ("ordered", ("b", "a", "c")),
+    ]
 
 
-@pytest.mark.parametrize(("heading", "used"), [("Completion time", False), ("開始時刻", False), ("measured", True)])
+@pytest.mark.parametrize(
+    ("heading", "used"), [("Completion time", False), ("開始時刻", False), ("measured", True)]
+)
 def test_a_forms_own_clock_is_private(heading, used):
     table = read(f"{heading},y\n" + "".join(f"2027-01-23 9:{10 + row}:07,{row % 2}\n" for row in range(12)))
     assert table.columns[0].use == used

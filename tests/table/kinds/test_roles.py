@@ -30,7 +30,9 @@ def test_a_copy_lacks_only_the_private_columns():
 
 
 def test_roles_outlive_storage_and_reading_again():
-    assert roles(keep_roles(load_table(dump_table(with_roles())), read(TEXT, decimal=","))) == roles(with_roles())
+    assert roles(keep_roles(load_table(dump_table(with_roles())), read(TEXT, decimal=","))) == roles(
+        with_roles()
+    )
 
 
 def test_another_sheet_hides_only_the_column_of_the_same_name():

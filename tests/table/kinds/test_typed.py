@@ -30,7 +30,10 @@ def test_a_typed_column_is_recognised_and_replays_the_same(kind):
 
 @pytest.mark.parametrize("text", TEXTS.values())
 def test_an_edit_stored_before_these_kinds_still_gives_categories(text):
-    assert apply_edit(empty_table(["a"], 0), SetCells(row=0, column="a", text=text)).column("a").kind == "category"
+    assert (
+        apply_edit(empty_table(["a"], 0), SetCells(row=0, column="a", text=text)).column("a").kind
+        == "category"
+    )
 
 
 def test_adding_a_column_does_not_move_the_target():

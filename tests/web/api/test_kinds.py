@@ -81,7 +81,9 @@ def test_a_declared_code_is_blank(api):
     assert root(session.do("set_column", column="score", blank_values=[]))["rows"] == 20
 
 
-@pytest.mark.parametrize(("trap", "target"), [("forms_comment_last", "Breakfast"), ("constant_last", "tired")])
+@pytest.mark.parametrize(
+    ("trap", "target"), [("forms_comment_last", "Breakfast"), ("constant_last", "tired")]
+)
 def test_the_default_target_is_the_last_column_that_could_be_one(api, trap, target):
     assert api.trap(trap).document["table"]["target"] == target
 

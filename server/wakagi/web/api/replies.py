@@ -1,13 +1,14 @@
 """The JSON that the API sends about a session."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from wakagi.session.notices import notices_of
 from wakagi.session.state import Settings, Task
 from wakagi.session.workbench import Stop, Workbench
-from wakagi.table.kinds.cells import Kind
+from wakagi.table.column import Column, Role
+from wakagi.table.kinds.cells import Cells, Kind
 from wakagi.tree.fitted import Node
-from wakagi.tree.splits import Split
+from wakagi.tree.splits import Cut, Split
 from wakagi.web.core.identity import public_base
 from wakagi.web.core.session_context import SessionContext
 
@@ -15,8 +16,60 @@ from wakagi.web.core.session_context import SessionContext
 class ColumnReply(BaseModel):
     name: str
     kind: Kind
+    role: Role
     use: bool
     blanks: int
+    blank_values: tuple[str, ...]
+    levels: tuple[str, ...] | None = Field(exclude_if=lambda levels: levels is None)
+
+    @classmethod
+    def of(cls, column: Column) -> "ColumnReply":
+        return cls(
+            name=column.name,
+            kind=column.kind,
+            role=column.role,
+            use=column.use,
+            blanks=column.cells.blanks,
+            blank_values=column.cells.style.blank_values,
+            levels=column.cells.levels if column.kind == "ordered" else None,
+        )
+
+
+class LevelsCut(BaseModel):
+    """A split on an ordered column: its lower levels, and its higher."""
+
+    column: str
+    groups: tuple[tuple[str, ...], tuple[str, ...]]
+    blank_branch: int
+
+
+class ClockCut(BaseModel):
+    """A split on dates or times."""
+
+    column: str
+    threshold: str
+    blank_branch: int
+
+
+SplitReply = Split | LevelsCut | ClockCut
+
+
+def split_reply(bench: Workbench, split: Split) -> SplitReply:
+    """In the form that a `split` command takes back."""
+    cells = bench.table.column(split.column).cells
+    if not isinstance(split, Cut) or cells.kind == "number":
+        return split
+    if cells.kind == "ordered":
+        return LevelsCut(
+            column=split.column, groups=cells.sides(split.threshold), blank_branch=split.blank_branch
+        )
+    return ClockCut(
+        column=split.column, threshold=cells.text_of(split.threshold), blank_branch=split.blank_branch
+    )
+
+
+def value_reply(cells: Cells, number: float) -> float | str:
+    return number if cells.kind == "number" else cells.text_of(number)
 
 
 class TableReply(BaseModel):
@@ -37,10 +90,7 @@ class TableReply(BaseModel):
             target=bench.state.target,
             task=bench.state.task,
             classes=bench.problem.classes if bench.has_tree else None,
-            columns=[
-                ColumnReply(name=column.name, kind=column.kind, use=column.use, blanks=column.cells.blanks)
-                for column in context.columns
-            ],
+            columns=[ColumnReply.of(column) for column in context.columns],
             notices=[context.labels.language.say(message) for message in messages],
         )
 
@@ -51,7 +101,7 @@ class NodeReply(BaseModel):
     counts: list[int] | None
     impurity: float
     prediction: str | float
-    split: Split | None
+    split: SplitReply | None
     gain: float | None
 
     @classmethod
@@ -62,7 +112,7 @@ class NodeReply(BaseModel):
             counts=node.counts or None,
             impurity=node.impurity,
             prediction=prediction_of(bench, node.prediction),
-            split=node.split,
+            split=split_reply(bench, node.split) if node.split else None,
             gain=node.gain if node.split and not bench.hides_gains else None,
         )
 
@@ -105,13 +155,13 @@ class RowsReply(BaseModel):
 
 
 class CurveReply(BaseModel):
-    thresholds: list[float]
+    thresholds: list[float | str]
     gains: list[float]
 
 
 class CandidateReply(BaseModel):
     column: str
-    split: Split
+    split: SplitReply
     gain: float
     ratio: float | None
     approximate: bool
@@ -119,7 +169,7 @@ class CandidateReply(BaseModel):
 
 
 class CandidatesReply(BaseModel):
-    best: Split | None = None
+    best: SplitReply | None = None
     tied: list[str] = []
     columns: list[CandidateReply] = []
     stop: Stop | None
@@ -132,4 +182,6 @@ class PredictionsReply(BaseModel):
 
 
 def prediction_of(bench: Workbench, prediction: float) -> str | float:
-    return bench.problem.classes[int(prediction)] if bench.problem.classes else prediction
+    if bench.problem.classes:
+        return bench.problem.classes[int(prediction)]
+    return value_reply(bench.table.column(str(bench.state.target)).cells, prediction)

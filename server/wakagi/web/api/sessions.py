@@ -24,6 +24,8 @@ from wakagi.web.api.replies import (
     RowsReply,
     SessionReply,
     prediction_of,
+    split_reply,
+    value_reply,
 )
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Owned, OwnedOutright, Viewed, owned
@@ -79,12 +81,16 @@ def get_candidates(context: Viewed, node: str, curves: bool = False) -> Candidat
     for name, (split, gain, ratio, _) in search.by_column.items():
         approximate = search.is_approximate(name)
         columns.append(
-            CandidateReply(column=name, split=split, gain=gain, ratio=ratio, approximate=approximate)
+            CandidateReply(
+                column=name, split=split_reply(bench, split), gain=gain, ratio=ratio, approximate=approximate
+            )
         )
         if curves and isinstance(split, Cut):
             curve = search.candidates(name)
-            columns[-1].curve = CurveReply(thresholds=curve.thresholds.tolist(), gains=curve.gains.tolist())
-    best = search.best.split if search.best else None
+            cells = bench.table.column(name).cells
+            thresholds = [value_reply(cells, threshold) for threshold in curve.thresholds.tolist()]
+            columns[-1].curve = CurveReply(thresholds=thresholds, gains=curve.gains.tolist())
+    best = split_reply(bench, search.best.split) if search.best else None
     return CandidatesReply(best=best, tied=search.tied, columns=columns, stop=stop)
 
 

@@ -86,7 +86,7 @@ class SessionContext:
     @property
     def columns(self) -> list[Column]:
         """The columns that this caller may see."""
-        return [column for column in self.bench.table.columns if column.use or self.owner]
+        return [column for column in self.bench.table.columns if self.owner or not column.is_private]
 
     def _bench_of(self, state: State) -> Workbench:
         table = self.services.blobs.table(state.table)

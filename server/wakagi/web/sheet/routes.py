@@ -27,6 +27,7 @@ from wakagi.web.core.jobs import result_of
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.session_context import Owned, OwnedOutright, SessionContext, Viewed
 from wakagi.web.core.streaming import stream_job
+from wakagi.web.sheet.column_dialog import column_dialog
 from wakagi.web.sheet.views import SheetQuery, sheet_stage
 
 router = APIRouter(route_class=JobRoute)
@@ -64,6 +65,11 @@ def _untranslated(context: SessionContext, command: Command) -> Command:
 @router.get("/s/{session_id}/table")
 def look(context: Viewed) -> Response:
     return _show(context)
+
+
+@router.get("/s/{session_id}/table/column")
+def show_column(context: Owned, name: str) -> Response:
+    return column_dialog(context, name)
 
 
 @router.post("/s/{session_id}/table")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from wakagi.charts import marks
 from wakagi.charts.figures import measure
 from wakagi.session.notices import notices_of
+from wakagi.session.problem import LABELLED
 from wakagi.table.model import Column
 from wakagi.table.reading import ENCODINGS, ReadOptions
 from wakagi.web.core import urls
@@ -107,15 +108,20 @@ def _heading(context: SessionContext, column: Column, position: int) -> Heading:
         counts = np.bincount(problem.data.target[problem.labelled]).tolist()
         bar = marks.bar(counts, 120)
         parts.append(labels.counted("%(count)s class", "%(count)s classes", len(counts)))
-    elif cells.blanks < len(cells) and column.kind == "number":
+    elif cells.blanks < len(cells) and column.kind not in LABELLED:
         numbers = cells.numbers[~np.isnan(cells.numbers)] if cells.blanks else cells.numbers
         least, most = float(numbers.min()), float(numbers.max())
         outline = marks.spread_of(numbers, least, most, _BARS, 120 // _BARS, 22)
-        parts.append(f"{measure(least, most - least)} – {measure(most, most - least)}")
+        ends = (
+            cells.text_of(end)[:10] if cells.step else measure(end, most - least) for end in (least, most)
+        )
+        parts.append(" – ".join(ends))
     elif cells.blanks < len(cells):
-        sizes = np.sort(np.bincount(cells.codes + 1)[1:])[::-1][:_BARS]
+        sizes = np.bincount(cells.codes + 1)[1:]
+        if not 0 < len(cells.levels) <= _BARS:
+            sizes = np.sort(sizes)[::-1][:_BARS]
         step = min(30, 120 // len(sizes))
-        heights = np.ceil(sizes * (22 / sizes[0]))
+        heights = np.ceil(sizes * (22 / sizes.max()))
         outline = marks.repeat(f"M%d 22v-%dh{step - 2}V22z", np.arange(len(sizes)) * step, heights)
         parts.append(labels.counted("%(count)s category", "%(count)s categories", len(cells.categories)))
     if cells.blanks:
