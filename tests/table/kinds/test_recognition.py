@@ -1,4 +1,4 @@
-"""Dates, times, ordered answers, worded numbers and tick-all answers are told apart from their look-alikes."""
+"""Dates, times, ordered answers, worded numbers and tick-all answers beside their look-alikes."""
 
 from datetime import datetime, timedelta
 

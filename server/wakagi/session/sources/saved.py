@@ -17,7 +17,6 @@ from wakagi.session.workbench import Workbench
 from wakagi.table.column import Column, Role, tidy_name
 from wakagi.table.kinds.cells import CategoryCells, Cells, Kind
 from wakagi.table.kinds.conversion import read_as
-from wakagi.table.kinds.order import MOST_LEVELS
 from wakagi.table.kinds.stepped import NUMBER_BACKED
 from wakagi.table.kinds.style import Style
 from wakagi.table.limits import Limits
@@ -162,7 +161,7 @@ def _cells(column: SavedColumn) -> Cells:
     kinds = {type(value) for value in column.values} - {type(None)}
     _require(kinds <= ({float} if column.kind == "number" else {str}))
     levels = column.style.levels
-    _require(len(levels) <= MOST_LEVELS and all(name and "\0" not in name for name in levels))
+    _require(all(name and "\0" not in name for name in levels))
     if column.kind == "number":
         return NUMBER_BACKED["number"](texts, column.style, unaltered, np.array(column.values, float) + 0.0)
     if column.kind != "category":

@@ -6,7 +6,7 @@ from typing import get_args
 
 from wakagi.table.edits.apply import apply_edit
 from wakagi.table.edits.size import cells_in, check_size, written_columns
-from wakagi.table.edits.types import AddColumn, Edit, ReadAs, SetAside, SetCell, SetCells, SetColumn
+from wakagi.table.edits.types import AddColumn, AddRows, Edit, ReadAs, SetAside, SetCell, SetCells, SetColumn
 from wakagi.table.kinds.cells import Kind
 from wakagi.table.kinds.order import natural_order
 from wakagi.table.kinds.privacy import newly_private
@@ -38,6 +38,8 @@ def make_edit(table: Table, edit: Edit, limits: Limits = DEFAULT_LIMITS) -> tupl
 
 def _recognised(before: Table, edit: Edit, after: Table) -> Iterator[ReadAs]:
     """How the columns that an edit has changed are best read now, where that differs from how they are."""
+    if isinstance(edit, AddRows):
+        return
     old = {column.name: column.cells for column in before.columns}
     unchanged = set(old.values())
     for column in after.columns:

@@ -79,11 +79,7 @@ def read_columns(
         )
         column = replace(column, declared_target=said.target)
         # A question that is split is judged by its options, however many combinations it has.
-        columns.append(
-            replace(
-                column, role=said.role or "variable", chosen=bool(said.role or said.target) or at in ticks
-            )
-        )
+        columns.append(replace(column, role=said.role or "variable", chosen=said.target or at in ticks))
         progress(len(columns) / len(texts))
     return (
         _with_ticks(set_aside(columns, headings, hidden), ticks),

@@ -32,7 +32,7 @@ def set_aside(columns: Sequence[Column], headings: Sequence[str], hidden: Collec
     """A file's columns, with the private ones marked. A heading is empty where the file gave none."""
     result = list(columns)
     for position, column in enumerate(columns):
-        if column.chosen or not column.use:
+        if column.chosen or column.is_private:
             continue
         if reason := "hidden" if position in hidden else why_private(result, headings, position):
             result[position] = replace(column, role="private", set_aside=reason)
