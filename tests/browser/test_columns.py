@@ -7,19 +7,19 @@ DIALOG = "Kind, order and role…"
 
 
 def test_a_category_is_ordered_by_keyboard_and_given_a_short_name(tab):
-    tab.paste(TABLE).menu("column-menu-1", DIALOG)
+    tab.paste(TABLE).click("#column-menu-1 > summary").press(DIALOG)
     tab("#column-name").fill("S")
     tab("#column-kind").select_option("ordered")
     tab.page.get_by_role("button", name="Move “small” up").focus()
     tab.keys("Enter", "Enter").press("Move “large” down").press("Save")
     expect(tab("#dialog")).to_be_hidden()
     expect(tab("#cell--1-1")).to_have_value("S")
-    tab.menu("column-menu-1", DIALOG)
+    tab.click("#column-menu-1 > summary").press(DIALOG)
     expect(tab("#column-levels li")).to_have_text(["small", "medium", "large"])
 
 
 def test_a_refused_name_keeps_the_dialog_open_with_its_missing_value_code(tab):
-    tab.paste(TABLE).menu("column-menu-2", DIALOG)
+    tab.paste(TABLE).click("#column-menu-2 > summary").press(DIALOG)
     tab("#column-blanks").fill("-99")
     tab("#column-name").fill("won")
     tab.press("Save").shows("already a column", "#dialog")
