@@ -5,9 +5,13 @@ import { tell } from "./requests.js";
 const form = byId("upload");
 
 if (form) {
+  // The button reads the text, if there is any. Otherwise a chosen file stays, for a try with other options.
+  const dropFile = () => byId("text").value.trim() && (byId("file").value = "");
+  on("click", "#upload button", dropFile, { capture: true });
+  on("input", "#text", dropFile);
   on("change", "#file", (_, input) => input.files.length && submit(form));
-  // A chosen file stays for another try with other options, until text is put in its place.
-  on("input", "#text", () => (byId("file").value = ""));
+  // Choosing the same file again, once it is mended, is then a change too.
+  on("click", "#file", (_, input) => (input.value = ""));
 
   // A browser shows no reply to an upload that the server cuts short, so say it here.
   document.addEventListener("htmx:config:request", (event) => {

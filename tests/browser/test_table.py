@@ -73,8 +73,8 @@ def test_the_reading_can_be_changed_with_no_second_upload(tab):
     tab("#read-separator").select_option("\t")
     tab.shows("1 column").press("Undo").shows("3 columns")
     expect(tab("#read-separator")).to_have_value(";")
-    tab("#read-header").fill("0")
-    tab.keys("Enter").shows("5 rows").press("Undo").shows("4 rows").press("Use anyway")
+    tab.click("#file-lines summary").click("#mark-1-data")
+    tab.shows("5 rows").press("Undo").shows("4 rows").press("Use anyway")
     expect(tab(".badge.off")).to_have_count(0)
 
 
@@ -85,3 +85,26 @@ def test_a_big_file_shows_progress_and_opens(tab):
     )
     expect(tab("progress")).to_be_visible()
     tab.shows("60,000 rows")
+
+
+def test_the_files_lines_are_open_when_one_was_left_out_and_a_click_keeps_it(tab):
+    tab.paste("x,y\n1,a\n2,b")
+    expect(tab("#mark-1-names")).to_be_hidden()
+    tab.paste("Survey\ntown,n\nAyr,1\nEly,2\nTotal,3").shows("2 rows · 2 columns")
+    tab.click("#mark-5-data").shows("3 rows · 2 columns")
+    expect(tab("#mark-5-data")).to_have_attribute("aria-pressed", "true")
+    expect(tab("#cell-2-0")).to_be_in_viewport()
+
+
+def test_after_a_refused_file_the_button_reads_the_text(tab):
+    tab.go()("#text").fill("x,y\n1,a\n2,b")
+    tab("#file").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"\x89PNG\r\n"})
+    tab.shows("This is a picture").visit("Read this table").shows("2 rows · 2 columns")
+
+
+def test_a_click_on_the_title_renames_the_tree(tab):
+    tab.paste("x,y\n1,a\n2,b").visit("Start growing").click("#version")
+    tab("#new-title").fill("Class 2B")
+    tab("#new-title").press("Enter")
+    tab.shows("Class 2B", "#version")
+    expect(tab("#new-title")).to_be_hidden()

@@ -154,7 +154,7 @@ def test_edits_survive_json():
 
 
 def test_notices_stay_true():
-    assert [n.columns for n in edited(SetColumn(column="x", name="z")).notices] == [("z",), ("id",)]
+    assert [n.columns for n in edited(SetColumn(column="x", name="z")).notices] == [(), ("z",), ("id",)]
     for edit in (SetCell(row=1, column="x", value=1), DeleteRows(rows=[1]), DeleteColumn(column="x")):
         assert "absent" not in said(edited(edit))
     assert "Not in use" not in said(

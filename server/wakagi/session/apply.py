@@ -13,6 +13,7 @@ from wakagi.session.commands import (
     Configure,
     Grow,
     Prune,
+    Rename,
     Revert,
     SetDetail,
     SetTarget,
@@ -173,7 +174,7 @@ def _keep_test_rows_unseen(outcome: Outcome, unseen: Bools, replacement: Replace
 
 
 def _apply(bench: Workbench, command: Command) -> Outcome:
-    assert not isinstance(command, Revert)
+    assert not isinstance(command, Revert | Rename)
     if bench.state.lost_columns:
         bench = bench.but(bench.state.but(lost_columns=()))
     match command:

@@ -72,6 +72,13 @@ class SetTarget(Record):
     task: Task | None = None
 
 
+class Rename(Record):
+    """The title lies outside the state, so this takes no revision and no step of undo."""
+
+    type: Literal["rename"] = "rename"
+    title: str = Field(max_length=80)  # empty for the default
+
+
 class Revert(Record):
     type: Literal["undo", "redo"]
 
@@ -85,6 +92,7 @@ Command: TypeAlias = Annotated[
     | Configure
     | SetDetail
     | SetTarget
+    | Rename
     | Revert
     | SetCell
     | SetCells

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from wakagi.messages import Message
 from wakagi.table.kinds.numbers import DecimalMark
 
 Separator = Literal[",", ";", "\t", "|", "spaces"]
@@ -28,9 +29,8 @@ class ReadOptions(BaseModel):
     keep_ticks: bool | None = None  # several ticks in a cell stay one answer
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
-        """These options with a change laid over them. Marks add up, but belong to one sheet."""
-        earlier = self.marks if change.sheet in (None, self.sheet) else None
-        marks = (earlier or {}) | (change.marks or {})
+        """These options with a change laid over them. Marks add up."""
+        marks = (self.marks or {}) | (change.marks or {})
         return self.model_copy(update=change.model_dump(exclude_none=True) | {"marks": marks or None})
 
 
@@ -58,3 +58,15 @@ class Reading(BaseModel):
     sheets: tuple[str, ...] = ()
     lines: tuple[MarkedLine, ...] = ()  # none in a table stored before lines had marks
     left_out: int = 0  # how many lines are marked as title or notes
+
+    @property
+    def names_message(self) -> Message:
+        if self.header_row:
+            return Message("The column names are on line %(line)s.", line=self.header_row)
+        return Message("No line was read as column names, so the columns were given plain ones.")
+
+    @property
+    def left_out_message(self) -> Message:
+        lines = [str(line.line) for line in self.lines if line.mark in ("title", "notes")][:5]
+        more = ["…"] * (self.left_out > len(lines))
+        return Message("These lines were left out as titles or notes: %(lines)s.", lines=lines + more)

@@ -266,10 +266,9 @@ def test_marking_a_second_tables_names_reads_that_table():
     }
 
 
-def test_marks_add_up_until_another_sheet_is_chosen():
+def test_marks_add_up():
     options = ReadOptions(marks={1: "title"}).updated(ReadOptions(marks={2: "names"}))
     assert options.marks == {1: "title", 2: "names"}
-    assert options.updated(ReadOptions(sheet="B")).marks is None
 
 
 def test_a_row_with_too_many_cells_is_quoted():

@@ -74,11 +74,15 @@ def lay_out(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Coll
         )
         notices.append(Notice(message))
     lines, left_out = marked_lines(grid, marks, options), len(grid) - len(rows) - len(names)
+    reading = Reading(header_row=header_row, lines=lines, left_out=left_out)
+    notices += [Notice(reading.left_out_message)] * bool(left_out) + [Notice(reading.names_message)] * (
+        not header_row
+    )
     return Layout(
         [titles[position] for position in positions],
         [grid.columns[position].take(rows) for position in positions],
         positions,
-        Reading(header_row=header_row, lines=lines, left_out=left_out),
+        reading,
         notices,
     )
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PureWindowsPath
 
 from fastapi import Request, UploadFile
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, Json, field_validator
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.cache import make_room
@@ -16,6 +16,7 @@ from wakagi.jobs.queue import Done
 from wakagi.jobs.runner import Work
 from wakagi.messages import Message, printable
 from wakagi.session.apply import Blob, Source
+from wakagi.session.sources.packed import is_packed, read_packed
 from wakagi.session.sources.uploads import Read, read_upload
 from wakagi.session.state import Task
 from wakagi.table.reading import ReadOptions, is_workbook
@@ -38,6 +39,8 @@ class Upload:
     async def _prepare(self) -> Work[Read]:
         self.content = await self.fetch()
         make_room(len(self.content))
+        if isinstance(self.content, bytes) and is_packed(self.content):
+            return partial(read_packed, self.content, self.services.limits)
         return partial(read_upload, self.content, self.options, self.services.limits)
 
     async def reports(self) -> AsyncGenerator[float | Done[Read], None]:
@@ -67,6 +70,7 @@ class NewSession(BaseModel):
     header_row: int | None = None
     decimal: str | None = None
     sheet: str | None = None
+    marks: Json[dict[str, str]] | None = None
 
     @field_validator("*", mode="before")
     @classmethod
@@ -97,5 +101,7 @@ class NewSession(BaseModel):
 
         quick = len(text) <= QUICK_BYTES
         if file:
-            quick = (file.size or 0) <= QUICK_BYTES and not is_workbook(await file.read())
+            # A small compressed file may hold a large table.
+            start = await file.read(QUICK_BYTES + 1)
+            quick = len(start) <= QUICK_BYTES and not (is_workbook(start) or is_packed(start))
         return Upload(services_of(request), fetch, options, quick)

@@ -9,7 +9,7 @@ from wakagi.classroom.rooms import Permissions, one_line
 from wakagi.errors import Conflict, Forbidden, NotFound, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome, Replacement, apply, copy
-from wakagi.session.commands import Command, Grow, Revert
+from wakagi.session.commands import Command, Grow, Rename, Revert
 from wakagi.session.history import CONTINUES, LogEntry, reverted
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
@@ -111,6 +111,10 @@ class SessionContext:
         self, command: Command, revision: int | None, replacement: Replacement, *, log_idle: bool = True
     ) -> None:
         """Applies and stores a command. Raises `Pending`, with nothing stored, if it needs a job first."""
+        if isinstance(command, Rename):
+            self.check_revision(revision)
+            self._rename(one_line(command.title))
+            return
         command = self.permissions.permit(command)
         self.check_revision(revision)
         if isinstance(command, Revert):
@@ -122,6 +126,12 @@ class SessionContext:
             self._commit(change)
         elif isinstance(command, Grow):
             self.note = Message("Nothing more to grow: select a leaf to see what stops it.")
+
+    def _rename(self, title: str) -> None:
+        if self.session.room:
+            raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+        self.services.sessions.note(self.session.id, title=title)
+        self.session = self.services.sessions.find(self.session.id, secrets_of(self.request)) or self.session
 
     def store(self, command: str, outcome: Outcome) -> None:
         self._commit(self._change(command, outcome))

@@ -10,6 +10,7 @@ from wakagi.export.names import are_distinct
 from wakagi.export.picture import tree_styles, well_formed
 from wakagi.export.spreadsheet import predicted_table
 from wakagi.messages import Message
+from wakagi.session.sources.packed import pack
 from wakagi.session.sources.saved import save
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
@@ -131,11 +132,17 @@ def _csv(subject: Subject) -> bytes:
     return predicted_table(subject.bench, subject.columns, labels.sample, added)
 
 
+_MOST_PLAIN_BYTES = 20 * 2**20  # a larger table, as Python objects all at once, would pass a job's memory
+
+
 def _saved(subject: Subject) -> bytes:
     limit = subject.limits.upload_bytes
     # Each cell takes its text, two quotation marks and a value, so a large table need not be written out.
     least = sum(len(column.cells.texts.blob) + 6 * len(column.cells) for column in subject.columns)
-    if least > limit or len(content := save(subject.bench, subject.given_title, subject.columns)) > limit:
+    parts = subject.bench, subject.given_title, subject.columns
+    if least <= min(limit, _MOST_PLAIN_BYTES) and len(content := save(*parts)) <= limit:
+        return content
+    if len(content := pack(*parts)) > limit:
         raise TooLarge(
             Message(
                 "The saved file would pass the upload limit of %(limit)s MB, and could not be opened again.",

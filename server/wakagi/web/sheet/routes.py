@@ -113,7 +113,9 @@ async def read_again(
 
     def finish(read: Read) -> Response:
         try:
-            if upload.options != context.bench.state.read_options:
+            reading = context.bench.table.reading
+            # A table stored before lines had marks gains them by being read again.
+            if upload.options != context.bench.state.read_options or not (reading and reading.lines):
                 context.store(
                     "reread",
                     reread(context.bench, upload.source(read), replacement_for(context, form.regrow)),

@@ -74,6 +74,8 @@ def sheet_stage(context: SessionContext, query: SheetQuery) -> tuple[Markup, str
     here = urls.query(
         row=first_row + 1 if first_row else None, column=first_column + 1 if first_column else None
     )
+    # The file's lines are drawn with these two sentences above them.
+    drawn = (table.reading.names_message, table.reading.left_out_message) if table.reading else ()
     stage = markup(
         "sheet/stage.html",
         context=context,
@@ -81,7 +83,7 @@ def sheet_stage(context: SessionContext, query: SheetQuery) -> tuple[Markup, str
         labels=labels,
         owner=context.permissions.edits,
         here=here,
-        notices=notices_of(bench, owner=context.owner),
+        notices=[each for each in notices_of(bench, owner=context.owner) if each.message not in drawn],
         is_reading=lambda change: isinstance(change, ReadOptions),
         encodings=ENCODINGS,
         headings=[_heading(context, column, position) for position, column in enumerate(shown, first_column)],
