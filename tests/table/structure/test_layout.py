@@ -3,7 +3,8 @@
 import pytest
 
 from tests.table.helpers import FILES, content, in_use, read, refusal, said
-from wakagi.table.options import ReadOptions
+from wakagi.table.reading import ReadOptions, read_table
+from wakagi.table.storage import load_table
 
 BODY = "1,5,A\n2,7,B\n4,6,A\n"
 CLEAN = {"a": [1, 2, 4], "b": [5, 7, 6], "y": ["A", "B", "A"]}
@@ -273,3 +274,12 @@ def test_marks_add_up():
 
 def test_a_row_with_too_many_cells_is_quoted():
     assert "“2 7 B extra”" in refusal(read, "a,b,y\n1,5,A\n2,7,B,extra\n4,6,A\n")
+
+
+def test_the_buttons_of_a_table_stored_before_lines_had_marks_still_work():
+    text = "Q1,Q2\ntown,n\nAyr,1\nEly,2\nTotal,3\n"
+    table = load_table((FILES / "stored_before_marks.bin").read_bytes())
+    footer, subheaders = (notice.action.change for notice in table.file_notices)
+    assert content(table) == {"town": ["Ayr", "Ely"], "n": [1, 2]}
+    assert content(read_table(text, footer))["town"] == ["Ayr", "Ely", "Total"]
+    assert content(read_table(text, subheaders))["Q1"][0] == "town"

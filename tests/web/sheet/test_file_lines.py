@@ -85,3 +85,18 @@ def test_a_table_at_the_upload_limit_is_saved_and_opens_again(small_server):
 
 def test_a_saved_file_that_unpacks_to_too_much_is_refused(small_server):
     assert small_server.post(gzip.compress(b'{"wakagi"' + b" " * 10_000_000)).status_code == 413
+
+
+def test_a_table_stored_without_its_lines_gains_them_when_read_again(new_browser, monkeypatch):
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr("wakagi.table.structure.layout.marked_lines", lambda *_: ())
+        path = paste(browser := new_browser(), TITLED)
+    assert "Read the file again" in text_of(browser.get(path + "/table"))
+    assert "Confidential survey" in text_of(
+        browser.post(path + "/reading", data={"remedy": "{}"}, headers=HTMX)
+    )
+
+
+def test_the_number_of_lines_not_shown_is_translated(new_browser):
+    path = paste(browser := new_browser(**{"Accept-Language": "ja"}), "x,y\n" + "1,a\n2,b\n" * 10)
+    assert "ほか 17 行" in text_of(browser.get(path + "/table"))
