@@ -66,6 +66,9 @@ def survives(source, options):
         name = table.columns[0].name
         for edit in (
             SetColumn(column=name, kind="number"),
+            SetColumn(column=name, kind="date"),
+            SetColumn(column=name, kind="time", blank_values=("1",)),
+            SetColumn(column=name, kind="ordered"),
             SetColumn(column=name, kind="category"),
             SetCells(row=-1, column=name, text=str(source).encode(errors="replace").decode()),
         ):
@@ -83,6 +86,10 @@ PIECES = [
     "id",
     "1,234",
     "---",
+    "1/2/2027",
+    "6:45",
+    "以上",
+    "agree",
 ]
 OPTIONS = st.just(ReadOptions()) | st.builds(
     ReadOptions,

@@ -142,7 +142,7 @@ def _same_lines(old: Table, new: Table) -> bool:
 
 
 def apply(bench: Workbench, command: Command, replacement: Replacement = "regrow") -> Outcome:
-    """Raises `Pending` if a tree must first be grown as a job. Undo and redo are not taken here."""
+    """Applies any command but undo and redo. Raises `Pending` if a tree must first be grown as a job."""
     outcome = _apply(bench, command)
     if outcome.bench.state.test_rows == bench.state.test_rows:
         return outcome
@@ -151,7 +151,7 @@ def apply(bench: Workbench, command: Command, replacement: Replacement = "regrow
 
 
 def _keep_test_rows_unseen(outcome: Outcome, unseen: Bools, replacement: Replacement) -> Outcome:
-    """No split is scored on a row that it was chosen with. `unseen` marks the rows held out before."""
+    """Regrows or removes the tree if a training row became a test row. `unseen` marks the old test rows."""
     bench, state = outcome.bench, outcome.bench.state
     if not state.splits or not (bench.is_test & ~unseen).any():
         return outcome

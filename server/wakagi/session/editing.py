@@ -59,7 +59,7 @@ def _draw_test_rows(bench: Workbench) -> Workbench:
 
 
 def _draw_again(bench: Workbench) -> Workbench:
-    """After a new target or table; the hold-out is switched off where it has become impossible."""
+    """Draws new test rows, or stops holding rows out if that has become impossible."""
     try:
         return _draw_test_rows(bench)
     except UserError:
@@ -127,7 +127,7 @@ def after_edit(bench: Workbench, edit: Edit, table_id: str, table: Table) -> Wor
 
 
 def after_reading(bench: Workbench, table_id: str, table: Table) -> Workbench:
-    """The same file, read another way."""
+    """The workbench after its file has been read another way."""
     state = bench.state.but(table=table_id)
     kept = [column for column in table.columns if column.name == state.target and column.use]
     if not kept or kept[0].kind != bench.table.column(kept[0].name).kind:
@@ -136,7 +136,7 @@ def after_reading(bench: Workbench, table_id: str, table: Table) -> Workbench:
 
 
 def with_usual_target(state: State, table: Table) -> State:
-    """In a table being typed, the target does not wait for its column to fill up."""
+    """The state with the default target. In a table being typed, one filled cell is enough."""
     if state.target_floats:
         columns = list(filter(can_be_target, table.columns))
         column = last_filled([each for each in columns if each.name not in state.added_columns] or columns)

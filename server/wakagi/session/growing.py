@@ -65,7 +65,7 @@ def _grow_leaves(
     most_levels: int,
     progress: Callable[[float], None],
 ) -> Growth:
-    """`leaves` has the rows of each leaf to grow, by path."""
+    """Works out the new splits. `leaves` has the rows of each leaf to grow, by path."""
     paths = list(leaves)
     depths = np.array([path.count("-") for path in paths])
     levels: list[Level] = []
@@ -104,7 +104,7 @@ def growth_job(bench: Workbench, goal: Goal, under: str = ROOT) -> Job[Growth]:
 
 
 def grow(bench: Workbench, command: Grow) -> State:
-    """Raises `Pending` if the work is long."""
+    """The state after automatic growth. Raises `Pending` if that must run as a job."""
     if bench.obstacle:
         raise bench.obstacle
     bench.node(command.node)

@@ -69,7 +69,7 @@ def reverted(
 
 
 def heads_after(command: str, revision: int, undone: LogEntry | None) -> Heads:
-    """`undone` is the step whose patch an undo or a redo has applied."""
+    """Where Undo and Redo point after a command. `undone` is the step that it took back, if any."""
     if undone is None:
         return Heads(undo=revision)
     if command == "undo":

@@ -1,4 +1,4 @@
-"""Which rows are set aside. They are stored by id, so that no edit moves one."""
+"""The test rows. They are stored by id, so that no edit moves one."""
 
 import base64
 

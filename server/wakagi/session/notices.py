@@ -1,4 +1,4 @@
-"""What a session has to say about its table."""
+"""The notices about a session's table."""
 
 from wakagi.cache import derived
 from wakagi.messages import Message
@@ -13,7 +13,7 @@ _MOST_RESTATING = 3
 
 
 def notices_of(bench: Workbench, *, owner: bool) -> list[Notice]:
-    """Anything about the file, or about a private column, is for the owner alone."""
+    """The notices to show. Those about the file or a private column are for the owner alone."""
     state, table = bench.state, bench.table
     visible = {column.name for column in table.columns if not column.is_private}
     notices = list(table.notices)
@@ -33,7 +33,7 @@ def notices_of(bench: Workbench, *, owner: bool) -> list[Notice]:
 
 
 def _restating(bench: Workbench) -> list[str]:
-    """Nothing for a table that was handed out, whose author meant its columns to be there."""
+    """The variables that restate the target. A sample or a copy has none, as its author chose them."""
     state, table = bench.state, bench.table
     if all(column.quiet for column in table.columns):
         return []

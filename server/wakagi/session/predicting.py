@@ -24,7 +24,7 @@ class Trace:
 
 
 def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
-    """Variables × rows, read as the table's own cells are. A variable left out is blank."""
+    """A variables × rows matrix of new rows, read as the table's cells are. A missing value is blank."""
     data = bench.tree.data
     given = {name for row in rows for name in row}
     # A misspelt name would otherwise pass for a blank. Other extra names do no harm.

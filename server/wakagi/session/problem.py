@@ -1,4 +1,4 @@
-"""A table and its target, in the form that the mathematics takes."""
+"""Turning a table and its target into the dataset that trees are grown on."""
 
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -70,7 +70,7 @@ class Problem:
 
 
 def pose(table: Table, target: str | None, task: Task, most_classes: int) -> Problem:
-    """Refuses when there is not even a root to show."""
+    """The dataset for this target. Raises `UserError` if the target cannot be predicted."""
     if target is None:
         raise UserError(Message("No column is in use yet. Use at least two: a variable and a target."))
     cells = table.column(target).cells

@@ -22,13 +22,13 @@ def places(value: float) -> int:
 
 
 def rounded(value: float, decimals: int | None = None) -> float:
-    """A half goes away from zero, as it does at school."""
+    """The value as it is shown. A half is rounded away from zero, as it is at school."""
     decimals = places(value) if decimals is None else decimals
     return round(value + math.copysign(10.0 ** (-6 - decimals), value), decimals)
 
 
 def gain_by_calculator(node: Node) -> float:
-    """From the impurities as they are shown, so it can even be negative."""
+    """The gain worked out from the rounded impurities, which can even be negative."""
     left_over = sum([child.rows * rounded(child.impurity) for child in node.children]) / node.rows
     gain = rounded(node.impurity) - left_over
     return gain if abs(gain) > TIE * node.impurity else 0.0

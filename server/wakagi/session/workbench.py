@@ -1,4 +1,4 @@
-"""A state with its table, and all that follows from the two."""
+"""A session's state and table, with the tree and the searches that are derived from them."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -47,7 +47,7 @@ class Workbench:
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
 
     def showing(self, tree: Tree) -> "Workbench":
-        """For drawing a tree that is not the state's own. Its nodes cannot be searched."""
+        """A workbench for drawing another tree on this table. Its nodes cannot be searched."""
         other = self.but(self.state.but(detail="beginner" if self.state.is_beginner else "standard"))
         other.__dict__["tree"] = tree
         return other
@@ -64,7 +64,7 @@ class Workbench:
 
     @cached_property
     def is_test(self) -> Bools:
-        """By row of the table."""
+        """Whether each row of the table is a test row."""
         return holdout.unpack(self.state.test_rows, self.table.row_ids)
 
     @cached_property
@@ -120,7 +120,7 @@ class Workbench:
         return node
 
     def key_of(self, node: Node) -> Hashable:
-        """Equal wherever the same rows meet the same rules."""
+        """A cache key that is equal for nodes with the same rows and the same rules."""
         if node not in self._keys:
             parent = self.tree.parent_of(node)
             above = (self.key_of(parent), parent.split) if parent else self._root_key
@@ -157,7 +157,7 @@ class Workbench:
         )
 
     def plain_stop(self, node: Node) -> Stop | None:
-        """The reasons that need no search."""
+        """Why a node cannot be split, if that is clear without a search."""
         if not node.rows:
             return "empty"
         if node.impurity == 0:

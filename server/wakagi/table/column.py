@@ -52,12 +52,12 @@ class Column:
         return self.role == "private"
 
     def with_role(self, role: Role) -> "Column":
-        """With a role that the user gave it."""
+        """A copy with a role that the user gave it."""
         return replace(self, role=role, chosen=role != "private", set_aside=None)
 
 
 def tidy_name(text: str) -> str:
-    """On one line, without stray spaces or invisible characters."""
+    """The name on one line, without stray spaces or invisible characters."""
     invisible = {
         ord(char): None
         for char in set(text)
@@ -67,7 +67,7 @@ def tidy_name(text: str) -> str:
 
 
 def distinct_names(wanted: Sequence[str], taken: Iterable[str] = (), first: int = 1) -> list[str]:
-    """A blank name becomes X and its position, counted from `first`; a repeat gets (2), (3) and so on."""
+    """Names that all differ. A blank becomes X and its position from `first`; a repeat gets (2), (3)…"""
     used, names = set(taken), []
     reserved = set(wanted)
     copies: dict[str, int] = {}

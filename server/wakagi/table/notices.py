@@ -1,4 +1,4 @@
-"""What the user is told about the columns. It is worked out from them as they are, so it cannot go stale."""
+"""Notices about columns. They are derived from the columns as they are, so they cannot go stale."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -178,7 +178,7 @@ def _declared_blank(group: list[Column]) -> Notice:
 
 
 def _has_units(column: Column) -> bool:
-    """A sign on every number goes without saying; a word, or a mixture of signs, does not."""
+    """Whether the numbers carry a word or mixed signs. One sign on every number needs no notice."""
     units = column.cells.style.units
     return len(units) > 1 or not SYMBOLS.issuperset(units)
 

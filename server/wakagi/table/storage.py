@@ -49,7 +49,7 @@ def dump_table(table: Table) -> bytes:
 
 
 def load_table(data: bytes) -> Table:
-    """For bytes that `dump_table` wrote. It is not a reader for uploads."""
+    """The table that `dump_table` wrote. It trusts its input, so it is not for uploads."""
     if not data.startswith(_SIGNATURE):
         raise UserError(Message("This table was stored in a format that this version cannot read."))
     position = data.index(b"\n", len(_SIGNATURE)) + 1

@@ -41,7 +41,7 @@ class Texts:
         return [self.blob[start : end - 1].decode() for start, end in spans]
 
     def __iter__(self) -> Iterator[str]:
-        """Unpacks a block at a time, for callers that stop early."""
+        """The cells, unpacked a block at a time for callers that stop early."""
         position = 0
         while position < len(self.blob):
             end = self.blob.index(0, min(position + 4096, len(self.blob) - 1))

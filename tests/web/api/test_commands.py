@@ -22,7 +22,14 @@ def test_a_session_has_the_documented_shape(api):
         "target": "species",
         "task": "classification",
         "classes": ["setosa", "versicolor", "virginica"],
-        "columns": {"name": "petal_length_cm", "kind": "number", "use": True, "blanks": 0},
+        "columns": {
+            "name": "petal_length_cm",
+            "kind": "number",
+            "role": "variable",
+            "use": True,
+            "blanks": 0,
+            "blank_values": [],
+        },
         "notices": [],
     }
     assert iris["nodes"][1] == {

@@ -234,3 +234,9 @@ def test_the_hidden_test_set_scores_the_new_kinds(api, trap):
     room = Room(api.open(text="\n".join(["x,y", *rows * 8])), sealed_share=0.25)
     room.join("Aki").do("grow")
     assert room.do("open_sealed")[0]["sealed"] == 1
+
+
+def test_roles_and_codes_come_back_from_a_saved_file(api):
+    session = api.trap("repeated_names").do("set_column", column="Name", role="row_name")
+    session.do("set_column", column="hours of sleep", blank_values=["5"])
+    assert columns(api.open(session.request("GET", "/export/json").content)) == columns(session)

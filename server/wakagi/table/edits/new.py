@@ -1,4 +1,4 @@
-"""An edit as it is first made. What is decided here is stored as edits, so a replay never decides again."""
+"""Making a new edit. Its guesses are stored as further edits, so that a replay never guesses again."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -63,7 +63,7 @@ def _recognised(before: Table, edit: Edit, after: Table) -> Iterator[ReadAs]:
 
 
 def _settling(columns: Sequence[Column]) -> Iterator[SetColumn]:
-    """A column that was created empty is read whole at every change, so large ones keep their kind."""
+    """Edits that fix the kind of large typed columns, which would otherwise be reread at every change."""
     started = [column for column in columns if column.open_kind and not column.cells.texts.is_blank]
     if sum(cells_in(column.cells.texts) for column in started) > _OPEN_CELLS:
         for kind in get_args(Kind):

@@ -47,7 +47,7 @@ def check_size(table: Table, edit: Edit, columns: Sequence[Column], limits: Limi
 
 
 def cells_in(texts: Texts) -> int:
-    """A blank is about a tenth of the work of a filled cell."""
+    """The work of reading these texts, in cells. A blank counts as a tenth."""
     filled = int(np.count_nonzero(np.diff(texts.starts) > 1))
     return filled + (len(texts) - filled) // 10
 

@@ -91,14 +91,14 @@ class DeleteColumn(_Edit):
 
 
 class SetAside(_Edit):
-    """Not a command: it records what the rule for private columns made of the edit before it."""
+    """The columns that the edit before this one made private. It is stored, but is not a command."""
 
     type: Literal["set_aside"] = "set_aside"
     reasons: dict[str, Reason]
 
 
 class ReadAs(_Edit):
-    """Not a command: it records the kind and style that were recognised after the edit before it."""
+    """The kind and style recognised after the edit before this one. It is stored, but is not a command."""
 
     type: Literal["read_as"] = "read_as"
     column: str

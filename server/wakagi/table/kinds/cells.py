@@ -20,7 +20,7 @@ Kind = Literal["number", "category", "ordered", "date", "time"]
 
 
 class Cells(ABC):
-    """Immutable and hashed by identity, so that what is derived from a column can be cached on it."""
+    """A column's texts and values. It is immutable and hashed by identity, so it can be a cache key."""
 
     kind: Kind
     has_thresholds: bool  # whether it is split by a threshold on `numbers`, as all kinds but category are
@@ -39,7 +39,7 @@ class Cells(ABC):
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
-        """Unpacked on demand: a column of identifiers has as many as rows, and is seldom asked for them."""
+        """The `names` as strings. They are unpacked on demand, as a column of identifiers has many."""
         return tuple(self.names.strings())
 
     def text(self, row: int) -> str:
@@ -50,7 +50,7 @@ class Cells(ABC):
         return len(self.texts.blob) + 13 * len(self)
 
     def as_text(self, value: str | float | None) -> str:
-        """What to store for a newly typed value."""
+        """The text to store for a newly typed value."""
         if value is None or isinstance(value, str):
             return (value or "").replace("\0", "").encode(errors="replace").decode()
         return format_number(value, self.style.decimal)
@@ -100,11 +100,11 @@ class Cells(ABC):
 
     @abstractmethod
     def splice(self, start: int, stop: int, strings: Sequence[str]) -> "Cells":
-        """With newly typed texts in place of the rows from `start` up to `stop`."""
+        """A copy with newly typed texts in place of the rows from `start` up to `stop`."""
 
     @abstractmethod
     def with_blanks(self, at: int, count: int) -> "Cells":
-        """With blank rows put in before the row `at`."""
+        """A copy with blank rows inserted before the row `at`."""
 
     @abstractmethod
     def take(self, rows: Rows) -> "Cells": ...
@@ -188,7 +188,7 @@ class CategoryCells(Cells):
         codes: NDArray[np.int32],
         names: Sequence[str],
     ) -> "CategoryCells":
-        """From codes into names that may be unused or out of order."""
+        """Cells whose categories are sorted, and include none that no row holds."""
         used = np.flatnonzero(np.bincount(codes + 1)[1:]).tolist()
         old_codes = {names[code]: code for code in used}
         categories = in_order(old_codes, style.decimal)

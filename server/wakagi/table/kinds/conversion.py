@@ -42,7 +42,7 @@ def read_as(kind: Kind, texts: Texts, style: Style) -> Cells:
 
 
 def _read_levels(texts: Texts, style: Style) -> Cells:
-    """Labels that `style.levels` lacks follow it, in the order that categories have."""
+    """Ordered cells. Labels that `style.levels` lacks are added to its end."""
     labels = _read_categories(texts, style)
     levels = {spelling_key(name, style.spellings): name for name in style.levels if style.label(name)}
     keys = [spelling_key(name, style.spellings) for name in labels.categories]
@@ -67,7 +67,7 @@ def read_either(texts: Texts, style: Style) -> tuple[Cells, bool]:
 
 
 def plainly_words(texts: Texts) -> bool:
-    """A look at some rows from all over a long column, to spare it a full attempt at numbers."""
+    """Whether a sample of a long column is mostly words, so that it need not be tried as numbers."""
     if len(texts.blob) < 20_000 or any(map(take_apart, islice(texts, 3))):
         return False
     sample = Counter(texts.at(np.linspace(0, len(texts) - 1, 200).astype(int)))
@@ -133,7 +133,7 @@ def _without_symbol(texts: Texts) -> tuple[bytes, str]:
 
 
 def _floats(blob: bytes, count: int) -> NDArray[np.float64]:
-    """NaN for whatever float() refuses."""
+    """Packed texts as floats, with NaN for whatever float() refuses."""
     if b"," not in blob:
         # Most columns are a JSON list but for the commas, and that parser is as exact and much faster.
         listing = b"[" + blob[:-1].replace(b"\0", b",") + b"]"

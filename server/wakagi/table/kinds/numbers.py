@@ -61,7 +61,7 @@ class Written(NamedTuple):
     unit: str
 
     def value(self, decimal: DecimalMark) -> float:
-        """2,5 can only be two and a half, so `decimal` matters just for the likes of 1,234."""
+        """The number. `decimal` matters only for the likes of 1,234, as 2,5 has just one reading."""
         return self.values.get(decimal, next(iter(self.values.values())))
 
 
@@ -102,12 +102,12 @@ def format_number(value: float, decimal: DecimalMark = ".") -> str:
 
 
 def means_blank(text: str) -> bool:
-    """The usual markers for a missing number, which need no notice."""
+    """Whether the text is a usual marker for a missing number, such as NA, which needs no notice."""
     return bool(_BLANK.fullmatch(_narrow(text)))
 
 
 def means_absent(text: str) -> bool:
-    """Words that stand in for a missing number, and so are no sign of a category column."""
+    """Whether the text is a word for a missing number, such as "absent", rather than a category."""
     return bool(_ABSENT.fullmatch(_narrow(text)))
 
 

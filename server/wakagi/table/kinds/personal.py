@@ -30,12 +30,12 @@ _LONGEST = 200
 
 
 def is_personal(heading: str) -> bool:
-    """`Name`, `Student no.` or `What is your name?`, but not `species name` or `Number of students`."""
+    """Whether a heading asks who someone is, as `Name` and `Student no.` do but `species name` does not."""
     return any(_PERSONAL.fullmatch(_words(part)) for part in _AND.split(_plain(heading)))
 
 
 def may_be_personal(heading: str) -> bool:
-    """`Student` or `E-mail`, which can also head a column of yes and no."""
+    """Whether a heading is one like `Student` or `E-mail`, which can also head a column of yes and no."""
     return bool(_PERSONAL_OR_QUESTION.fullmatch(_words(_plain(heading))))
 
 

@@ -14,11 +14,11 @@ from wakagi.table.kinds.numbers import parse_number
 from wakagi.table.kinds.personal import is_personal, may_be_personal
 
 _CODE_HEADING = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|no|nr|code)\.?|#|row ?names?|unnamed: 0|date|datum)"
-    r"|.*[a-z](?:Id|ID)|.*(?:番号|コード|[^ -~](?:ID|No\.?))|連番|通番|日付|年月日"
+    r"(?i:(?:.*[ _.-])?(?:id|no|nr|code)\.?|#|row ?names?|unnamed: 0)"
+    r"|.*[a-z](?:Id|ID)|.*(?:番号|コード|[^ -~](?:ID|No\.?))|連番|通番"
 )
 _COUNTER_HEADING = re.compile(r"(?i:(?:.*[ _.-])?(?:index|number|num|row|obs|case))|番|整理|通し")
-_LABEL_HEADING = re.compile(r"(?i:.*name|nom|nombre)|.*(?:名|名前|名称)|日時")
+_LABEL_HEADING = re.compile(r"(?i:.*name|nom|nombre)|.*(?:名|名前|名称)")
 _FORM_CLOCK_HEADING = re.compile(
     r"(?i:(?:start|end|completion|recorded|last modified|submission) ?(?:time|date)|submitted(?: at)?)"
     r"|(?:開始|完了|終了|最終変更|回答|送信)(?:時刻|日時)"
@@ -88,7 +88,7 @@ def _are_answers(cells: Cells) -> bool:
 
 
 def _starts_with_personal_heading(cells: Cells) -> bool:
-    """As when a block is pasted, headings and all, into the first row."""
+    """Whether the first cell is such a heading, as when a block is pasted with its headings into row 1."""
     if cells.has_thresholds:
         return bool(cells.altered[:1].any()) and is_personal(cells.text(0))
     if len(cells.names) < 3 or np.count_nonzero(cells.codes == cells.codes[0]) > 1:

@@ -24,7 +24,7 @@ def label(text: str) -> str:
 
 
 def spelling_key(name: str, spellings: Spellings) -> str:
-    """Labels with the same key are one category."""
+    """A key that is equal for the labels that are one category."""
     if spellings == "apart":
         return name
     plain = " ".join(normalized("NFKC", name).split())
@@ -52,7 +52,7 @@ def doubtful_spellings(categories: Iterable[str]) -> list[str]:
 
 
 def in_order(categories: Iterable[str], decimal: DecimalMark) -> list[str]:
-    """By value if all are numbers, else by code point."""
+    """The categories sorted by value if all are numbers, and otherwise by code point."""
     ordered, values = sorted(categories), {}
     for name in ordered:
         value = parse_number(name, decimal)

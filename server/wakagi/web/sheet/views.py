@@ -10,6 +10,7 @@ from wakagi.charts import marks
 from wakagi.charts.figures import measure
 from wakagi.session.notices import notices_of
 from wakagi.session.problem import LABELLED
+from wakagi.table.kinds.cells import Cells
 from wakagi.table.model import Column
 from wakagi.table.reading import ENCODINGS, ReadOptions
 from wakagi.web.core import urls
@@ -102,6 +103,15 @@ def sheet_stage(context: SessionContext, query: SheetQuery) -> tuple[Markup, str
     return stage, here
 
 
+def _range_of(cells: Cells, least: float, most: float) -> str:
+    if cells.kind == "number":
+        return f"{measure(least, most - least)} – {measure(most, most - least)}"
+    first, last = (cells.text_of(end).partition("T")[0] for end in (least, most))
+    if cells.kind == "date" and first != last:
+        last = last.removeprefix(first[:5])  # the same year is written once
+    return " – ".join(dict.fromkeys([first, last]))
+
+
 def _heading(context: SessionContext, column: Column, position: int) -> Heading:
     cells, labels, state = column.cells, context.labels, context.bench.state
     outline, bar, parts = "", [], []
@@ -114,10 +124,7 @@ def _heading(context: SessionContext, column: Column, position: int) -> Heading:
         numbers = cells.numbers[~np.isnan(cells.numbers)] if cells.blanks else cells.numbers
         least, most = float(numbers.min()), float(numbers.max())
         outline = marks.spread_of(numbers, least, most, _BARS, 120 // _BARS, 22)
-        ends = (
-            cells.text_of(end)[:10] if cells.step else measure(end, most - least) for end in (least, most)
-        )
-        parts.append(" – ".join(ends))
+        parts.append(_range_of(cells, least, most))
     elif cells.blanks < len(cells):
         sizes = np.bincount(cells.codes + 1)[1:]
         if not 0 < len(cells.levels) <= _BARS:
