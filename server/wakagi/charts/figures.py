@@ -1,6 +1,7 @@
 """Numbers as a reader should see them."""
 
 import math
+import re
 from datetime import datetime
 from functools import lru_cache
 
@@ -11,6 +12,8 @@ from wakagi.i18n import language
 from wakagi.session.problem import plain_number
 from wakagi.session.rounding import NUDGE, places, rounded
 from wakagi.table.kinds.dates import format_date
+
+_LONG_TAIL = re.compile(r"([.,]0*[1-9]\d{5})\d{4,}$")
 
 
 def whole(count: int) -> str:
@@ -24,8 +27,18 @@ def exact(value: float) -> str:
 
 def date(seconds: float, step: float) -> str:
     """A date as the reader writes it, with the time of day where `step` or the date itself needs it."""
-    day, _, time = format_date(seconds, step).partition("T")
-    return f"{_day(day, language().code)} {time}".rstrip()
+    time = format_date(seconds, step).partition("T")[2]
+    return f"{short_date(seconds, 'yMMMd')} {time}".rstrip()
+
+
+def short_date(seconds: float, parts: str) -> str:
+    """`parts` is a CLDR skeleton, such as MMMd for the month and the day."""
+    return _day(format_date(seconds, 1).partition("T")[0], parts, language().code)
+
+
+def brief(text: str) -> str:
+    """A written number without a long tail of decimals."""
+    return _LONG_TAIL.sub(r"\1…", text)
 
 
 def figure(value: float) -> str:
@@ -73,8 +86,8 @@ def _formatted(value: float, pattern: str, code: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _day(iso: str, code: str) -> str:
-    return format_skeleton("yMMMd", datetime.fromisoformat(iso), locale=code)
+def _day(iso: str, parts: str, code: str) -> str:
+    return format_skeleton(parts, datetime.fromisoformat(iso), locale=code)
 
 
 def _fixed(value: float, decimals: str) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wakagi.charts import marks
+from wakagi.charts import clock, marks
 from wakagi.charts.figures import percent, whole
 from wakagi.charts.scales import Scale, multiples, round_step
+from wakagi.table.kinds.cells import Cells
 from wakagi.tree.arrays import Array
 
 Ticks = list[tuple[int, str]]
@@ -42,15 +43,32 @@ def padded(least: float, most: float, share: float = 0.05) -> tuple[float, float
     return max(least - margin, -1.79e308), min(most + margin, 1.79e308)
 
 
-def frame(across: tuple[float, float], up: tuple[float, float], width: int = 1100, height: int = 720) -> Plot:
+def frame(
+    across: tuple[float, float],
+    up: tuple[float, float],
+    width: int = 1100,
+    height: int = 720,
+    *,
+    cells: tuple[Cells | None, Cells | None] = (None, None),
+) -> Plot:
+    """`cells` are those that each axis measures, in whose form it is labelled."""
     x, y = Scale(*across, 130, width - 24), Scale(*up, height - 96, 20)
-    return Plot(x, y, x.ticks(width // 130), y.ticks(height // 110), width, height)
+    return Plot(
+        x, y, clock.ticks(x, cells[0], width // 130), clock.ticks(y, cells[1], height // 110), width, height
+    )
 
 
-def score_plot(counts: Sequence[int], scores: Sequence[float], *, shares: bool, height: int = 560) -> Plot:
-    """Scores against a count, such as depth. `shares` labels them as percentages."""
+def score_plot(
+    counts: Sequence[int],
+    scores: Sequence[float],
+    *,
+    shares: bool,
+    target: Cells | None = None,
+    height: int = 560,
+) -> Plot:
+    """Scores against a count, such as depth: percentages if `shares`, or else errors in the `target`."""
     low, high = padded(min(scores), max(scores), 0.08)
-    plot = frame(padded(min(counts), max(counts), 0.03), (low, high), height=height)
+    plot = frame(padded(min(counts), max(counts), 0.03), (low, high), height=height, cells=(None, target))
     step = max(1, int(round_step((max(counts) - min(counts)) / 13)))
     x_ticks = [
         (round(plot.x(count)), whole(count))

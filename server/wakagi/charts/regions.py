@@ -20,10 +20,13 @@ Spans = list[tuple[float, float]]
 class Axis:
     column: int | None  # None when it shows no variable
     range: tuple[float, float]
-    codes: tuple[int, ...] = ()  # of a category variable; the nth has the span from n to n + 1
+    codes: tuple[int, ...] = ()  # of categories or levels; the nth has the span from n to n + 1
 
     @classmethod
-    def of(cls, data: Dataset, column: int, rows: Ints) -> "Axis":
+    def of(cls, data: Dataset, column: int, rows: Ints, levels: int = 0) -> "Axis":
+        """`levels` is how many an ordered variable has. Each gets a span, so that thresholds fall between."""
+        if levels:
+            return cls(column, (0, levels), tuple(range(levels)))
         values = data.values[column].take(rows)
         if data.is_category[column]:
             codes = tuple(np.unique(values).astype(int).tolist())

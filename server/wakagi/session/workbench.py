@@ -13,7 +13,7 @@ from wakagi.session import holdout
 from wakagi.session.problem import Problem, pose
 from wakagi.session.state import State
 from wakagi.table.limits import Limits
-from wakagi.table.model import Table
+from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Bools, Ints
 from wakagi.tree.evaluated_split import EvaluatedSplit, evaluate_split
 from wakagi.tree.fitted import Node, Tree
@@ -51,6 +51,11 @@ class Workbench:
         other = self.but(self.state.but(detail="beginner" if self.state.is_beginner else "standard"))
         other.__dict__["tree"] = tree
         return other
+
+    @property
+    def target(self) -> Column:
+        """Of a table that has one."""
+        return self.table.column(str(self.state.target))
 
     @cached_property
     def problem(self) -> Problem:

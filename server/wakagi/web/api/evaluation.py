@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from wakagi.jobs.job import require
 from wakagi.session import evaluation
 from wakagi.session.forests import ForestRequest, forest_job, plan_of
+from wakagi.session.groups import by_group
 from wakagi.session.workbench import Workbench
+from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Floats
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
@@ -18,11 +20,19 @@ from wakagi.web.core.session_context import Viewed
 router = APIRouter(prefix="/api/sessions/{session_id}", tags=["evaluation"], route_class=JobRoute)
 
 
+class GroupReply(BaseModel):
+    value: str | float | None
+    rows: int
+    score: float
+    confusion: list[list[int]] | None
+
+
 class ScoreReply(BaseModel):
     rows: int
     score: float
     r2: float | None
     confusion: list[list[int]] | None
+    groups: list[GroupReply] | None = Field(default=None, exclude_if=lambda groups: groups is None)
 
 
 class EvaluationReply(BaseModel):
@@ -68,20 +78,38 @@ def _by_variable(bench: Workbench, shares: Floats) -> dict[str, float]:
     return dict(zip(bench.tree.data.names, shares.tolist(), strict=True))
 
 
-def _score(bench: Workbench, *, test: bool) -> ScoreReply | None:
-    data, found = bench.tree.data, evaluation.predictions(bench, test=test)
+def _confusion(bench: Workbench, found: evaluation.Predictions) -> list[list[int]] | None:
+    data = bench.tree.data
+    return scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
+
+
+def _score(bench: Workbench, by: Column | None, *, test: bool) -> ScoreReply | None:
+    found = evaluation.predictions(bench, test=test)
     if found is None:
         return None
-    matrix = scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
-    return ScoreReply(rows=found.score.rows, score=found.score.value, r2=found.score.r2, confusion=matrix)
+    score = found.score
+    reply = ScoreReply(rows=score.rows, score=score.value, r2=score.r2, confusion=_confusion(bench, found))
+    if by:
+        reply.groups = [
+            GroupReply(
+                value=by.cells.values(group.rows[:1])[0],
+                rows=group.score.rows,
+                score=group.score.value,
+                confusion=_confusion(bench, group),
+            )
+            for group in by_group(bench, by, found)
+        ]
+    return reply
 
 
 @router.get("/evaluation")
-def get_evaluation(context: Viewed) -> EvaluationReply:
+def get_evaluation(context: Viewed, by: str | None = None) -> EvaluationReply:
     bench = context.bench
+    # To anyone else, a private column does not exist.
+    column = None if by is None else Table.of(context.columns).column(by)
     importance = {} if bench.hides_gains else _by_variable(bench, scores.importance(bench.tree))
     return EvaluationReply(
-        train=_score(bench, test=False), test=_score(bench, test=True), importance=importance
+        train=_score(bench, column, test=False), test=_score(bench, column, test=True), importance=importance
     )
 
 

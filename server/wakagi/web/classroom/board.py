@@ -1,7 +1,6 @@
 """The teacher's board: the class at a glance, one or two trees in full, and the results."""
 
 import time
-from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -12,7 +11,7 @@ from wakagi.classroom.rooms import differences
 from wakagi.lessons import lessons
 from wakagi.session.history import patched
 from wakagi.store.records import Session
-from wakagi.web.classroom.cut_listing import cut_listing, cut_text
+from wakagi.web.classroom.cut_listing import cut_listing
 from wakagi.web.classroom.polls import polls_of
 from wakagi.web.classroom.results import reference_scores, results
 from wakagi.web.components.links import public_link
@@ -88,7 +87,6 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
         "finished": {each.id for each in students if _has_finished(each)},
         "polls": polls,
         "cuts": cut_listing(classroom, polls),
-        "cut_text": partial(cut_text, classroom.bench(), classroom.labels),
         "differences": lambda student: differences(student.judged, start),
         "first": first,
         "per_page": THUMBS_PER_PAGE,

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from wakagi.cache import derived
-from wakagi.charts.figures import figure, whole
-from wakagi.session.problem import plain_number
+from wakagi.charts.figures import figure
 from wakagi.session.workbench import Workbench
-from wakagi.tree.splits import Cut, Split
-from wakagi.web.classroom.polls import Poll, Vote
+from wakagi.tree.splits import Cut
+from wakagi.web.classroom.polls import Poll, Vote, cut_text
 from wakagi.web.components.listings import Listing
 from wakagi.web.components.room_context import RoomContext
-from wakagi.web.core.labels import Labels
+from wakagi.web.core.labels import NBSP
 
 _SAMPLED = 10  # points along each curve
-_NAMED_GROUPS = 12
 
 
 def _samples(bench: Workbench, name: str) -> list[tuple[float, float]]:
@@ -25,21 +23,6 @@ def _samples(bench: Workbench, name: str) -> list[tuple[float, float]]:
         return list(zip(curve.thresholds[::every].tolist(), curve.gains[::every].tolist(), strict=True))
 
     return derived.get(("curve samples", bench.key_of(bench.tree.root), name), pick, lambda _: 1200)
-
-
-def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
-    """A split without its variable's name."""
-    if not isinstance(split, Cut):
-        named, more = split.groups[:_NAMED_GROUPS], len(split.groups) - _NAMED_GROUPS
-        return " | ".join(
-            [labels.group(split.column, group) for group in named] + [f"+{whole(more)}"] * (more > 0)
-        )
-    cut = labels.phrase("< %(value)s", value=plain_number(split.threshold))
-    if not any(column.name == split.column and column.cells.blanks for column in bench.table.columns):
-        return cut
-    if split.blank_branch:
-        return labels.phrase("%(cut)s, blanks to the right", cut=cut)
-    return labels.phrase("%(cut)s, blanks to the left", cut=cut)
 
 
 def _lines(classroom: RoomContext, bench: Workbench, poll: Poll) -> Iterator[list[str]]:
@@ -60,7 +43,7 @@ def _lines(classroom: RoomContext, bench: Workbench, poll: Poll) -> Iterator[lis
             note = labels.language.comma.join(map(labels.say, vote.differences))
             who = labels.phrase("%(who)s (%(note)s)", who=who, note=note)
         is_top = vote.split == best and not vote.differences
-        yield line(cut_text(bench, labels, vote.split), vote.gain, who, is_top=is_top)
+        yield line(vote.text, vote.gain, who, is_top=is_top)
     if poll.best_split and isinstance(best, Cut):
         along = dict(_samples(bench, poll.column) if numbered else []) | {
             best.threshold: poll.best_split.gain
@@ -68,7 +51,9 @@ def _lines(classroom: RoomContext, bench: Workbench, poll: Poll) -> Iterator[lis
         chosen = [vote.split for vote in poll.votes if not vote.differences]
         for threshold, gain in sorted(along.items()):
             if threshold != best.threshold:
-                yield line(labels.phrase("< %(value)s", value=plain_number(threshold)), gain)
+                yield line(
+                    labels.side(bench.table.column(poll.column), threshold, 0).replace(NBSP, " "), gain
+                )
             elif best not in chosen:
                 yield line(cut_text(bench, labels, best), gain, is_top=True)
 

@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from wakagi.charts.curve import CurveChart
+from wakagi.charts.figures import whole
 from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
+from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
 from wakagi.web.components.curves import CHARTS_PER_PAGE, charts_of
 from wakagi.web.components.room_context import RoomContext
+from wakagi.web.core.labels import NBSP, Labels
 
 _CHART_RIGHT = 756  # the board has room for wider charts
+_NAMED_GROUPS = 12
 _SPOT = 14  # dots nearer than this are stacked
 _STACK = 5  # dots on one spot, before they turn into a number
 
@@ -21,6 +25,7 @@ _STACK = 5  # dots on one spot, before they turn into a number
 @dataclass(frozen=True, slots=True)
 class Vote:
     split: Split
+    text: str  # in terms of the student's own table
     gain: float
     differences: tuple[Message, ...]  # between what it was measured on and what the room's curves were
 
@@ -60,6 +65,22 @@ class Poll:
         return any(dot.vote.differences for dot in self.dots)
 
 
+def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
+    """A split without its variable's name."""
+    if not isinstance(split, Cut):
+        named, more = split.groups[:_NAMED_GROUPS], len(split.groups) - _NAMED_GROUPS
+        return " | ".join(
+            [labels.group(split.column, group) for group in named] + [f"+{whole(more)}"] * (more > 0)
+        )
+    column = bench.table.column(split.column)
+    cut = labels.side(column, split.threshold, 0).replace(NBSP, " ")
+    if not column.cells.blanks:
+        return cut
+    if split.blank_branch:
+        return labels.phrase("%(cut)s, blanks to the right", cut=cut)
+    return labels.phrase("%(cut)s, blanks to the left", cut=cut)
+
+
 def polls_of(classroom: RoomContext) -> list[Poll]:
     """The best variable and each that anyone cut, the most chosen first; then others, to fill a page."""
     bench = classroom.bench()
@@ -72,7 +93,8 @@ def polls_of(classroom: RoomContext) -> list[Poll]:
         standing = classroom.standing(student)
         # A split that the room started with is not the student's choice.
         if (split := standing.split) and student.judged.splits[ROOT] != start.splits.get(ROOT):
-            vote = Vote(split, standing.gain, differences(student.judged, start))
+            text = cut_text(classroom.bench(student.judged), classroom.labels, split)
+            vote = Vote(split, text, standing.gain, differences(student.judged, start))
             poll = polls.setdefault(split.column, Poll(split.column, None))
             poll.votes.setdefault(vote, []).append(student)
     ranked = sorted(

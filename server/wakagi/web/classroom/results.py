@@ -67,6 +67,7 @@ def results(classroom: RoomContext) -> dict[str, Any]:
         [0, *sizes, *(size for size, _ in arguments["rival"]), max(sizes) + 1],
         values,
         shares=bool(bench.problem.classes),
+        target=bench.target.cells,
         height=680,
     )
     # Sealed scores carry tall intervals, which overlap whatever the scores are.

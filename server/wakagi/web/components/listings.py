@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wakagi.charts.figures import measure, whole
-from wakagi.session.problem import plain_number
+from wakagi.charts.figures import whole
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.fitted import Node, Tree
@@ -49,8 +48,8 @@ def actual_by_prediction(bench: Workbench, labels: Labels, actual: Floats, predi
     lines = []
     for band, group in _bands(bench, labels, predictions):
         values = actual[group]
-        ends = _between(plain_number(float(values.min())), plain_number(float(values.max())))
-        lines.append((band, whole(len(group)), ends, measure(float(values.mean()))))
+        ends = _between(*(labels.actual(bench, float(end)) for end in (values.min(), values.max())))
+        lines.append((band, whole(len(group)), ends, labels.amount(bench, float(values.mean()))))
     headings = (
         labels.phrase("predicted"),
         labels.phrase("rows"),

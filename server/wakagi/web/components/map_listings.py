@@ -4,15 +4,25 @@ import heapq
 import math
 from dataclasses import dataclass
 
-from wakagi.charts.figures import percent
+from wakagi.charts.figures import brief, exact, percent
 from wakagi.charts.regions import Axis, Spans
-from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats
 from wakagi.web.components.listings import MOST_LINES, Listing, largest_only
-from wakagi.web.core.labels import NBSP, Labels
+from wakagi.web.core.labels import Labels
 
 Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made
+
+
+def value_label(bench: Workbench, labels: Labels, column: int, value: float) -> str:
+    """A variable's value as the tree holds it, in words."""
+    name, categories = bench.tree.data.names[column], bench.tree.data.variables[column].categories
+    if categories:
+        return labels.value(name, categories[int(value)])
+    if math.isnan(value):
+        return "–"
+    own = bench.table.column(name)
+    return brief(exact(value)) if own.kind == "number" else labels.number(own, value)
 
 
 @dataclass(frozen=True)
@@ -34,17 +44,14 @@ class MapLister:
         axis, labels = self.axes[side], self.labels
         if spans == axis.spans():
             return labels.phrase("any")
-        if categories := self.bench.tree.data.variables[column].categories:
-            return labels.group(
-                self.bench.tree.data.names[column],
-                tuple(categories[axis.codes[int(low)]] for low, _ in spans),
-                in_full=True,
-            )
-        ((low, high),) = spans
+        if axis.codes:
+            names = (value_label(self.bench, labels, column, axis.codes[int(low)]) for low, _ in spans)
+            return labels.language.comma.join(names)
+        ((low, high),), own = spans, self.bench.table.column(self.bench.tree.data.names[column])
         # The picture's own edges are no limits.
-        limits = [labels.phrase("≥ %(value)s", value=plain_number(low))] if low > axis.range[0] else []
-        limits += [labels.phrase("< %(value)s", value=plain_number(high))] if high < axis.range[1] else []
-        return labels.language.comma.join(limit.replace(" ", NBSP) for limit in limits)
+        limits = [labels.side(own, low, 1)] if low > axis.range[0] else []
+        limits += [labels.side(own, high, 0)] if high < axis.range[1] else []
+        return labels.language.comma.join(limits)
 
     def regions(self, cells: list[Cell]) -> Listing:
         def size(cell: Cell) -> float:
@@ -61,21 +68,12 @@ class MapLister:
         ]
         return Listing(self._headings(), lines, largest_only(self.labels, len(cells)))
 
-    def _value(self, column: int, value: float) -> str:
-        data = self.bench.tree.data
-        categories = data.variables[column].categories
-        return (
-            self.labels.value(data.names[column], categories[int(value)])
-            if categories
-            else plain_number(value)
-        )
-
     def grid(self, probes: Floats, predictions: Array, shares: Floats | None) -> Listing:
         """`shares` are those of the votes that each prediction won; a mean has none."""
         labels, columns = self.labels, [column for _, column in self._columns]
         lines = [
             [
-                *(self._value(column, probe[column].item()) for column in columns),
+                *(value_label(self.bench, labels, column, probe[column].item()) for column in columns),
                 labels.prediction(self.bench, predictions[at].item()),
                 *([] if shares is None else [percent(shares[at].item())]),
             ]

@@ -7,18 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from wakagi.charts import marks, text
+from wakagi.charts.clock import round_moments
 from wakagi.charts.plot import Plot, Ticks, frame, padded
 from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
 from wakagi.charts.scales import Scale
-from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Floats
+from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.ensembles.voting import ForestResult
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.evaluation.scores import importance
 from wakagi.tree.fitted import Node, Tree
 from wakagi.web.components.listings import Listing
-from wakagi.web.components.map_listings import Cell, MapLister
+from wakagi.web.components.map_listings import Cell, MapLister, value_label
+from wakagi.web.components.rows import named_marks
 from wakagi.web.core.labels import Labels
 
 SHADES = 7
@@ -39,6 +40,11 @@ def shading(bench: Workbench) -> Callable[[float], str]:
 def target_scale(bench: Workbench, size: float) -> Scale:
     target = bench.tree.data.target.take(bench.tree.rows)
     return Scale(float(target.min()), float(target.max()), 0, size)
+
+
+def _stride(axis: Axis) -> int:
+    """Of many levels, only every so many is named."""
+    return max(1, -(-len(axis.codes) // (_MOST_CATEGORIES + 1)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +80,19 @@ class Plane:
         self.shows_target = not data.class_count and up in (target, None)
         self.names = (across, target if self.shows_target else up if up in data.index else None)
         blank = Axis(None, (0, 1))
-        self.axes = (
-            Axis.of(data, data.index[across], tree.rows) if across else blank,
-            Axis.of(data, data.index[up], tree.rows) if up and up in data.index else blank,
+        cells = [bench.table.column(name).cells if name else None for name in self.names]
+        first, second = (
+            Axis.of(data, data.index[name], tree.rows, len(own.levels))
+            if own is not None and name in data.index
+            else blank
+            for name, own in zip(self.names, cells, strict=True)
         )
+        self.axes = (first, second)
         scale = target_scale(bench, 1) if self.shows_target else None
-        plot = frame(
-            self.axes[0].range, padded(scale.least, scale.most) if scale else self.axes[1].range, *size
-        )
+        upward = padded(scale.least, scale.most) if scale else second.range
+        plot = frame(first.range, upward, *size, cells=(cells[0], cells[1]))
         y_ticks = plot.y_ticks if scale else self._ticks(self.axes[1], plot.y, plot.y_ticks, 96)
-        room = (plot.x.end - plot.x.start) / max(len(self.axes[0].codes), 1)
+        room = (plot.x.end - plot.x.start) / max(len(first.codes[:: _stride(first)]), 1)
         self.plot: Plot = replace(
             plot, x_ticks=self._ticks(self.axes[0], plot.x, plot.x_ticks, room), y_ticks=y_ticks
         )
@@ -116,21 +125,35 @@ class Plane:
     def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float) -> Ticks:
         if axis.column is None or not axis.codes:
             return [] if axis.column is None else numbered
-        data = self.bench.tree.data
-        column, names = data.names[axis.column], data.variables[axis.column].categories or ()
         return [
-            (round(scale(slot + 0.5)), text.shorten(self.labels.value(column, names[code]), room, 22))
-            for slot, code in enumerate(axis.codes)
+            (
+                round(scale(slot + 0.5)),
+                text.shorten(value_label(self.bench, self.labels, axis.column, code), room, 22),
+            )
+            for slot, code in list(enumerate(axis.codes))[:: _stride(axis)]
         ]
+
+    @cached_property
+    def _places(self) -> tuple[Ints, Floats, Floats]:
+        """The rows that are drawn, and their values along each axis."""
+        tree, data = self.bench.tree, self.bench.tree.data
+        rows = tree.rows[:: -(-len(tree.rows) // _MOST_DOTS)]
+        xs = self.axes[0].places(data, rows, 0.618034)
+        ys = data.target.take(rows) if self.shows_target else self.axes[1].places(data, rows, 0.754878)
+        drawn = ~np.isnan(xs + ys)
+        return rows[drawn], xs[drawn], ys[drawn]
+
+    @cached_property
+    def named(self) -> list[tuple[int, int, str]]:
+        rows, xs, ys = self._places
+        return named_marks(self.bench, self.labels, rows, self.plot.x.whole(xs), self.plot.y.whole(ys))
 
     @cached_property
     def dots(self) -> list[tuple[bool, str, str]]:
         """Whether they lie outside the selected node, their colour, and their path."""
         tree, data = self.bench.tree, self.bench.tree.data
-        rows = tree.rows[:: -(-len(tree.rows) // _MOST_DOTS)]
+        rows, xs, ys = self._places
         target = data.target.take(rows)
-        xs = self.axes[0].places(data, rows, 0.618034)
-        ys = target if self.shows_target else self.axes[1].places(data, rows, 0.754878)
         inside, found = np.isin(rows, tree.rows_of(self.node)), []
         shades = (
             target
@@ -138,7 +161,7 @@ class Plane:
             else np.minimum(target_scale(self.bench, SHADES)(target), SHADES - 1).astype(int)
         )
         for faint in (True, False):
-            own = ~np.isnan(xs + ys) & (inside != faint)
+            own = inside != faint
             # The template enlarges the marks by half, and their places with them.
             x, y = self.plot.x.whole(xs[own]) * 2 // 3, self.plot.y.whole(ys[own]) * 2 // 3
             for shade in np.unique(shades[own]).tolist():
@@ -161,27 +184,19 @@ class Plane:
         return found
 
     @property
-    def target_range(self) -> tuple[float, float]:
+    def target_range(self) -> list[str]:
         scale = target_scale(self.bench, 1)
-        return scale.least, scale.most
+        return [self.labels.amount(self.bench, end) for end in (scale.least, scale.most)]
 
     def held_values(self, tree: Tree | None = None) -> list[str]:
         """The other variables that the tree asks about, or all others, as "name = value"."""
         data = self.bench.tree.data
         asked = {node.split.column for node in tree.nodes if node.split} if tree else set(data.names)
-        found = []
-        for name, variable, value in zip(data.names, data.variables, self.held.tolist(), strict=True):
-            if name in asked and name not in self.names:
-                categories = variable.categories
-                shown = (
-                    self.labels.value(name, categories[int(value)])
-                    if categories
-                    else "–"
-                    if np.isnan(value)
-                    else plain_number(value)
-                )
-                found.append(f"{self.labels.column(name)} = {shown}")
-        return found
+        return [
+            f"{self.labels.column(name)} = {value_label(self.bench, self.labels, column, value)}"
+            for column, (name, value) in enumerate(zip(data.names, self.held.tolist(), strict=True))
+            if name in asked and name not in self.names
+        ]
 
     def _rectangles(self, area: tuple[Spans, Spans]) -> str:
         x, y = self.plot.x, self.plot.y
@@ -225,7 +240,14 @@ class Plane:
 
     @cached_property
     def _landmarks(self) -> Floats:
-        return self._grid(*(axis.landmarks(_LANDMARKS) for axis in self.axes))
+        return self._grid(*map(self._landmarks_along, self.axes))
+
+    def _landmarks_along(self, axis: Axis) -> Floats:
+        if axis.column is not None:
+            cells = self.bench.table.column(self.bench.tree.data.names[axis.column]).cells
+            if cells.kind in ("date", "time"):
+                return np.array([at for at, _ in round_moments(cells, *axis.range, _LANDMARKS)], float)
+        return axis.landmarks(_LANDMARKS)[:: _stride(axis)]
 
     def probes(self) -> Floats:
         """Where to ask a forest: a few rows to list, then many that tile the plane."""

@@ -1,11 +1,11 @@
 """A page of rows, as the tree sees them."""
 
-import re
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
+from wakagi.charts.figures import brief
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Array, Ints
@@ -16,7 +16,7 @@ ROWS_PER_PAGE = 10
 # The sort key for the branch that a row takes; no column can be named this.
 BRANCH = " "
 _MOST_COLUMNS = 14
-_LONG_TAIL = re.compile(r"(\.0*[1-9]\d{5})\d{4,}$")
+_MOST_NAMED = 500
 
 
 class RowPage(NamedTuple):
@@ -28,10 +28,12 @@ class RowPage(NamedTuple):
     rows: list[tuple[int, int | None, int | None, tuple[str, ...]]]
     page: int
     total: int
+    named_by: str | None  # the heading of the row names
+    names: list[str]
 
     def place_of(self, name: str | None) -> int | None:
         """How many of the table's columns stand before this variable's, the row numbers included."""
-        before = 1 + len(self.headings) - len(self.columns)
+        before = 1 + bool(self.named_by) + len(self.headings) - len(self.columns)
         return before + self.columns.index(name) if name in self.columns else None
 
     @property
@@ -46,11 +48,8 @@ class RowPage(NamedTuple):
 def cell_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -> list[str]:
     """A number is shown with the decimals that it was typed with, in ordinary digits."""
     cells = column.cells
-    if column.kind == "category":
-        return [
-            blank if value is None else labels.value(column.name, str(value))[:200]
-            for value in cells.values(rows)
-        ]
+    if column.kind != "number":
+        return [blank if text is None else text[:200] for text in labels.cells(column, rows)]
     texts = cells.texts.at(rows)
     if not "".join(texts).isascii():
         texts = [unicodedata.normalize("NFKC", text) for text in texts]
@@ -61,11 +60,28 @@ def cell_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -
     return texts
 
 
-def _brief_texts(labels: Labels, column: Column, rows: Ints) -> list[str]:
-    texts = cell_texts(labels, column, rows)
-    if column.kind == "category":
-        return texts
-    return [_LONG_TAIL.sub(r"\1…", text) if len(text) > 11 else text for text in texts]
+def brief_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -> list[str]:
+    texts = cell_texts(labels, column, rows, blank)
+    return list(map(brief, texts)) if column.kind == "number" else texts
+
+
+def row_names(bench: Workbench, labels: Labels, rows: Ints) -> list[str]:
+    """What the table calls each of these rows; empty texts if it has no row names."""
+    column = bench.table.row_name
+    return cell_texts(labels, column, rows, "") if column else [""] * len(rows)
+
+
+def named_marks(
+    bench: Workbench, labels: Labels, rows: Ints, xs: Ints, ys: Ints
+) -> list[tuple[int, int, str]]:
+    """Where to name these rows' marks, if they have names and are few enough to point at."""
+    if len(rows) > _MOST_NAMED:
+        return []
+    places: dict[tuple[int, int], list[str]] = {}
+    for x, y, name in zip(xs.tolist(), ys.tolist(), row_names(bench, labels, rows), strict=True):
+        if name:
+            places.setdefault((x, y), []).append(name)
+    return [(x, y, labels.language.comma.join(names)) for (x, y), names in places.items()]
 
 
 def row_page(
@@ -94,11 +110,15 @@ def row_page(
     names = [column.name for column in table.columns if column.name in kept]
     row_classes = data.target.take(shown).tolist() if data.class_count else [None] * len(shown)
     taken = [None] * len(shown) if branches is None else branches.take(places).tolist()
-    cells = zip(*(_brief_texts(labels, table.column(name), shown) for name in (target, *names)), strict=True)
+    cells = zip(*(brief_texts(labels, table.column(name), shown) for name in (target, *names)), strict=True)
     lines = list(zip((shown + 1).tolist(), taken, row_classes, cells, strict=True))
     keys = [target, *names] if branches is None else [BRANCH, target, *names]
     headings = [_heading(labels, name, name == target, sort, descending) for name in keys]
-    return RowPage(names, len(data.names) - len(names), headings, lines, page, len(rows))
+    named_by = labels.column(table.row_name.name) if table.row_name else None
+    unlisted = len(data.names) - len(names)
+    return RowPage(
+        names, unlisted, headings, lines, page, len(rows), named_by, row_names(bench, labels, shown)
+    )
 
 
 def _heading(

@@ -1,6 +1,5 @@
 """A tree's scores in a few words."""
 
-from wakagi.charts.figures import measure
 from wakagi.session.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats
@@ -10,9 +9,12 @@ from wakagi.web.core.labels import Labels
 def score_text(bench: Workbench, labels: Labels, loss: float, rows: int) -> str:
     if bench.problem.classes:
         return labels.phrase("%(right)s of %(rows)s correct", right=rows - round(loss), rows=rows)
-    if bench.state.is_beginner:
-        return labels.phrase("off by about %(spread)s", spread=measure((loss / rows) ** 0.5))
-    return "RMSE " + measure((loss / rows) ** 0.5)
+    spread = labels.amount(bench, (loss / rows) ** 0.5)
+    return (
+        labels.phrase("off by about %(spread)s", spread=spread)
+        if bench.state.is_beginner
+        else f"RMSE {spread}"
+    )
 
 
 def scores_of(bench: Workbench, labels: Labels) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from wakagi.charts.figures import date, exact, measure, whole
+from wakagi.charts.figures import brief, date, exact, measure, percent, whole
 from wakagi.i18n import language
 from wakagi.messages import Message, Value
 from wakagi.session.rounding import rounded
@@ -135,11 +135,18 @@ class Labels:
 
     def amount(self, bench: Workbench, amount: float, spread: float = 0.0) -> str:
         """A mean or an error, in the form of a number or time target."""
-        cells = bench.table.column(str(bench.state.target)).cells
+        cells = bench.target.cells
         if cells.kind != "time":
             return measure(amount, spread)
-        size = rounded(abs(amount) / cells.step, 0) * cells.step
-        return "−" * (amount < 0 < size) + cells.text_of(size)
+        return cells.text_of(rounded(amount / cells.step, 0) * cells.step or amount)
+
+    def actual(self, bench: Workbench, value: float) -> str:
+        """One row's value of a number or time target."""
+        return brief(self.number(bench.target, value))
+
+    def score(self, bench: Workbench, score: float) -> str:
+        """A share of the rows, or a typical error."""
+        return percent(score) if bench.problem.classes else self.amount(bench, score)
 
     def question(self, bench: Workbench, split: Split) -> str:
         name = question = self.column(split.column)

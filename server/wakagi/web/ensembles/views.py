@@ -20,6 +20,7 @@ from wakagi.tree.fitted import Tree
 from wakagi.tree.splits import preorder_key
 from wakagi.web.components.listings import tree_shapes, trees_by_prediction
 from wakagi.web.components.maps import Plane, shading
+from wakagi.web.components.rows import row_names
 from wakagi.web.components.scores import ranked
 from wakagi.web.components.study import Study, StudyQuery, View
 from wakagi.web.components.tree import TreeArtist
@@ -73,8 +74,14 @@ def _making(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
         counts = drawn[rows.searchsorted(shown)].tolist()
         return arguments | {
             "chips": [
-                (row + 1, count, shade(y), labels.prediction(bench, y))
-                for row, count, y in zip(shown.tolist(), counts, data.target[shown].tolist(), strict=True)
+                (name or f"#{row + 1}", count, shade(y), labels.prediction(bench, y))
+                for row, name, count, y in zip(
+                    shown.tolist(),
+                    row_names(bench, labels, shown),
+                    counts,
+                    data.target[shown].tolist(),
+                    strict=True,
+                )
             ],
             "draws": int(drawn.sum()),
             "left_out": int((drawn == 0).sum()),
@@ -132,6 +139,7 @@ def _vote(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
     counter.add(votes[:, None])
     arguments = {
         "number": row + 1,
+        "row_name": row_names(bench, context.labels, np.array([row]))[0],
         "most": min(data.rows, KEPT_ROWS),
         "prediction": counter.result()[0].item(),
         "actual": data.target[row].item() if row in bench.problem.labelled else None,
@@ -148,7 +156,9 @@ def _vote(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
             "tied": np.flatnonzero(counter.totals[0] == counter.totals[0].max()).tolist(),
         }
     ends = [votes.min(), votes.max(), *filter(None, [arguments["actual"]])]
-    plot = frame(padded(float(min(ends)), float(max(ends))), (0, 1), height=420)
+    plot = frame(
+        padded(float(min(ends)), float(max(ends))), (0, 1), height=420, cells=(bench.target.cells, None)
+    )
     return arguments | {
         "plot": plot,
         "tally": trees_by_prediction(bench, context.labels, votes),
@@ -174,7 +184,8 @@ def _regions(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
 def _size(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
     forest = require(forest_job(context.bench, plan_for(context, query)))
     sizes, values = [size for size, _ in forest.by_size], [value for _, value in forest.by_size]
-    plot = score_plot(sizes, values, shares=bool(context.bench.problem.classes)) if sizes else None
+    shares, target = bool(context.bench.problem.classes), context.bench.target.cells
+    plot = score_plot(sizes, values, shares=shares, target=target) if sizes else None
     return {"forest": forest, "plot": plot, "sizes": sizes, "values": values}
 
 

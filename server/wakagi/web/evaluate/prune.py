@@ -51,7 +51,12 @@ def prune(context: SessionContext, step: int) -> dict[str, Any]:
         "leaves": leaves,
         "errors": shown,
         "folds": FOLDS,
-        "plot": score_plot(leaves, [value for line in shown.values() for value in line], shares=shares),
+        "plot": score_plot(
+            leaves,
+            [value for line in shown.values() for value in line],
+            shares=shares,
+            target=bench.target.cells,
+        ),
         "skeleton": skeleton(tree, 520, 300, shading(bench), fallen),
         "falling": fallen_branches(context.labels, bench, fallen),
     }

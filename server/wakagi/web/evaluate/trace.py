@@ -1,15 +1,25 @@
 """One row's way down the tree, in words."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from wakagi.charts.figures import brief
 from wakagi.errors import UserError
 from wakagi.session.predicting import NewRow, traces_of, values_of
-from wakagi.web.components.rows import cell_texts
+from wakagi.session.workbench import Workbench
+from wakagi.table.kinds.dates import DAY
+from wakagi.table.model import Column
+from wakagi.tree.arrays import Ints
+from wakagi.tree.splits import Cut
+from wakagi.web.components.rows import cell_texts, row_names
 from wakagi.web.components.tree import TreeArtist
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.session_context import SessionContext
+
+_MOST_SUGGESTED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +28,58 @@ class Turn:
     value: str
     branch: str
     unseen: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """Where to type one variable of a new row."""
+
+    id: str
+    name: str
+    text: str
+    choices: list[str]  # an ordered variable's levels, or some categories to suggest
+    is_closed: bool  # whether only the choices will do
+    attributes: dict[str, str]
+
+
+def _field(bench: Workbench, labels: Labels, at: int, text: str) -> Field:
+    column = bench.table.column(bench.tree.data.names[at])
+    cells, attributes = column.cells, {}
+    choices = cells.categories[:_MOST_SUGGESTED] if column.kind == "category" else cells.levels
+    if column.kind == "date":
+        attributes = (
+            {"type": "date"} if cells.step == DAY else {"type": "datetime-local", "step": str(cells.step)}
+        )
+    elif column.kind == "time":
+        # A time field stops at 24 hours, and shows a running time as a time of day.
+        attributes = {"placeholder": cells.text_of(0)}
+    elif column.kind == "number" and not (cells.numbers < 0).any():
+        # A tablet's decimal keypad may have no minus key.
+        attributes = {"inputmode": "decimal"}
+    shown = [labels.value(column.name, choice) for choice in choices]
+    return Field(f"v{at}", labels.column(column.name), text, shown, column.kind == "ordered", attributes)
+
+
+def _as_typed(bench: Workbench, labels: Labels, column: Column, row: Ints) -> str:
+    """A cell as its field holds it. A long number is rounded, as far as its way down the tree allows."""
+    (text,), (value,) = cell_texts(labels, column, row, ""), column.cells.values(row)
+    if column.kind == "date":
+        return str(value or "")
+    if not isinstance(value, float) or brief(text) == text:
+        return text
+    splits = (node.split for node in bench.tree.nodes)
+    cuts = [split.threshold for split in splits if isinstance(split, Cut) and split.column == column.name]
+    rounded = (float(f"{value:.{digits}g}") for digits in range(len(str(int(value))) + 5, 18))
+    near = next((near for near in rounded if all((near < cut) == (value < cut) for cut in cuts)), value)
+    return column.cells.as_text(near)
+
+
+def _as_read(labels: Labels, column: Column, text: str, value: float) -> str:
+    if column.kind == "category":
+        return text.strip() or labels.value(column.name, None)
+    if math.isnan(value):
+        return labels.value(column.name, None)
+    return brief(text.strip()) if column.kind == "number" else labels.number(column, value)
 
 
 def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
@@ -31,7 +93,7 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
     texts = {
         column: given.get(f"v{column}", "")
         if is_new
-        else cell_texts(labels, bench.table.column(data.names[column]), row, "")[0]
+        else _as_typed(bench, labels, bench.table.column(data.names[column]), row)
         for column in asked
     }
     values, problem = data.values[:, row], None
@@ -48,32 +110,21 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
     turns = [
         Turn(
             labels.column(split.column),
-            texts[data.index[split.column]].strip() or labels.value(split.column, None),
+            _as_read(labels, bench.table.column(split.column), texts[at], values[at, 0].item()),
             labels.branch(bench, split, branch, node),
             node in found.unseen,
         )
         for node, split, branch in bench.tree.way_to(found.leaf)
+        for at in [data.index[split.column]]
     ]
     lit = {} if problem else {node.path: "lit" for node in bench.tree.lineage(found.leaf)}
     is_known = not is_new and row[0] in bench.problem.labelled
     return {
         "number": int(row[0]) + 1,
+        "row_name": "" if is_new else row_names(bench, labels, row)[0],
         "is_new": is_new,
         "is_test": bool(bench.is_test[row[0]]),
-        "fields": [
-            (
-                column,
-                labels.column(data.names[column]),
-                text,
-                [
-                    labels.value(data.names[column], name)
-                    for name in (data.variables[column].categories or ())[:-1][:200]
-                ],
-                # A tablet's decimal keypad may have no minus key.
-                not data.variables[column].categories and not (data.values[column] < 0).any(),
-            )
-            for column, text in texts.items()
-        ],
+        "fields": [_field(bench, labels, column, text) for column, text in texts.items()],
         "problem": problem,
         "turns": turns,
         "leaf": found.leaf,

@@ -17,11 +17,12 @@ from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
 from wakagi.web.components.listings import actual_by_prediction
 from wakagi.web.components.maps import Plane
-from wakagi.web.components.rows import row_page
+from wakagi.web.components.rows import named_marks, row_page
 from wakagi.web.components.scores import ranked, scores_of
 from wakagi.web.components.study import Study, StudyQuery, View
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.session_context import SessionContext
+from wakagi.web.evaluate.groups import group_listings
 from wakagi.web.evaluate.prune import prune
 from wakagi.web.evaluate.trace import trace
 
@@ -55,6 +56,7 @@ def _score(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     assert shown is not None
     actual = data.target.take(shown.rows)
     arguments: dict[str, Any] = {"train": train, "test": test, "shown": shown, "listed": None}
+    arguments["groups"] = group_listings(bench, context.labels, shown)
     if data.class_count:
         matrix = scores.confusion(data, shown.rows, shown.predictions)
         if query.actual is not None and query.predicted is not None:
@@ -68,11 +70,13 @@ def _score(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     both = padded(
         float(min(actual.min(), shown.predictions.min())), float(max(actual.max(), shown.predictions.max()))
     )
-    plot = frame(both, both, 900, 720)
+    plot = frame(both, both, 900, 720, cells=(bench.target.cells, bench.target.cells))
+    xs, ys = plot.x.whole(actual), plot.y.whole(shown.predictions)
     return arguments | {
         "plot": plot,
         "levels": actual_by_prediction(bench, context.labels, actual, shown.predictions),
-        "specks": marks.specks(plot.x.whole(actual), plot.y.whole(shown.predictions), 8),
+        "specks": marks.specks(xs, ys, 8),
+        "named": named_marks(bench, context.labels, shown.rows, xs, ys),
     }
 
 
@@ -106,7 +110,9 @@ def _depth(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     trees = {depth: bench.but(states[depth]) for depth in (chosen, *three.values())}
     plane = Plane(trees[best], context.labels, _axes(bench, query), size=SMALL_PLANE)
     return {
-        "plot": score_plot(depths, train + validated, shares=bool(bench.problem.classes)),
+        "plot": score_plot(
+            depths, train + validated, shares=bool(bench.problem.classes), target=bench.target.cells
+        ),
         "depths": depths,
         "train": train,
         "validated": validated,

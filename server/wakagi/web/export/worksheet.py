@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from wakagi.charts.figures import measure
 from wakagi.export.cards import deal_cards
 from wakagi.session.evaluation import greedy
 from wakagi.session.state import State
 from wakagi.table.model import Table
 from wakagi.tree.arrays import Array
-from wakagi.web.components.rows import cell_texts
+from wakagi.web.components.rows import brief_texts, row_names
 from wakagi.web.components.scores import score_line
 from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.session_context import SessionContext
@@ -38,7 +37,7 @@ def worksheet(context: SessionContext, state: State, table: Table) -> dict[str, 
     bench, labels = greedy(cards, depth=DEPTH), context.labels
     tree, search = bench.tree, bench.search(bench.tree.root)
     names = [*tree.data.names, str(bench.state.target)]
-    cells = [cell_texts(labels, bench.table.column(name), tree.rows) for name in names]
+    cells = [brief_texts(labels, bench.table.column(name), tree.rows) for name in names]
     target = tree.data.target.take(tree.rows)
     evaluated_splits = [
         bench.evaluate(tree.root, best_split.split) for best_split in search.by_column.values()
@@ -49,7 +48,9 @@ def worksheet(context: SessionContext, state: State, table: Table) -> dict[str, 
     if bench.counts_only and not bench.problem.classes:
         pilings = [np.zeros(len(target)), *(evaluated.branches for evaluated in evaluated_splits)]
         faults = [miss for piles in pilings for miss in _misses(target, piles)]
-        total = labels.phrase("misses add up to %(total)s", total=measure(sum(_misses(target, tree.leaf_of))))
+        total = labels.phrase(
+            "misses add up to %(total)s", total=labels.amount(bench, sum(_misses(target, tree.leaf_of)))
+        )
         score = f"{labels.leaves(tree.root.leaves)} · {total}"
     return {
         "context": context,
@@ -57,7 +58,9 @@ def worksheet(context: SessionContext, state: State, table: Table) -> dict[str, 
         "labels": labels,
         "classes": labels.classes(bench),
         "names": list(map(labels.column, names)),
-        "cards": list(zip(zip(*cells, strict=True), target.tolist(), strict=True)),
+        "cards": list(
+            zip(row_names(bench, labels, tree.rows), zip(*cells, strict=True), target.tolist(), strict=True)
+        ),
         "evaluated_splits": evaluated_splits,
         "faults": dict(zip(nodes, faults, strict=True)),
         "best": search.tied,
