@@ -23,6 +23,7 @@ __all__ = ["ENCODINGS", "ReadOptions", "Reading", "is_workbook", "read_table"]
 
 Progress = Callable[[float], None]
 
+_HEADER_ROWS = 5  # a survey's headings are looked for in this many rows
 _AUTOMATIC = ReadOptions()
 _SPLITTING = 0.5  # the share of the work that comes before the columns are typed
 
@@ -127,11 +128,13 @@ def _table_in(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Co
         layout = replace(found.layout, headings=list(map(orange.without_prefix, found.layout.headings)))
         return replace(found, layout=layout)
     layout = lay_out(grid, options, limits, hidden_lines)
-    if len(grid) > 2 and surveys.is_second_header(grid.row(0), grid.row(1)):
+    if sum(line.mark == "names" for line in layout.reading.lines) > 1:
         layout = replace(layout, columns=list(map(surveys.ticked, layout.headings, layout.columns)))
     # Qualtrics has its own names for these columns on one line, and translations on the other.
     added = {
-        position for row in range(min(len(grid), 2)) for position in surveys.added_columns(grid.row(row))
+        position
+        for row in range(min(len(grid), _HEADER_ROWS))
+        for position in surveys.added_columns(grid.row(row))
     }
     return _Found(layout, dict.fromkeys(added, Declared(role="private")))
 

@@ -93,6 +93,10 @@ def test_surveymonkeys_second_line_is_not_a_row():
     assert table.column("Do you eat breakfast?").cells.categories == ("No", "Yes")
 
 
+def test_surveymonkeys_header_under_a_title():
+    assert read(b"Class 2B\n\n" + (FILES / "surveymonkey_response_row.csv").read_bytes()).rows == 24
+
+
 def test_surveymonkeys_questions_with_several_columns():
     table = read(
         "Respondent ID,Collector ID,Start Date,Apps?,,,,,,,Rate,,Age\n"

@@ -277,9 +277,9 @@ def test_a_row_with_too_many_cells_is_quoted():
 
 
 def test_the_buttons_of_a_table_stored_before_lines_had_marks_still_work():
-    text = "Q1,Q2\ntown,n\nAyr,1\nEly,2\nTotal,3\n"
+    text = "town,n\n,(kg)\nAyr,1\nEly,2\nTotal,3\n"
     table = load_table((FILES / "stored_before_marks.bin").read_bytes())
     footer, subheaders = (notice.action.change for notice in table.file_notices)
-    assert content(table) == {"town": ["Ayr", "Ely"], "n": [1, 2]}
+    assert content(table) == {"town": ["Ayr", "Ely"], "n (kg)": [1, 2]}
     assert content(read_table(text, footer))["town"] == ["Ayr", "Ely", "Total"]
-    assert content(read_table(text, subheaders))["Q1"][0] == "town"
+    assert content(read_table(text, subheaders))["town"][0] is None

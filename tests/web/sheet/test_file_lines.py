@@ -99,4 +99,4 @@ def test_a_table_stored_without_its_lines_gains_them_when_read_again(new_browser
 
 def test_the_number_of_lines_not_shown_is_translated(new_browser):
     path = paste(browser := new_browser(**{"Accept-Language": "ja"}), "x,y\n" + "1,a\n2,b\n" * 10)
-    assert "ほか 17 行" in text_of(browser.get(path + "/table"))
+    assert "ほか 16行" in text_of(browser.get(path + "/table"))

@@ -47,10 +47,11 @@ def added_columns(headings: Sequence[str]) -> list[int]:
 
 def is_second_header(first: list[str], second: list[str]) -> bool:
     """Whether the second row qualifies the first, as in SurveyMonkey, where no data row lacks its id."""
-    if not first[0] or second[0]:
+    labels = sum(text in ANSWER_LABELS for text in second)
+    if not first[0] or not ANSWER_LABELS.isdisjoint(first) or (second[0] and (all(second) or labels < 2)):
         return False
     unnamed = [lower for upper, lower in zip(first, second, strict=True) if not upper]
-    return not ANSWER_LABELS.isdisjoint(second) or (bool(added_columns(first)) and all(unnamed))
+    return labels > 0 or (bool(added_columns(first)) and all(unnamed))
 
 
 def ticked(heading: str, texts: Texts) -> Texts:

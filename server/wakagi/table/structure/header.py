@@ -19,8 +19,10 @@ _CODE = re.compile(r"[A-Za-z#_]*+\d[!-~]*+|\{.*")  # Q1, A1101, or JSON
 def find_header(profile: Profile, skipped: Collection[int]) -> range:
     """The header's rows. Without a header, the range is empty and stops at the first row of data."""
     grid, top = profile.grid, _first_table_row(profile)
-    if len(grid) > 2 and 0 not in skipped and is_second_header(grid.row(0), grid.row(1)):
-        return range(2)
+    # Either of a survey's two header rows may be the first that is full.
+    for row in range(max(top - 1, 0), min(top + 2, len(grid) - 2)):
+        if row not in skipped and is_second_header(grid.row(row), grid.row(row + 1)):
+            return range(row, row + 2)
     while top in skipped and top + 1 < len(grid):
         top += 1
     if _holds_names(profile, top):
