@@ -12,13 +12,27 @@ import numpy as np
 
 from wakagi.export import readers
 from wakagi.export.names import Names
-from wakagi.export.spreadsheet import guarded
+from wakagi.export.spreadsheet import stray_words
+from wakagi.session.problem import LABELLED
 from wakagi.session.workbench import Workbench
 from wakagi.table.column import Column
+from wakagi.table.formats.exported import guarded
+from wakagi.table.kinds.cells import Kind
+from wakagi.table.kinds.ticks import OTHERS
+from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut
 
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_CLOCKS = ("date", "time")
+# The function that reads each kind, after those that it calls.
+_READERS: dict[Kind, tuple[Callable[..., Any], ...]] = {
+    "number": (readers.number,),
+    "category": (readers.category,),
+    "ordered": (readers.category, readers.level),
+    "time": (readers.category, readers.time),
+    "date": (readers.category, readers.time, readers.date),
+}
 
 
 def module_name(title: str) -> str:
@@ -33,32 +47,44 @@ def _comment(lines: list[str]) -> str:
     return "".join(f"# {line}\n" for line in lines)
 
 
+def _options(column: Column, names: Names) -> dict[str, Any]:
+    """What a column's reader must be told, to read cells in the column's style."""
+    style, options = column.cells.style, dict[str, Any]()
+    if column.kind == "number":
+        totals = [qualifier for qualifier in style.qualifiers if qualifier.startswith("/")]
+        options["thousands"] = "." if style.decimal == "," else None
+        options["units"] = sorted(filter(None, [*style.units, *totals]), key=len, reverse=True)
+        options["blanks"] = sorted(style.blank_numbers)
+    options["levels"] = [names.value(column.name, level) for level in column.cells.levels]
+    options["day_first"] = column.kind == "date" and style.day_first
+    return {name: option for name, option in options.items() if option}
+
+
 def _hints(column: Column, names: Names) -> dict[str, Any]:
-    """What a column's reader must be told, to read its own cells and the exported table's as the app does."""
-    cells, hints = column.cells, dict[str, Any]()
-    if cells.kind == "number" and cells.style.decimal == ",":
-        hints["thousands"] = "."
-    if cells.kind == "number" and any(cells.style.units):
-        hints["units"] = sorted(filter(None, cells.style.units), key=len, reverse=True)
-    read = readers.number if cells.kind == "number" else readers.category
+    """The options, and each text of the column or of the exported table that they would misread."""
+    cells, hints, read = column.cells, _options(column, names), _READERS[column.kind][-1]
 
     def agrees(text: str, value: float | str | None) -> bool:
-        # Normalising a long run of accents takes quadratic time, and no number is that long.
-        if cells.kind == "number" and len(text) > 100:
+        # Normalising a long run of accents takes quadratic time, and no number or date is that long.
+        if cells.kind not in LABELLED and len(text) > 100:
             return False
         try:
             # Most numbers are written plainly, and the reader is slow.
             is_plain = not hints and cells.kind == "number" and _PLAIN.fullmatch(text)
-            return bool((float(text) if is_plain else read(text, **hints)) == value)
-        except ValueError:
+            found = float(text) if is_plain else read(text, **hints)
+            return bool(found == (read(value) if cells.kind in _CLOCKS else value))
+        except (ValueError, OverflowError):
             return False
 
-    own = dict(zip(map(str.strip, cells.texts.strings()), cells.values(np.arange(len(cells))), strict=True))
+    own: dict[str, float | str | None] = dict.fromkeys(cells.style.blank_values)
+    own |= zip(map(str.strip, cells.texts.strings()), cells.values(np.arange(len(cells))), strict=True)
     spellings = {
         text: _shown(names, column.name, value) for text, value in own.items() if not agrees(text, value)
     }
-    if cells.kind == "category":
+    if cells.kind in LABELLED:
         spellings |= _unguarded([names.value(column.name, label) for label in cells.categories])
+    else:
+        spellings |= dict.fromkeys(stray_words(cells).values())
     return hints | {"spellings": spellings} if spellings else hints
 
 
@@ -82,14 +108,17 @@ def as_python(bench: Workbench, columns: Sequence[Column], names: Names, notes: 
     kinds = {column.kind for column in needed}
     headings = [names.column(column.name) for column in columns]
     body = [*_opening(headings, {names.column(name) for name in asked})] if asked else []
-    body += _statements(bench.tree.root, 1, names, _labels(bench, names), hints)
-    imports = "import re\n" * ("number" in kinds) + "import unicodedata\n" * bool(asked)
+    ticks = [*_ticks(needed)]
+    body += [*ticks, *_statements(bench, bench.tree.root, 1, names, _labels(bench, names), hints)]
+    imports = "import re\n" * bool(ticks or kinds.difference(LABELLED)) + "import unicodedata\n" * bool(asked)
+    imports += "from datetime import datetime, timedelta\n" * ("date" in kinds)
     parts = [_comment(notes) + imports, "def predict(row: dict):\n" + "\n".join(body) + "\n"]
     if hints:
         entries = "".join(f"    {name!r}: {found!r},\n" for name, found in hints.items())
         parts.append(f"WRITTEN = {{\n{entries}}}\n")
     helpers: list[Callable[..., Any]] = [
-        *(reader for reader in (readers.number, readers.category) if reader.__name__ in kinds),
+        *dict.fromkeys(reader for kind in _READERS if kind in kinds for reader in _READERS[kind]),
+        *((readers.add_tick,) if ticks else ()),
         *((readers.by_heading,) if asked else ()),
     ]
     return "\n\n".join([*parts, *map(_without_types, helpers)])
@@ -112,43 +141,65 @@ def _opening(headings: list[str], asked: set[str]) -> Iterator[str]:
             yield f"        raise KeyError({name!r})"
 
 
+def _ticks(columns: Sequence[Column]) -> Iterator[str]:
+    """So that a row can come straight from the form, with its tick-all answers whole."""
+    for column in columns:
+        option = column.name.removeprefix(f"{column.question}: ")
+        if column.question and column.kind == "category" and option not in (column.name, OTHERS):
+            yield f"    add_tick(row, {column.name!r}, {column.question!r}, {option!r})"
+
+
 def _statements(
-    node: Node, depth: int, names: Names, labels: list[str], hints: dict[str, Any]
+    bench: Workbench, node: Node, depth: int, names: Names, labels: list[str], hints: dict[str, Any]
 ) -> Iterator[str]:
     indent, split = "    " * depth, node.split
     if split is None:
-        yield f"{indent}return {labels[int(node.prediction)] if labels else node.prediction!r}"
+        prediction = labels[int(node.prediction)] if labels else node.prediction
+        if not labels and bench.target.kind == "time":
+            prediction = bench.target.cells.text_of(node.prediction)
+        yield f"{indent}return {prediction!r}"
         return
-    name = names.column(split.column)
-    cell = f"row[{name!r}]" + (f", **WRITTEN[{name!r}]" if name in hints else "")
+    name, cells = names.column(split.column), bench.table.column(split.column).cells
+    read = _READERS[cells.kind][-1].__name__
+    yield f"{indent}value = {read}(row[{name!r}]{f', **WRITTEN[{name!r}]' if name in hints else ''})"
+
+    def among(values: Sequence[str | None]) -> str:
+        return f"value in {[_shown(names, split.column, value) for value in values]!r}"
+
     # Every branch returns, so the one that takes all else needs no test.
-    if isinstance(split, Cut):
-        yield f"{indent}value = number({cell})"
-        blank = "value is None or" if split.blank_branch == 0 else "value is not None and"
-        tests, last = {0: f"{blank} value < {split.threshold!r}"}, 1
-    else:
-        yield f"{indent}value = category({cell})"
+    if not isinstance(split, Cut):
         last = node.largest_branch
-        tests = {
-            at: f"value in {[_shown(names, split.column, value) for value in group]!r}"
-            for at, group in enumerate(split.groups)
-            if at != last
-        }
+        tests = {at: among(group) for at, group in enumerate(split.groups) if at != last}
+    elif cells.kind == "ordered":
+        tests, last = {0: among([*cells.sides(split.threshold)[0], *[None] * (split.blank_branch == 0)])}, 1
+    else:
+        blank = "value is None or" if split.blank_branch == 0 else "value is not None and"
+        limit = f"{read}({cells.text_of(split.threshold)!r})" if cells.step else repr(split.threshold)
+        tests, last = {0: f"{blank} value < {limit}"}, 1
     for branch, test in tests.items():
         yield f"{indent}if {test}:"
-        yield from _statements(node.children[branch], depth + 1, names, labels, hints)
-    yield from _statements(node.children[last], depth, names, labels, hints)
+        yield from _statements(bench, node.children[branch], depth + 1, names, labels, hints)
+    yield from _statements(bench, node.children[last], depth, names, labels, hints)
+
+
+def _feature(column: Column, rows: Ints, names: Names) -> str:
+    """An entry of the script's columns. Levels, dates and times are counted in steps, as a comment shows."""
+    cells, name = column.cells, names.column(column.name)
+    if not cells.step:
+        return f"    {name!r}: {[_shown(names, column.name, value) for value in cells.values(rows)]!r},\n"
+    # From the first date, as seconds since 1970 do not fit a 32-bit float.
+    start = float(np.nanmin(cells.numbers)) if cells.kind == "date" and cells.blanks < len(cells) else 0
+    steps = [None if np.isnan(step) else int(step) for step in (cells.numbers[rows] - start) / cells.step]
+    shown = cells.levels or [cells.text_of(start + step * cells.step) for step in range(2)]
+    key = ", ".join(f"{step} = {names.value(column.name, text)!r}" for step, text in enumerate(shown))
+    return f"    # {key}{'' if cells.levels else ', ...'}\n    {name!r}: {steps!r},\n"
 
 
 def as_scikit_learn(bench: Workbench, names: Names, notes: list[str]) -> str:
     """A script that holds the table, and grows scikit-learn's tree under the nearest settings."""
     data, rules, state, table = bench.tree.data, bench.rules, bench.state, bench.table
     rows, classes = bench.problem.labelled, _labels(bench, names)
-    columns = "".join(
-        f"    {names.column(name)!r}: "
-        f"{[_shown(names, name, value) for value in table.column(name).cells.values(rows)]!r},\n"
-        for name in data.names
-    )
+    columns = "".join(_feature(table.column(name), rows, names) for name in data.names)
     target = [classes[code] for code in data.target[rows].tolist()] if classes else data.target[rows].tolist()
     kind = "DecisionTreeClassifier" if classes else "DecisionTreeRegressor"
     criterion = {"gain_ratio": "entropy", "error": "gini", "variance": "squared_error"}.get(

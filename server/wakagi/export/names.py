@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from wakagi.session.problem import LABELLED
 from wakagi.table.column import Column
 
 
@@ -18,6 +19,6 @@ def are_distinct(names: Names, columns: Sequence[Column]) -> bool:
     groups += [
         [names.value(column.name, label) for label in column.cells.categories]
         for column in columns
-        if column.kind == "category"
+        if column.kind in LABELLED
     ]
     return all(len(set(group)) == len(group) for group in groups)

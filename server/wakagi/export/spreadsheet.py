@@ -3,16 +3,17 @@
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 import numpy as np
 
 from wakagi.export.names import Names
-from wakagi.session.problem import plain_number
+from wakagi.session.problem import LABELLED, plain_number, value_text
 from wakagi.session.workbench import Workbench
 from wakagi.table.column import Column, distinct_names
+from wakagi.table.formats.exported import guarded, looks_like_formula
+from wakagi.table.kinds.cells import Cells
 from wakagi.tree.arrays import Ints
 
 Cell = str | float | None
@@ -31,26 +32,10 @@ def verbatim(text: str) -> str:
     return "'" + text if _CONVERTED.fullmatch(text) and not _SURVIVES.fullmatch(text) else text
 
 
-def _looks_like_formula(text: str) -> bool:
-    # Japanese Excel also starts a formula at the full-width signs.
-    first = unicodedata.normalize("NFKC", text.lstrip()[:1])
-    return first.startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
-
-
-def guarded(texts: Collection[str]) -> dict[str, str]:
-    """How to write those of these texts that look like formulas, so that all of them still differ."""
-    taken, written = set(texts), {}
-    for text in filter(_looks_like_formula, texts):
-        written[text] = "'" + text
-        while written[text] in taken:
-            written[text] = "'" + written[text]
-    return written
-
-
 def _written(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else plain_number(cell)
-    return "'" + cell if _looks_like_formula(cell) else cell
+    return "'" + cell if looks_like_formula(cell) else cell
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
@@ -67,17 +52,24 @@ def _encoded(rows: Iterable[Iterable[str]]) -> bytes:
 
 
 def predicted_table(bench: Workbench, columns: Sequence[Column], names: Names, added: list[str]) -> bytes:
-    """These columns, then each row's leaf and prediction under the `added` headings."""
+    """These columns, then under the `added` headings any test rows, and each row's leaf and prediction."""
     tree, classes, rows = bench.tree, bench.problem.classes, np.arange(bench.table.rows)
-    header = distinct_names([*(names.column(column.name) for column in columns), *added])
     # A class is written as the target's own cells are.
-    target = bench.table.column(str(bench.state.target))
-    labels = _labels(target, names) if target.kind == "category" else classes
+    labels = classes
+    if classes and bench.target.kind in LABELLED:
+        written = dict(zip(bench.target.cells.categories, _labels(bench.target, names), strict=True))
+        labels = tuple(written[label] for label in classes)
     paths = [node.path for node in tree.nodes]
     predictions = [
-        labels[int(node.prediction)] if labels else plain_number(node.prediction) for node in tree.nodes
+        labels[int(node.prediction)] if labels else value_text(bench.target.cells, node.prediction)
+        for node in tree.nodes
     ]
     writers = [_writer(column, names) for column in columns]
+    if len(bench.test_rows):
+        writers.append(lambda rows: np.where(bench.is_test[rows], "1", "0").tolist())
+    else:
+        added = added[1:]
+    header = distinct_names([*(names.column(column.name) for column in columns), *added])
     leaves = tree.leaves_for(tree.data.values, rows)
 
     def lines() -> Iterator[Iterable[str]]:
@@ -97,19 +89,29 @@ def _labels(column: Column, names: Names) -> list[str]:
     return [guards.get(label, label) for label in shown]
 
 
+def stray_words(cells: Cells) -> dict[int, str]:
+    """By row, the texts among numbers, dates or times that count as blanks, as they are to be written."""
+    rows = np.flatnonzero(cells.altered & np.isnan(cells.numbers))
+    texts = [text.strip() for text in cells.texts.at(rows)]
+    guards = guarded(texts)
+    return {row: guards.get(text, text) for row, text in zip(rows.tolist(), texts, strict=True)}
+
+
 def _writer(column: Column, names: Names) -> Callable[[Ints], list[str]]:
     cells = column.cells
-    if cells.kind == "category":
+    if cells.kind in LABELLED:
         labels = [*_labels(column, names), ""]
         return lambda rows: [labels[code] for code in cells.codes[rows].tolist()]
+    strays = stray_words(cells)
 
-    def numbers(rows: Ints) -> list[str]:
+    def write(rows: Ints) -> list[str]:
         texts = list(map(_written, cells.values(rows)))
-        # Where the table's own 1.234 is over a thousand, ours must not look like it.
-        return (
-            [text + "0" * (text[-4:-3] == "." and "e" not in text) for text in texts]
-            if cells.style.decimal == ","
-            else texts
-        )
+        if cells.kind == "date":
+            # Excel takes ISO 8601 for a date only without its T.
+            texts = [text.replace("T", " ") for text in texts]
+        elif cells.style.decimal == ",":
+            # Where the table's own 1.234 is over a thousand, ours must not look like it.
+            texts = [text + "0" * (text[-4:-3] == "." and "e" not in text) for text in texts]
+        return list(map(strays.get, rows.tolist(), texts)) if strays else texts
 
-    return numbers
+    return write

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.table.formats import aligned_text, arff, orange, surveys
+from wakagi.table.formats import aligned_text, arff, exported, orange, surveys
 from wakagi.table.formats.decoding import ENCODINGS, decode, plain_text
 from wakagi.table.formats.delimited import Record, quote_of, sample_of, split_records, take_declaration
 from wakagi.table.formats.grid import Grid, NoTable, collect
@@ -122,12 +122,16 @@ def _records(
 
 
 def _table_in(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Collection[int] = ()) -> _Found:
-    """The grid's table, with what its header says of the columns if Orange or a survey service wrote it."""
+    """The grid's table, with what its header says of the columns if a known program wrote it."""
     if header := orange.read_header(grid):
         found = _declared_table(grid, options, limits, header.declared, header.lines)
         layout = replace(found.layout, headings=list(map(orange.without_prefix, found.layout.headings)))
         return replace(found, layout=layout)
     layout = lay_out(grid, options, limits, hidden_lines)
+    if own := exported.added_columns(layout.headings, layout.columns):
+        columns = list(map(exported.unguarded_column, layout.columns))
+        layout = replace(layout, headings=exported.unguarded(layout.headings), columns=columns)
+        return _Found(layout, {layout.positions[at]: Declared(role="private") for at in own})
     if sum(line.mark == "names" for line in layout.reading.lines) > 1:
         layout = replace(layout, columns=list(map(surveys.ticked, layout.headings, layout.columns)))
     # Qualtrics has its own names for these columns on one line, and translations on the other.

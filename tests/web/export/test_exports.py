@@ -109,7 +109,7 @@ def test_a_damaged_or_newer_saved_file_is_explained(api):
     cases = [(json.dumps(saved | change).encode(), "damaged") for change in damaged]
     cases += [
         (content[:999], "damaged"),
-        (json.dumps(saved | {"format": 2, "new": 1}).encode(), "newer Wakagi"),
+        (json.dumps(saved | {"format": 99, "new": 1}).encode(), "newer Wakagi"),
     ]
     for file, words in cases:
         response = api.post(file)

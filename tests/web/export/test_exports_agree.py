@@ -4,17 +4,24 @@ import csv
 import io
 import random
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.api import TRAPS
+from tests.kinds import all_kinds, open_all_kinds
 from tests.pages import holding, text_of
 from wakagi.export.readers import by_heading
 from wakagi.table.column import distinct_names, tidy_name
 from wakagi.table.samples import SAMPLES
 
 NUMBER = r"(-?[\d.]+(?:e-?\d+)?)"
+MOMENT = r"((?:\w{3} \d+, \d{4}|\d{4}年\d+月\d+日)(?: [\d:]+)?|\d+:[\d:]+)"
+RANGES = ("between", "below", "from", "during", "before", "since")
 GRAMMAR = {
     "en": {
         "rule": r"If (.*), then (.*?) is (.*)\. \(([\d,]+) rows?\)",
@@ -26,6 +33,9 @@ GRAMMAR = {
         "between": rf"(?P<least>{NUMBER}) ≤ (?P<name>.*) < (?P<limit>{NUMBER})",
         "below": rf"(?P<name>.*) < (?P<limit>{NUMBER})",
         "from": rf"(?P<name>.*) ≥ (?P<least>{NUMBER})",
+        "during": rf"(?P<name>.*) from (?P<least>{MOMENT}) to before (?P<limit>{MOMENT})",
+        "before": rf"(?P<name>.*) before (?P<limit>{MOMENT})",
+        "since": rf"(?P<name>.*) from (?P<least>{MOMENT})",
         "is": " is ",
     },
     "ja": {
@@ -38,6 +48,9 @@ GRAMMAR = {
         "between": rf"(?P<name>.*)が (?P<least>{NUMBER}) 以上 (?P<limit>{NUMBER}) 未満",
         "below": rf"(?P<name>.*)が (?P<limit>{NUMBER}) 未満",
         "from": rf"(?P<name>.*)が (?P<least>{NUMBER}) 以上",
+        "during": rf"(?P<name>.*)が (?P<least>{MOMENT}) 以降 (?P<limit>{MOMENT}) より前",
+        "before": rf"(?P<name>.*)が (?P<limit>{MOMENT}) より前",
+        "since": rf"(?P<name>.*)が (?P<least>{MOMENT}) 以降",
         "is": "が",
     },
 }
@@ -45,6 +58,17 @@ GRAMMAR = {
 
 def unguarded(text):
     return re.sub(r"^'(?=[-+=@])", "", text)
+
+
+@cache
+def amount(text):
+    """A number, or a date or time in seconds. None for anything else."""
+    if re.fullmatch(r"\d+:[\d:]+", text):
+        return sum(int(part) * size for part, size in zip(text.split(":"), (3600, 60, 1), strict=False))
+    for day, clock in product(("%Y-%m-%d", "%b %d, %Y", "%Y年%m月%d日"), ("", " %H:%M", " %H:%M:%S")):
+        with suppress(ValueError):
+            return datetime.strptime(text, day + clock).replace(tzinfo=UTC).timestamp()
+    return float(text) if re.fullmatch(f"{NUMBER}|-?inf", text) else None
 
 
 def parse_rule(line, grammar):
@@ -68,13 +92,13 @@ def parse_rule(line, grammar):
         is_bracketed = part.startswith(left)
         part = part[1:].removesuffix(right) if is_bracketed else part
         core = part.removesuffix(grammar["or blank"])
-        forms = (re.fullmatch(grammar[form], core) for form in ("between", "below", "from"))
+        forms = (re.fullmatch(grammar[form], core) for form in RANGES)
         if found := next(filter(None, forms), None):
             name, ends, has_or = found["name"], found.groupdict(), core != part
-            least, limit = float(ends.get("least", "-inf")), float(ends.get("limit", "inf"))
+            least, limit = amount(ends.get("least", "-inf")), amount(ends.get("limit", "inf"))
 
             def test(cell, least=least, limit=limit, blank=has_or):
-                return least <= float(cell) < limit if cell else blank
+                return blank if amount(cell) is None else least <= amount(cell) < limit
         else:
             name, _, answers = part.rpartition(grammar["is"])
             values = [
@@ -119,6 +143,9 @@ def check_exports(session, get, language):
         if leaf["counts"]:
             assert predict(row) == unguarded(written)
             assert prediction == " ".join(unguarded(written).split())
+        elif ":" in written:
+            assert predict(row) == written == leaf["prediction"]
+            assert amount(prediction) == pytest.approx(amount(written), abs=30.5)
         else:
             assert predict(row) == float(written) == leaf["prediction"]
             assert float(prediction.replace(",", "").replace("−", "-")) == pytest.approx(predict(row), 1e-3)
@@ -180,6 +207,96 @@ def test_a_messy_tables_exports_agree(api, new_browser, seed):
     predict = predictor(get("python").text)
     from_upload = list(map(predict, dict_rows(file.getvalue().encode())))
     assert from_upload == list(map(predict, dict_rows(get("csv").content)))
+
+
+def check_against_the_api(session, get, content):
+    """The Python export reads the uploaded file, and the exported one, as the app reads its table."""
+    names = [column["name"] for column in session.document["table"]["columns"]]
+    rows = [dict(zip(names, row, strict=True)) for row in session.get("/rows")["rows"]]
+    predictions, predict = session.predict(*rows)["predictions"], predictor(get("python").text)
+    assert list(map(predict, rows)) == predictions
+    assert list(map(predict, dict_rows(content))) == predictions
+    assert list(map(predict, dict_rows(get("csv").content))) == predictions
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("target", ["tired", "lap", "phone"])
+def test_the_exports_of_every_kind_of_column_agree(api, new_browser, target, language):
+    session = open_all_kinds(api).do("set_target", column=target).configure(max_depth=9, test_share=0.2)
+    get = on_page(session.do("grow"), new_browser, language)
+    assert check_exports(session, get, language) >= {"day", "sent", "lap", "phone", "score"} - {target}
+    check_against_the_api(session, get, all_kinds())
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_forms_exports_agree(api, new_browser, language):
+    session = api.trap("forms_ja").do("grow")
+    get = on_page(session, new_browser, language)
+    assert any("複数選択可" in label for label in check_exports(session, get, language))
+    check_against_the_api(session, get, (TRAPS / "forms_ja.csv").read_bytes())
+
+
+@pytest.mark.parametrize("column", ["day", "sent", "lap", "phone"])
+def test_scikit_learn_finds_the_same_first_split(api, column):
+    content = all_kinds(blanks=False)
+    session = api.open(content)
+    for other in {each["name"] for each in session.document["table"]["columns"]} - {column, "tired"}:
+        session.do("set_column", column=other, use=False)
+    script = {}
+    exec(exported(session.configure(max_depth=1).do("grow"), "sklearn").text, script)
+    assert script["tree"].tree_.n_node_samples.tolist() == [node["rows"] for node in session.nodes.values()]
+
+
+@pytest.mark.parametrize(
+    ("column", "unseen"),
+    [("day", "30/12/2031"), ("day", "2020-1-2"), ("lap", "11:05 pm"), ("score", "0.5 / 10"), ("score", -99)],
+)
+def test_python_reads_a_new_value_as_the_app_does(api, column, unseen):
+    session = open_all_kinds(api).configure(max_depth=9).do("grow")
+    rows = [row | {column: unseen} for row in dict_rows(exported(session, "csv").content)]
+    rows = [row for row in rows if "absent" not in row.values()]
+    predict = predictor(exported(session, "python").text)
+    assert list(map(predict, rows)) == session.predict(*rows)["predictions"]
+
+
+def test_python_refuses_a_level_that_has_no_place_in_the_order(api):
+    session = open_all_kinds(api).do("split", node="r", split={"column": "phone", "threshold": "2-3 hours"})
+    with pytest.raises(ValueError, match="all day"):
+        predictor(exported(session, "python").text)({"phone": "all day"})
+
+
+def table_of(session):
+    table = session.document["table"]
+    columns = [(column["name"], column["kind"], column.get("levels")) for column in table["columns"]]
+    return table["target"], columns, session.get("/rows")["rows"]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("test_share", [0, 0.25])
+@pytest.mark.parametrize("source", ["all kinds", "form", "formulas"])
+def test_the_exported_table_reads_back_as_it_was(api, new_browser, source, test_share, language):
+    formulas = (
+        "=a,'+b,@c,-d\n" + "+,+a,1,-x\n-,'+a,-2,=1+1\n＝,''@,3,-x\n'tis,c,4.5,=1+1\n" * 5 + "+,c,=no,-x"
+    )
+    first = {
+        "all kinds": lambda: open_all_kinds(api),
+        "form": lambda: api.trap("forms_ja"),
+        "formulas": lambda: api.open(text=formulas, header_row=1),
+    }[source]()
+    first.configure(test_share=test_share).do("grow")
+    content = on_page(first, new_browser, language)("csv").content
+    target, columns, rows = table_of(api.open(content))
+    width = len(columns) - 2 - bool(test_share)
+    assert (target, columns[:width], [row[:width] for row in rows]) == table_of(first)
+    cells = [cell for line in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in line]
+    assert [cell for cell in cells if re.match("[-+=@＝]", cell) and amount(cell) is None] == []
+
+
+def test_the_exported_table_marks_test_rows_and_keeps_stray_words(api):
+    session = open_all_kinds(api).configure(test_share=0.25).do("grow")
+    rows = dict_rows(exported(session, "csv").content)
+    assert [row["is test row"] == "1" for row in rows] == session.get("/rows")["test"]
+    assert [(row["day"], row["sleep"]) for row in rows][7] == ("absent", "absent")
 
 
 def exported(session, format):

@@ -10,7 +10,7 @@ from wakagi.table.texts import Texts, pack
 
 _MOST_OPTIONS = 40
 _MOST_WRITTEN_IN = 3  # with more one-off options than this, they share a column
-_OTHERS = "…"
+OTHERS = "…"
 # A separator inside brackets is part of the option.
 _SPLITTERS = {
     separator: re.compile(rf"(?:[(（][^()（）]{{0,80}}[)）]|[^{separator}])+") for separator in ";,、|\n"
@@ -96,7 +96,7 @@ def _options(answers: Answers, counts: Counter[str]) -> dict[str, set[str]]:
     names = sorted(ticks.keys() - shared, key=lambda name: (len(name) if name.isdigit() else 0, name))
     if not 2 <= len(names) <= _MOST_OPTIONS or 3 * len(shared) > ticks.total():
         return {}
-    return {name: {name} for name in names} | ({_OTHERS: shared} if shared else {})
+    return {name: {name} for name in names} | ({OTHERS: shared} if shared else {})
 
 
 def _yes_or_no(cells: Sequence[str], answers: Answers, options: set[str]) -> Texts:

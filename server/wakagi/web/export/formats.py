@@ -128,7 +128,7 @@ def _scikit_learn(subject: Subject) -> str:
 
 def _csv(subject: Subject) -> bytes:
     labels = subject.labels
-    added = [labels.phrase("leaf"), labels.phrase("prediction")]
+    added = [labels.phrase("is test row"), labels.phrase("leaf"), labels.phrase("prediction")]
     return predicted_table(subject.bench, subject.columns, labels.sample, added)
 
 

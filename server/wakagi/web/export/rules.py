@@ -5,7 +5,6 @@ import re
 from functools import cache, lru_cache
 
 from wakagi.export.rules import Condition, OneOf, Range, rules_of
-from wakagi.session.problem import plain_number
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.web.core.labels import Labels
@@ -28,10 +27,16 @@ def rules_text(bench: Workbench, labels: Labels) -> str:
     # Neighbouring leaves share most of their conditions.
     @lru_cache(maxsize=256)
     def spelled(condition: Condition, among_others: bool) -> str:
-        name = name_of(condition.column)
+        name, column = name_of(condition.column), bench.table.column(condition.column)
+        if isinstance(condition, Range) and column.kind == "ordered":
+            # Named one by one, as a rule is read without the order to hand.
+            levels = (
+                text for at, text in enumerate(column.cells.levels) if condition.least <= at < condition.limit
+            )
+            condition = OneOf(column.name, (*levels, *[None] * condition.blank))
         if isinstance(condition, Range) and condition.least < condition.limit:
             text, has_or = (
-                _range(labels, bench.table.column(condition.column), name, condition),
+                _range(labels, column, name, condition),
                 condition.blank,
             )
         else:
@@ -67,8 +72,12 @@ def _range(labels: Labels, column: Column, name: str, within: Range) -> str:
         side = labels.side(column, *end)
         text = labels.phrase("%(name)s %(answer)s", name=name, answer=_one_line(side))
     else:
-        ends = {"least": plain_number(within.least), "limit": plain_number(within.limit)}
-        text = labels.phrase("%(least)s ≤ %(name)s < %(limit)s", name=name, **ends)
+        ends = {"least": labels.number(column, within.least), "limit": labels.number(column, within.limit)}
+        text = (
+            labels.phrase("%(least)s ≤ %(name)s < %(limit)s", name=name, **ends)
+            if column.kind == "number"
+            else labels.phrase("%(name)s from %(least)s to before %(limit)s", name=name, **ends)
+        )
     return labels.phrase("%(answer)s or blank", answer=text) if within.blank else text
 
 
