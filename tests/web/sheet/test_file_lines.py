@@ -51,6 +51,15 @@ def test_a_tree_can_be_renamed_by_the_api(api):
     assert api.open(sample="iris").do("rename", title=" Class\n2B ").document["title"] == "Class 2B"
 
 
+def test_a_pasted_table_is_named_after_its_target(api):
+    assert api.open(text=TITLED).document["title"] == "Predicting n"
+
+
+def test_the_separator_menu_shows_a_bar(new_browser):
+    path = paste(browser := new_browser(), "x|y\n1|a\n2|b\n")
+    assert '<option value="|" selected>' in browser.get(path + "/table").text
+
+
 def test_a_student_in_a_room_cannot_rename(api):
     assert Room(api.open(sample="iris")).join("Aki").attempt("rename", title="Mine").status_code == 403
 
@@ -77,6 +86,7 @@ def test_a_table_at_the_upload_limit_is_saved_and_opens_again(small_server):
     session = small_server.open("\n".join(["x;y;z", *rows]).encode()).configure(test_share=0.2).do("grow")
     saved = session.do("rename", title="Large").request("GET", "/export/json").content
     again = small_server.open(saved)
+    assert ".wakagi.json.gz" in session.request("GET", "/export/json").headers["content-disposition"]
     assert again.document["title"] == "Large"
     assert again.document["nodes"] == session.document["nodes"]
     assert again.request("GET", "/export/csv").content == session.request("GET", "/export/csv").content

@@ -15,7 +15,7 @@ from pydantic_core import from_json, to_json
 from wakagi.errors import UserError
 from wakagi.messages import printable
 from wakagi.session.apply import Blob
-from wakagi.session.sources.saved import DAMAGED, Saved, _state, reopen, save
+from wakagi.session.sources.saved import DAMAGED, Saved, reopen, save, state_of
 from wakagi.session.sources.uploads import Read
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
@@ -59,7 +59,7 @@ def read_packed(content: bytes, limits: Limits, progress: Callable[[float], None
         if len(names) != len(columns) or len(lengths) != 1:
             raise UserError(DAMAGED)
         table, whole = Table.of(columns), Saved.model_validate(from_json(tree))
-        state = _state(whole, table)
+        state = state_of(whole, table)
     except (ValueError, TypeError, LookupError, AttributeError, OSError, EOFError, zlib.error):
         raise UserError(DAMAGED) from None
     stored = Blob.of(dump_table(table))

@@ -120,7 +120,7 @@ def reopen(content: bytes | str, limits: Limits) -> tuple[Table, State, str]:
         saved = Saved.model_validate(fields)
         del fields
         table = _table(saved, limits)
-        return table, _state(saved, table), printable(saved.title)[:80]
+        return table, state_of(saved, table), printable(saved.title)[:80]
     except (ValueError, ValidationError):
         raise UserError(DAMAGED) from None
 
@@ -179,7 +179,7 @@ def _cells(column: SavedColumn) -> Cells:
     return CategoryCells.tidied(texts, column.style, unaltered, coded, list(map(str, codes)))
 
 
-def _state(saved: Saved, table: Table) -> State:
+def state_of(saved: Saved, table: Table) -> State:
     kinds = {column.name: column.kind for column in table.columns if column.use}
     _require(
         saved.sample in (None, *SAMPLES, *LESSON_SAMPLES)

@@ -133,7 +133,7 @@ class SessionReply(BaseModel):
         return cls(
             id=session.id,
             url=public_base(context.request) + context.path,
-            title=context.labels.title(session.title),
+            title=context.labels.title(session.title, session.state.target),
             revision=session.revision,
             shared=session.shared,
             table=TableReply.of(context),

@@ -44,7 +44,7 @@ def _page(
         name=name[:100],
         device=device,
         asks_device=not _is_for_shared_computers(start),
-        title=start and Labels(start.state.sample).title(start.title),
+        title=start and Labels(start.state.sample).title(start.title, start.state.target),
         seats=_seats_held(request, start) if start else [],
         problem=message and sentence(request, message),
     )

@@ -77,7 +77,7 @@ class RoomContext:
 
     @property
     def title(self) -> str:
-        return self.labels.title(self.start.title)
+        return self.labels.title(self.start.title, self.start.state.target)
 
     def student(self, session_id: str) -> Session:
         for student in self.students:

@@ -83,12 +83,14 @@ class Labels:
     def column_count(self, count: int) -> str:
         return self.counted("%(count)s column", "%(count)s columns", count)
 
-    def title(self, given: str) -> str:
-        return given or self.sample.title or self.phrase("My table")
+    def title(self, given: str, target: str | None = None) -> str:
+        """The default follows the target, so that it never names a column that has become private."""
+        default = self.phrase("Predicting %(target)s", target=target[:60]) if target else None
+        return given or self.sample.title or default or self.phrase("My table")
 
     def name_of(self, session: Session) -> str:
         """What its owner knows a session by."""
-        return " · ".join(filter(None, (self.title(session.title), session.name)))
+        return " · ".join(filter(None, (self.title(session.title, session.state.target), session.name)))
 
     def value(self, column: str, text: str | None) -> str:
         return self.phrase("(blank)") if text is None else self.sample.value(column, text)

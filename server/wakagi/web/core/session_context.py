@@ -81,7 +81,11 @@ class SessionContext:
 
     @property
     def title(self) -> str:
-        return self.labels.name_of(self.session) if self.owner else self.labels.title(self.session.title)
+        return (
+            self.labels.name_of(self.session)
+            if self.owner
+            else self.labels.title(self.session.title, self.session.state.target)
+        )
 
     @property
     def columns(self) -> list[Column]:

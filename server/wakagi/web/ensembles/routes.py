@@ -28,7 +28,7 @@ def act(context: Owned, form: Posted) -> Response:
 def copy_tree(request: Request, context: Viewed, query: Annotated[ForestQuery, Query()]) -> Response:
     context.permissions.require_copies()
     # Not `context.title`, which names the student, as the copy can be shared.
-    title = context.labels.title(context.session.title)
+    title = context.labels.title(context.session.title, context.session.state.target)
     title = context.labels.phrase("%(title)s, tree %(number)s", title=title, number=query.tree)
     outcome = copy_member(context.bench, plan_for(context, query), min(query.tree, query.trees) - 1)
     copied = SessionContext.create(request, outcome, title, context.secret_for_copies())

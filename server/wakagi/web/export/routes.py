@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from wakagi.i18n import speaking
 from wakagi.jobs.runner import Progress, Work
+from wakagi.session.sources.packed import is_packed
 from wakagi.web.core.downloads import download
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, page
@@ -33,6 +34,8 @@ def export_dialog(context: Viewed) -> Response:
 async def get_export(request: Request, context: Viewed, format: str) -> Response:
     chosen, subject = format_for(context, format), await run_in_threadpool(Subject.of, context)
     content = await _made(request, chosen.write, subject)
+    if isinstance(content, bytes) and is_packed(content):
+        return download(content, "application/gzip", subject.title, chosen.ending + ".gz")
     return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
 
 
