@@ -34,4 +34,4 @@ def test_pages_point_into_the_folder(client, received):
 
 
 def test_the_api_gives_addresses_in_the_folder(client):
-    assert "/trees/s/" in client.post("/api/sessions", json={"sample": "iris"}).json()["url"]
+    assert "/trees/s/" in client.post("/api/sessions", data={"sample": "iris"}).json()["url"]
