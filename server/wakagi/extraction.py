@@ -1,4 +1,4 @@
-"""Babel's extractors for the texts that are kept in TOML files."""
+"""Babel's extractors for the texts of samples, lessons and the glossary."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +8,9 @@ from babel.support import NullTranslations
 
 from wakagi.i18n import SAMPLE_TEXTS
 from wakagi.lessons import read_lesson
+from wakagi.lessons.glossary import READING, TERMS
 
-Found = tuple[int, str, tuple[str, str], list[str]]  # line, function, context and text, comments
+Found = tuple[int, str, str | tuple[str, str], list[str]]  # line, function, context and text, comments
 
 
 class _Recorder(NullTranslations):
@@ -34,3 +35,10 @@ def lesson_texts(file: IO[bytes], *_: Any, **options: Any) -> Iterator[Found]:
     lesson = read_lesson(Path(file.name))
     for text in lesson.texts():
         yield 1, "pgettext", (lesson.context, text), []
+
+
+def glossary_texts(*_: Any, **options: Any) -> Iterator[Found]:
+    for word, meaning in TERMS.values():
+        yield 1, "gettext", word.text, []
+        yield 1, "pgettext", (READING, word.text), ["Never shown. The glossary is sorted by this spelling."]
+        yield 1, "gettext", meaning.text, []

@@ -28,15 +28,13 @@ def first_tree(tab):
     yield tab.click('[data-node="r-1"]').apply(3)
     tab_to(tab, "table")("#cell-0-4").fill("virginica")
     yield tab_to(tab.keys("Enter"), "")
-    lesson = tab.page.url
-    tab.go()("#text").fill("x,y\n1,a\n2,b")
-    yield tab.follow("#upload .primary").go(lesson)
+    yield tab_to(tab, "table")
 
 
 def impurity(tab):
     yield tab.click("#best-0")
     yield tab.click("#best-1")
-    yield tab.apply()
+    yield tab.apply().click('[data-node="r"]')
 
 
 def entropy(tab):
@@ -52,7 +50,8 @@ def overfitting(tab):
     yield whole_tree(tab)
     yield tab_to(tab, "evaluate").view("depth")
     tab.view("prune")("#alpha").press("End")
-    yield tab.shows("→ 葉1枚" if tab("html[lang=ja]").count() else "→ 1 leaf", "#pruned").click("#prune")
+    tab.shows("→ 1 leaf", "#pruned")("#alpha").press("ArrowLeft")
+    yield tab.shows("→ 2 leaves", "#pruned").click("#prune")
     yield tab.apply(3)
 
 
@@ -94,8 +93,18 @@ def test_a_lesson_can_be_completed(new_tab, lesson, locale):
             expect(tab("#lesson p.problem")).to_be_visible()
         tab("#lesson-next").click()
         index += 1
-        tab(f"#step-{index}, #lesson a.primary").wait_for()
+        tab(f"#step-{index}").wait_for()
     assert next(steps, None) is None
+
+
+def test_a_student_recovers_from_a_wrong_apply_skips_goes_back_and_continues(tab):
+    tab.go("/learn").follow("#start-first-tree").follow("#lesson-skip").shows("Step 2 of 6", "#lesson")
+    tab.apply().shows("does not cut at the gap", "#lesson-hint").click("#undo")
+    expect(tab("#lesson-hint")).to_have_count(0)
+    tab.follow("#lesson-skip").shows("2 leaves", "#score").follow("#lesson-back").shows("1 leaf", "#score")
+    tab.go("/learn").shows("Step 2 of 6", ".lessons").visit("Continue", "link").shows(
+        "Step 2 of 6", "#lesson"
+    )
 
 
 def test_counters_move_and_terms_explain_themselves(tab):
@@ -103,7 +112,7 @@ def test_counters_move_and_terms_explain_themselves(tab):
         "0.167", "#playground-gain"
     )
     tab.click("#more-b").shows("(5/9)").sample("iris").press("Gini gain").shows(
-        "How far a split lowers", "#messages"
+        "How much a split lowers", "#messages"
     )
 
 

@@ -25,17 +25,37 @@ class Answer(Record):
     says: str | None = None  # if it is wrong
 
 
+class Hint(Record):
+    """A wrong move. The step is not done while it stands."""
+
+    when: str  # an expression
+    says: str
+
+
+class Solution(Record):
+    """What doing a step comes to. The steps after it are set up from this."""
+
+    commands: tuple[Command, ...] = ()
+    address: str = ""  # of the screen that it ends on, after the session's own
+
+
 class Step(Record):
     start: Start | None = None
     do: str
     done: str  # an expression
+    solution: Solution
+    hints: tuple[Hint, ...] = ()
+    let: dict[str, str] = Field(default_factory=dict)  # named expressions for the question
     ask: str
     answers: list[Answer] = Field(min_length=2)
     because: str
 
-    def texts(self) -> list[str]:
+    def question_texts(self) -> list[str]:
         answers = [text for answer in self.answers for text in (answer.text, answer.says) if text]
-        return [self.do, self.ask, self.because, *answers]
+        return [self.ask, self.because, *answers]
+
+    def texts(self) -> list[str]:
+        return [self.do, *(hint.says for hint in self.hints), *self.question_texts()]
 
 
 class Lesson(Record):
@@ -62,6 +82,21 @@ class Lesson(Record):
     def start_for(self, step: int) -> Start:
         """The last that was given, up to this step."""
         return next(each.start for each in reversed(self.steps[: step + 1]) if each.start)
+
+    def setup_for(self, step: int) -> Start:
+        """The table, settings and tree that a student has who did every step before this one."""
+        if start := self.steps[step].start:
+            return start
+        before = self.setup_for(step - 1)
+        return before.but(commands=before.commands + self.steps[step - 1].solution.commands)
+
+    def address_for(self, step: int, *, is_done: bool = False) -> str:
+        """Where that student is, before or after doing this step."""
+        if step >= len(self.steps):
+            return ""
+        if is_done:
+            return self.steps[step].solution.address
+        return "" if self.steps[step].start else self.steps[step - 1].solution.address
 
 
 def read_lesson(path: Path) -> Lesson:

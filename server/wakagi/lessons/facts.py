@@ -1,6 +1,7 @@
 """What a lesson's expressions can ask of a tree. Every number in a lesson comes from here."""
 
 from dataclasses import asdict
+from math import isclose
 from typing import Any
 
 from wakagi.cache import derived
@@ -67,6 +68,15 @@ class Facts:
 
     def tied(self, path: str = "r") -> list[str]:
         return self._bench.search(self.node(path)).tied
+
+    def is_best(self, path: str = "r") -> bool:
+        """Whether that node is split, and no other split would be better."""
+        column = self.asks(path)
+        return column in self.tied(path) and isclose(self.node(path).gain, self.offer(str(column), path).gain)
+
+    @property
+    def is_greedy(self) -> bool:
+        return all(map(self.is_best, self._bench.state.splits))
 
     @property
     def rows(self) -> int:

@@ -1,20 +1,22 @@
 """Takes a student through a lesson: notices when a step is done, marks the answer, and moves on."""
 
+import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template, UndefinedError
 from markupsafe import Markup
-from starlette.datastructures import QueryParams
+from starlette.datastructures import URL, QueryParams
 
 from wakagi.errors import UserError
-from wakagi.lessons import lessons
+from wakagi.lessons import Hint, lessons
 from wakagi.lessons.facts import Facts, begin
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
-from wakagi.web.core.identity import secrets_of
+from wakagi.store.records import Session
 from wakagi.web.core.rendering import FILTERS, markup
 from wakagi.web.core.session_context import SessionContext
 
@@ -37,18 +39,32 @@ def _template(source: str) -> Template:
     return _jinja.from_string(source)
 
 
+def _at(session: Session, step: int, phase: int) -> Session:
+    return replace(session, lesson_step=step, lesson_phase=phase)
+
+
+def _seen_at(address: str) -> dict[str, str]:
+    """The screen and the query of an address that follows a session's own."""
+    url = URL(address)
+    return dict(QueryParams(url.query)) | {"screen": url.path.strip("/") or "grow"}
+
+
 class Tutor:
-    def __init__(self, context: SessionContext, query: str = "") -> None:
-        """`query` is that of the address that the student is looking at."""
+    def __init__(self, context: SessionContext, address: str = "") -> None:
+        """`address` is what the student is looking at, after the session's own."""
         session = context.session
         if session.lesson not in lessons() or session.lesson is None:
             raise UserError(Message("This tree is not part of a lesson."))
         self.context = context
-        self.seen = dict(QueryParams(query.lstrip("?")))
+        self.seen = _seen_at(address)
         self.lesson = lessons()[session.lesson]
         self.index = min(session.lesson_step, len(self.lesson.steps) - 1)
         self.step = self.lesson.steps[self.index]
         self.is_over = session.lesson_step >= len(self.lesson.steps)
+
+    @property
+    def phase(self) -> int:
+        return self.context.session.lesson_phase
 
     @cached_property
     def _start(self) -> Workbench:
@@ -68,9 +84,16 @@ class Tutor:
         }
 
     @cached_property
-    def is_on_track(self) -> bool:
-        """Whether the step's question still makes sense for the student's table and settings."""
-        mine, start, step = self.context.bench, self._start, self.step
+    def _known_to_question(self) -> dict[str, Any]:
+        known = dict(self._known)
+        for name, source in self.step.let.items():
+            known[name] = _expression(source)(**known)
+        return known
+
+    @cached_property
+    def _has_the_table(self) -> bool:
+        """Whether the student's columns, target and criterion are those that the lesson is about."""
+        mine, start = self.context.bench, self._start
 
         def outline(bench: Workbench) -> object:
             columns = [(column.name, column.kind, column.use) for column in bench.table.columns]
@@ -78,58 +101,63 @@ class Tutor:
 
         if outline(mine) != outline(start) or mine.table.rows > 2 * start.table.rows or mine.obstacle:
             return False
-        if mine.rules.criterion not in (self.lesson.criteria or (start.rules.criterion,)):
-            return False
-        if self.context.session.lesson_phase == DOING:
-            return True
+        return mine.rules.criterion in (self.lesson.criteria or (start.rules.criterion,))
+
+    @cached_property
+    def _has_one_answer(self) -> bool:
+        step = self.step
         try:
-            for text in step.texts():
+            for text in step.question_texts():
                 self.say(text)
             distinct = len({self.say(answer.text) for answer in step.answers}) == len(step.answers)
             return distinct and sum(map(self.is_right, range(len(step.answers)))) == 1
         except _LACKING:
             return False
 
+    @property
+    def is_on_track(self) -> bool:
+        """Whether the step still makes sense for the student's table, tree and settings."""
+        return self._has_the_table and (self.phase == DOING or self._has_one_answer)
+
+    @property
+    def hint(self) -> Hint | None:
+        """Once a step is done, looking elsewhere is no longer a wrong move."""
+        if self.phase == ANSWERED:
+            return None
+        seen = self.seen if self.phase == DOING else _seen_at(self.step.solution.address)
+        return next((hint for hint in self.step.hints if self._holds(hint.when, seen)), None)
+
+    def _holds(self, source: str, seen: dict[str, str]) -> bool:
+        unsaid = dict.fromkeys(("view", "node", "column", "cut"))
+        try:
+            return bool(_expression(source)(seen=unsaid | seen, **self._known))
+        except _LACKING:
+            return False
+
     def say(self, text: str) -> str:
-        return _template(self.lesson.say(text)).render(self._known)
+        known = self._known if self.phase == DOING else self._known_to_question
+        return _template(self.lesson.say(text)).render(known)
 
     def is_right(self, answer: int) -> bool:
-        return bool(_expression(self.step.answers[answer].right)(**self._known))
+        return bool(_expression(self.step.answers[answer].right)(**self._known_to_question))
 
     def _progress(self, step: int, phase: int) -> None:
         context = self.context
-        context.services.sessions.note(context.session.id, lesson_step=step, lesson_phase=phase)
-        context.session = replace(
-            context.session,
-            lesson_step=step,
-            lesson_phase=phase,
-            metadata_revision=context.session.metadata_revision + 1,
-        )
+        progress = {"lesson_step": step, "lesson_phase": phase, "updated": int(time.time())}
+        context.services.sessions.note(context.session.id, **progress)
+        context.session = _at(context.session, step, phase)
+        context.session.metadata_revision += 1
 
-    def notice(self, screen: str) -> None:
-        """Called with whatever the student is looking at."""
-        context = self.context
-        if self.is_over or context.session.lesson_phase != DOING or context.permissions.paused:
+    def notice(self) -> None:
+        """Moves on to the question if the step is done."""
+        if self.is_over or self.phase != DOING or not self.is_on_track:
             return
-        if not self.is_on_track:
-            return
-
-        def brought_a_table() -> bool:
-            owned = context.services.sessions.owned_by(secrets_of(context.request))
-            return any(each.state.sample is None and not each.lesson and not each.room for each in owned)
-
-        seen = {"screen": screen, "view": None, "node": None, "column": None, "cut": None} | self.seen
-        try:
-            done = _expression(self.step.done)(seen=seen, brought_a_table=brought_a_table, **self._known)
-            if not done:
-                return
-        except _LACKING:
-            return
-        self._progress(self.index, ASKING)
+        if not self.hint and self._holds(self.step.done, self.seen):
+            self._progress(self.index, ASKING)
 
     def answer(self, chosen: int) -> bool:
         if (
-            self.context.session.lesson_phase == DOING
+            self.phase == DOING
             or self.is_over
             or not self.is_on_track
             or not 0 <= chosen < len(self.step.answers)
@@ -139,29 +167,31 @@ class Tutor:
             self._progress(self.index, ANSWERED)
         return right
 
-    def go_to(self, index: int, *, afresh: bool = False) -> bool:
-        """Enters a step, and says whether it brought a new table, which can be undone."""
-        context, steps = self.context, self.lesson.steps
-        has_new_table = index < len(steps) and (afresh or steps[index].start is not None)
-        if has_new_table:
-            context.store("lesson", begin(self.lesson.start_for(index), context.services.limits))
+    def _can_begin(self, index: int) -> bool:
+        """Whether what the student has made so far will do for that step."""
+        ahead = copy(self.context)
+        ahead.session = _at(ahead.session, index, DOING)
+        tutor = Tutor(ahead, self.lesson.address_for(index))
+        return not tutor.step.start and tutor.is_on_track and not tutor.hint
+
+    def go_to(self, index: int, *, afresh: bool) -> bool:
+        """Enters a step, and says whether it set up its own table and tree, which can be undone."""
+        context = self.context
+        sets_up = index < len(self.lesson.steps) and (afresh or not self._can_begin(index))
+        if sets_up:
+            outcome = begin(self.lesson.setup_for(index), context.services.limits)
+            if outcome.bench.state.text != context.session.state.text:
+                context.store("lesson", outcome)
         self._progress(index, DOING)
-        return has_new_table
+        return sets_up
 
     def panel(self, wrong: int | None = None) -> Markup:
-        phase = self.context.session.lesson_phase
-        return markup(
-            "components/lesson.html",
-            tutor=self,
-            context=self.context,
-            phase=phase,
-            wrong=wrong,
-        )
+        return markup("components/lesson.html", tutor=self, context=self.context, wrong=wrong)
 
 
 def lesson_panel(context: SessionContext, screen: str, query: str) -> Markup:
     if not context.owner or context.session.lesson not in lessons() or context.permissions.paused:
         return Markup()
-    tutor = Tutor(context, query)
-    tutor.notice(screen)
+    tutor = Tutor(context, f"/{screen}?{query.lstrip('?')}")
+    tutor.notice()
     return tutor.panel()

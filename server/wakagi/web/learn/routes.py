@@ -10,16 +10,18 @@ from wakagi.classroom.rooms import RoomSettings
 from wakagi.errors import Conflict, NotFound
 from wakagi.lessons import lessons
 from wakagi.lessons.facts import begin
+from wakagi.lessons.glossary import sorted_terms
 from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
 from wakagi.web.components.commands import run_command
+from wakagi.web.components.progress import Progress, furthest, progress_of
 from wakagi.web.components.room_context import open_room
 from wakagi.web.components.screen import at_address, show
 from wakagi.web.components.tutor import ANSWERED, Tutor
 from wakagi.web.core import urls
 from wakagi.web.core.forms import Posted
-from wakagi.web.core.identity import identify, keep_cookie, redirect, wants_fragments
+from wakagi.web.core.identity import identify, keep_cookie, redirect, secrets_of, wants_fragments
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.routing import JobRoute
@@ -33,10 +35,21 @@ router = APIRouter(route_class=JobRoute)
 Asked = Annotated[Counters, Query()]
 
 
-def _stage(query: Counters) -> tuple[Markup, str]:
+def _begun(request: Request, beside: SessionContext | None = None) -> dict[str, Progress]:
+    """The visitor's lessons. The one that is open beside the list counts, even if it is in a room."""
+    begun = furthest(services_of(request).sessions.owned_by(secrets_of(request)))
+    if beside and beside.owner and (progress := progress_of(beside.session)):
+        begun[str(beside.session.lesson)] = progress
+    return begun
+
+
+def _stage(request: Request, query: Counters, beside: SessionContext | None = None) -> tuple[Markup, str]:
     name = query.view if query.view in ("playground", "glossary") else "lessons"
     labels = Labels()
-    arguments = playground(query) if name == "playground" else {"lessons": lessons()}
+    if name == "lessons":
+        arguments = {"lessons": lessons(), "begun": _begun(request, beside)}
+    else:
+        arguments = playground(query) if name == "playground" else {"terms": sorted_terms()}
     body = markup(f"learn/{name}.html", labels=labels, **arguments)
     views = [
         ("lessons", labels.phrase("Lessons"), labels.phrase("Learn step by step")),
@@ -51,7 +64,7 @@ def _stage(query: Counters) -> tuple[Markup, str]:
 
 @router.get("/learn")
 def learn(request: Request, query: Asked) -> Response:
-    stage, address = _stage(query)
+    stage, address = _stage(request, query)
     if wants_fragments(request):
         return at_address(request, fragment("core/stage.html", stage=stage), address)
     return page(request, "learn/page.html", stage=stage)
@@ -59,12 +72,14 @@ def learn(request: Request, query: Asked) -> Response:
 
 @router.get("/s/{session_id}/learn")
 def learn_beside_a_tree(context: Viewed, query: Asked) -> Response:
-    return show(context, "learn", *_stage(query))
+    return show(context, "learn", *_stage(context.request, query, context))
 
 
 @router.post("/s/{session_id}/learn")
 def act_in_learn(context: Owned, form: Posted, query: Asked) -> Response:
-    return run_command(context, form, lambda _: show(context, "learn", *_stage(query)))
+    return run_command(
+        context, form, lambda _: show(context, "learn", *_stage(context.request, query, context))
+    )
 
 
 @router.post("/lessons")
@@ -73,6 +88,8 @@ def start_lesson(
 ) -> Response:
     if lesson not in lessons():
         raise NotFound(Message("There is no such lesson."))
+    if not room and (progress := _begun(request).get(lesson)):
+        return redirect(request, progress.address)
     chosen = lessons()[lesson]
     outcome, title = begin(chosen.start_for(0), services_of(request).limits), chosen.say(chosen.title)
     if room:
@@ -90,21 +107,25 @@ def work_on_lesson(
     request: Request,
     context: Owned,
     step: Annotated[int, Form()],
-    action: Annotated[Literal["answer", "next", "afresh"], Form()] = "answer",
+    action: Annotated[Literal["answer", "next", "skip", "back", "afresh", "restart"], Form()] = "answer",
     answer: Annotated[int, Form()] = -1,
 ) -> Response:
     context.permissions.require_unpaused()
-    looking_at = URL(request.headers.get("hx-current-url", "")).query
+    url = URL(request.headers.get("hx-current-url", ""))
+    looking_at = f"{url.path.removeprefix(context.path)}?{url.query}"
     tutor, wrong = Tutor(context, looking_at), None
-    if (
-        step != context.session.lesson_step
-        or tutor.is_over
-        or (action == "next" and context.session.lesson_phase != ANSWERED)
-    ):
+    is_offered = {
+        "next": tutor.phase == ANSWERED and not tutor.is_over,
+        "back": step > 0,
+        "restart": tutor.is_over,
+    }.get(action, not tutor.is_over)
+    if step != context.session.lesson_step or not is_offered:
         raise Conflict(STALE)
     if action == "answer":
         wrong = None if tutor.answer(answer) else answer
-    elif tutor.go_to(step + (action == "next"), afresh=action == "afresh"):
-        return redirect(request, context.path)
+    else:
+        to = {"next": step + 1, "skip": step + 1, "back": step - 1, "afresh": step, "restart": 0}[action]
+        if tutor.go_to(to, afresh=action != "next"):
+            return redirect(request, context.path + tutor.lesson.address_for(to))
     # The page's version is now behind, so it redraws, and that notices a new step that is already done.
     return fragment("learn/reply.html", panel=Tutor(context, looking_at).panel(wrong))
