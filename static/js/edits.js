@@ -7,7 +7,7 @@ import { drawWithin, pageAddress } from "./queue.js";
 import { tell } from "./requests.js";
 
 const PREFIX = "unsaved:";
-const TREE = location.pathname.match(/^\/s\/[^/]+/)?.[0];
+const TREE = location.pathname.match(/^.*\/s\/[^/]+/)?.[0];
 let serial = 0;
 
 /** Oldest first. */
