@@ -11,6 +11,8 @@ from wakagi.charts.scales import Scale, multiples, round_step
 from wakagi.table.kinds.cells import Cells
 from wakagi.tree.arrays import Array
 
+LEFT = 130  # the usual margin for the upward axis and its name
+
 Ticks = list[tuple[int, str]]
 
 
@@ -50,9 +52,10 @@ def frame(
     height: int = 720,
     *,
     cells: tuple[Cells | None, Cells | None] = (None, None),
+    left: int = LEFT,
 ) -> Plot:
     """`cells` are those that each axis measures, in whose form it is labelled."""
-    x, y = Scale(*across, 130, width - 24), Scale(*up, height - 96, 20)
+    x, y = Scale(*across, left, width - 24), Scale(*up, height - 96, 20)
     return Plot(
         x, y, clock.ticks(x, cells[0], width // 130), clock.ticks(y, cells[1], height // 110), width, height
     )

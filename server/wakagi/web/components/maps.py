@@ -1,5 +1,6 @@
 """Decision regions over a scatter of the rows, for a tree or a forest."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ import numpy as np
 
 from wakagi.charts import marks, text
 from wakagi.charts.clock import round_moments
-from wakagi.charts.plot import Plot, Ticks, frame, padded
+from wakagi.charts.plot import LEFT, Plot, Ticks, frame, padded
 from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
@@ -27,6 +28,7 @@ _MOST_CATEGORIES = 16
 _MOST_DOTS = 1200
 _PROBES = (72, 48)
 _LANDMARKS = 7
+_UP_ROOM = 80  # for a label in the usual margin
 
 
 def shading(bench: Workbench) -> Callable[[float], str]:
@@ -90,8 +92,10 @@ class Plane:
         self.axes = (first, second)
         scale = target_scale(bench, 1) if self.shows_target else None
         upward = padded(scale.least, scale.most) if scale else second.range
-        plot = frame(first.range, upward, *size, cells=(cells[0], cells[1]))
-        y_ticks = plot.y_ticks if scale else self._ticks(self.axes[1], plot.y, plot.y_ticks, 96)
+        widest = max((text.width(name, 22) for name in self._slot_names(second)), default=0)
+        up_room = min(max(math.ceil(widest), _UP_ROOM), size[0] // 5)
+        plot = frame(first.range, upward, *size, cells=(cells[0], cells[1]), left=LEFT - _UP_ROOM + up_room)
+        y_ticks = plot.y_ticks if scale else self._ticks(self.axes[1], plot.y, plot.y_ticks, up_room)
         room = (plot.x.end - plot.x.start) / max(len(first.codes[:: _stride(first)]), 1)
         self.plot: Plot = replace(
             plot, x_ticks=self._ticks(self.axes[0], plot.x, plot.x_ticks, room), y_ticks=y_ticks
@@ -122,16 +126,19 @@ class Plane:
         across, up, *_ = (*pair, None, None)
         return across, up
 
+    def _slot_names(self, axis: Axis) -> list[str]:
+        column = axis.column
+        return (
+            []
+            if column is None
+            else [value_label(self.bench, self.labels, column, code) for code in axis.codes]
+        )
+
     def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float) -> Ticks:
-        if axis.column is None or not axis.codes:
+        if not axis.codes:
             return [] if axis.column is None else numbered
-        return [
-            (
-                round(scale(slot + 0.5)),
-                text.shorten(value_label(self.bench, self.labels, axis.column, code), room, 22),
-            )
-            for slot, code in list(enumerate(axis.codes))[:: _stride(axis)]
-        ]
+        slots = list(enumerate(self._slot_names(axis)))[:: _stride(axis)]
+        return [(round(scale(slot + 0.5)), text.shorten(name, room, 22)) for slot, name in slots]
 
     @cached_property
     def _places(self) -> tuple[Ints, Floats, Floats]:

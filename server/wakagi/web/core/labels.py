@@ -165,6 +165,11 @@ class Labels:
         is_ordered = bench.table.column(split.column).kind == "ordered"
         return self.column(split.column) if is_ordered else self.question(bench, split)
 
+    def subject(self, column: str) -> str:
+        """A heading at the start of a sentence, in quotation marks if it is a question."""
+        name = self.column(column)
+        return self.phrase("“%(value)s”", value=name) if _ASKS.search(name) else name
+
     def group(self, column: str, group: tuple[str | None, ...], *, in_full: bool = False) -> str:
         most = len(group) if in_full else _LISTED
         listed = self.language.comma.join(self.value(column, text) for text in group[:most])

@@ -109,7 +109,7 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
     (found,) = traces_of(bench, values)
     turns = [
         Turn(
-            labels.column(split.column),
+            labels.subject(split.column),
             _as_read(labels, bench.table.column(split.column), texts[at], values[at, 0].item()),
             labels.branch(bench, split, branch, node),
             node in found.unseen,
