@@ -30,7 +30,7 @@ function addressOf({ column = byId("threshold")?.dataset.column, chart, ...choic
   if (query.get("column") !== column || "near" in choice) query.delete("blank");
   for (const name of ["cut", "right"]) query.delete(name);
   if ("step" in choice) {
-    choice.cut = chart ? byId(chart)?.getAttribute("aria-valuenow") : byId("threshold")?.defaultValue;
+    choice.cut = chart ? byId(chart)?.dataset.cut : byId("threshold")?.defaultValue;
     if (!choice.cut) return null;
     choice.step = Math.max(-1e6, Math.min(choice.step, 1e6));
   }
@@ -47,10 +47,11 @@ function showLine() {
 function follow(event) {
   const chart = byId(drag.id);
   if (!chart) return;
-  const { x } = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.getScreenCTM().inverse());
-  drag.x = Math.round(Math.max(chart.dataset.left, Math.min(x, chart.dataset.right)));
+  const [frame, units] = [chart.getBoundingClientRect(), chart.firstElementChild.viewBox.baseVal];
+  const near = Math.max(0, Math.min((event.clientX - frame.left) / frame.width, 1)).toFixed(3);
+  drag.x = units.x + near * units.width;
   showLine();
-  if (drag.x !== drag.asked) ask({ column: columnOf(chart), near: (drag.asked = drag.x) });
+  if (near !== drag.asked) ask({ column: columnOf(chart), near: (drag.asked = near) });
 }
 
 on("pointerdown", ".curve[role=slider]", (event, chart) => {
@@ -84,6 +85,16 @@ on("keydown", ".curve[role=slider]", (event, chart) => {
   finishTyping();
   ask({ column: columnOf(chart), chart: chart.id, step: STEPS[event.key] });
 });
+
+// Captured, so as to see a menu or a message before the same key closes it.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    const isForAnother = isComposing(event) || document.querySelector("dialog[open], .menu[open], #messages > *");
+    if (event.key === "Escape" && !isForAnother) byId("cancel")?.click();
+  },
+  { capture: true },
+);
 
 function askTyped(field) {
   typing = clearTimeout(typing);
@@ -123,7 +134,7 @@ document.addEventListener("htmx:config:request", ({ target }) => target === docu
 on("htmx:config:request", "#apply", ({ detail: { ctx } }) => {
   ctx.prepare = ({ request }) => {
     if (!byId("apply-button")) return false;
-    request.body = new URLSearchParams([...byId("apply").querySelectorAll("input")].map((input) => [input.name, input.defaultValue]));
+    request.body = new URLSearchParams([...byId("apply").querySelectorAll("input[name]")].map((input) => [input.name, input.defaultValue]));
   };
 });
 

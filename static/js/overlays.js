@@ -39,7 +39,9 @@ document.addEventListener("keydown", ({ key }) => {
 });
 
 document.addEventListener("htmx:after:settle", ({ target }) => {
-  if (target.id === "dialog" && !target.open) target.showModal();
+  if (target.id !== "dialog" || target.open) return;
+  target.showModal();
+  target.scrollTop = 0;
 });
 
 // Nothing outside a modal dialog can be read, so a message moves into it.

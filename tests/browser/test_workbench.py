@@ -43,11 +43,11 @@ def test_the_main_loop_fits_a_small_laptop_screen(tab):
 
 def test_a_cut_is_dragged_stepped_typed_and_applied(tab):
     tab.sample("iris")
-    chart, field = tab('[data-curve="sepal_length_cm"] svg').bounding_box(), tab("#threshold")
+    chart, field = tab("#chart-0").bounding_box(), tab("#threshold")
     mouse, y = tab.page.mouse, chart["y"] + 30
     mouse.move(chart["x"] + 60, y)
     mouse.down()
-    mouse.move(chart["x"] + chart["width"] * 0.54, y, steps=25)
+    mouse.move(chart["x"] + chart["width"] * 0.5, y, steps=25)
     mouse.up()
     expect(field).to_have_value(re.compile(r"^6\.[01]5$"))
     dragged = float(tab.settle()("#threshold").input_value())
@@ -76,7 +76,7 @@ def test_a_slow_reply_never_overwrites_a_newer_choice(tab):
 
 def test_a_tap_chooses_a_cut(new_tab):
     tablet = new_tab(width=820, height=1100, has_touch=True).sample("iris")
-    tablet('[data-curve="sepal_width_cm"] svg').tap()
+    tablet("#chart-1").tap()
     tablet.shows("sepal width <", "#apply")
     expect(tablet("#threshold")).to_have_value(re.compile(r"^3\.[01]5$"))
 

@@ -30,7 +30,7 @@ class Scale:
     def whole(self, values: Floats) -> Ints:
         return np.rint(self(values)).astype(np.int64)
 
-    def value_at(self, position: float) -> float:
+    def value_at(self, position: Any) -> Any:
         share = (position - self.start) / (self.end - self.start)
         return self.least * (1 - share) + self.most * share
 

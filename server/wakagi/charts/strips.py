@@ -12,6 +12,8 @@ from wakagi.tree.arrays import Array, Floats, Ints
 MOST_DOTS = 400
 _MOST_LINES = 6
 _BIN = 6
+_PITCH = 12  # from one piled mark to the next
+_ZOOMS = (1.5, 1.2, 1, 0.75)
 
 
 @dataclass(slots=True)
@@ -19,6 +21,7 @@ class Strip:
     classes: list[tuple[str, str]]  # a colour and a path for each
     specks: str = ""
     target: Scale | None = None  # for regression
+    zoom: float | None = None  # the scale of marks that are piled up
 
 
 def strips(
@@ -44,6 +47,37 @@ def strips(
     xs, ys, target = xs[::stride], (lines * height + jitter + (top + 5)).astype(np.intp), target[::stride]
     parts = [slice(-(-part.start // stride), -(-part.stop // stride)) for part in parts]
     return [Strip(marks.clouds(xs[part], ys[part], target[part])) for part in parts]
+
+
+def piles(x: Scale, levels: Floats, rows: Ints, target: Array, top: int, bottom: int) -> Strip:
+    """Each level's rows, class by class: a pile of marks or, when they are many, a stacked bar."""
+    if target.dtype.kind == "f":
+        return _scatter(x.whole(scattered(levels, rows)), target, top, bottom)
+    slots, classes, room = (levels - x.least).astype(np.intp), int(target.max()) + 1, 0.7 * (x(1) - x(0))
+    counts = np.bincount(slots * classes + target, minlength=int(x.most - x.least) * classes)
+    counts = counts.reshape(-1, classes)
+    sizes, middles = counts.sum(axis=1), x(np.arange(x.least, x.most) + 0.5)
+    for zoom in _ZOOMS:
+        across = -(-int(sizes.max()) // int((bottom - top) / zoom / _PITCH))
+        if across * _PITCH * zoom <= room:
+            slots, labels = np.divmod(np.arange(counts.size).repeat(counts.ravel()), classes)
+            ups, places = np.divmod(np.arange(len(slots)) - (sizes.cumsum() - sizes)[slots], across)
+            xs = middles[slots] / zoom + (places - (across - 1) / 2) * _PITCH
+            return Strip(marks.clouds(xs, bottom / zoom - (ups + 0.5) * _PITCH, labels), zoom=zoom)
+    tops = bottom - np.ceil(counts.cumsum(axis=1) * ((bottom - top) / sizes.max()))
+    floors, width = np.column_stack([np.full(len(tops), bottom), tops]), max(1, round(min(room, 90)))
+    bar = f"M%d %dh{width}V%dh-{width}z"
+    return Strip(
+        [
+            (marks.colour(label), marks.repeat(bar, middles - width / 2, tops[:, label], floors[:, label]))
+            for label in np.unique(target).tolist()
+        ]
+    )
+
+
+def scattered(slots: Floats, rows: Ints) -> Floats:
+    """A place for each row across its slot, which is one unit wide."""
+    return slots + 0.2 + rows * 0.754878 % 1 * 0.6
 
 
 def _scatter(xs: Ints, target: Floats, top: int, bottom: int) -> Strip:

@@ -315,7 +315,7 @@ def hidden_pages(api, new_browser, target):
         "",
         "?play=0",
         "?column=a",
-        "?column=b&near=300",
+        "?column=b&near=0.45",
         "?column=c",
         "?column=c&right=1",
         "?column=a&cut=99",

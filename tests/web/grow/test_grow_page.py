@@ -50,7 +50,7 @@ def test_after_a_split_the_next_leaf_that_can_be_split_is_selected(new_browser):
         ("column=petal_length_cm&cut=2.45&step=1", "3.15", "short of the best"),
         ("column=petal_length_cm&cut=2.45&step=-1000", "1.05", "short of the best"),
         ("column=petal_length_cm&near=0", "1.05", "short of the best"),
-        ("column=petal_length_cm&near=172", "2.17", "as good as the best"),
+        ("column=petal_length_cm&near=0.198", "2.17", "as good as the best"),
         ("column=petal_length_cm&cut=99", "99", "above 1 and at most 6.9"),
         ("column=petal_length_cm&cut=two", "two", "Type a number"),
     ],

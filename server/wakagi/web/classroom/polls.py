@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from markupsafe import Markup
-
-from wakagi.charts.curve import CurveChart
+from wakagi.charts.curve import WIDE_RIGHT, CurveChart
 from wakagi.charts.figures import whole
 from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
@@ -12,11 +10,10 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
-from wakagi.web.components.curves import CHARTS_PER_PAGE, charts_of
+from wakagi.web.components.curves import CHARTS_PER_PAGE, Drawn, charts_of
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core.labels import NBSP, Labels
 
-_CHART_RIGHT = 756  # the board has room for wider charts
 _NAMED_GROUPS = 12
 _SPOT = 14  # dots nearer than this are stacked
 _STACK = 5  # dots on one spot, before they turn into a number
@@ -51,7 +48,7 @@ class Poll:
     leads: bool = False
     votes: dict[Vote, list[Session]] = field(default_factory=dict)
     chart: CurveChart | None = None
-    backdrop: Markup = field(default_factory=Markup)
+    drawn: Drawn | None = None
     dots: list[Dot] = field(default_factory=list)
     # The votes that have no place on the chart, the most chosen first.
     tallies: list[tuple[Vote, list[Session]]] = field(default_factory=list)
@@ -109,10 +106,10 @@ def polls_of(classroom: RoomContext) -> list[Poll]:
     # In column order, so that the charts stay cached when only the ranking moves.
     names = {poll.column for poll in shown}
     charted = [best_split for name, best_split in search.by_column.items() if name in names]
-    charts = charts_of(bench, classroom.labels, root, charted, _CHART_RIGHT)
+    charts = charts_of(bench, classroom.labels, root, charted, WIDE_RIGHT)
     for poll in shown:
         if poll.column in charts:
-            poll.chart, poll.backdrop = charts[poll.column]
+            poll.chart, poll.drawn = charts[poll.column].chart, charts[poll.column]
         _place(poll)
     return shown
 

@@ -1,13 +1,18 @@
-"""The gain curves of a node's number variables, on one shared gain axis."""
+"""The gain curves of a node's variables, on one shared gain axis."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from wakagi.cache import derived
-from wakagi.charts.curve import RIGHT, CurveChart, curve_charts
+from wakagi.charts import clock, text
+from wakagi.charts.curve import RIGHT, CurveChart, curve_charts, flat_spark, level_chart, spark
 from wakagi.charts.figures import tick
-from wakagi.charts.scales import round_top
+from wakagi.charts.scales import Scale, round_top
 from wakagi.charts.strips import Strip
 from wakagi.session.workbench import Workbench
+from wakagi.table.model import Column
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut
@@ -15,6 +20,18 @@ from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 
 CHARTS_PER_PAGE = 8
+MOST_NAMED_LEVELS = 12
+_TICK_SIZE = 12.5  # set lighter than the widths that `text` knows
+
+
+class Drawn(NamedTuple):
+    """A chart, and the parts of it that no choice changes. Its labels keep their size at any scale."""
+
+    chart: CurveChart
+    backdrop: Markup
+    ticks: Sequence[tuple[float, str]]  # along the variable: a percentage, a label
+    levels: Sequence[str]  # in place of ticks, for an ordered variable
+    side_ticks: Sequence[tuple[int, str]]  # of the gain and of a number target: y, label
 
 
 def _top_gain(search: NodeSearch) -> float:
@@ -31,38 +48,68 @@ def _top_gain(search: NodeSearch) -> float:
 
 def charts_of(
     bench: Workbench, labels: Labels, node: Node, shown: list[BestSplit], right: int = RIGHT
-) -> dict[str, tuple[CurveChart, Markup]]:
-    """Each number variable's chart, and the markup for the part of it that no choice changes."""
+) -> dict[str, Drawn]:
+    """The chart of each of these variables that is cut at a threshold."""
     columns = tuple(best_split.split.column for best_split in shown if isinstance(best_split.split, Cut))
     if not columns:
         return {}
 
-    def draw() -> dict[str, tuple[CurveChart, Markup]]:
+    def draw() -> dict[str, Drawn]:
         search = bench.search(node)
-        top = None if bench.hides_gains else _top_gain(search)
-        charts = curve_charts([search.curve(name) for name in columns], search.data.target, top, right)
-        gain = charts[0].gain
-        levels = () if bench.counts_only else (0, gain.most)
-        ticks = [(round(gain(level)) + 7, tick(level)) for level in levels]
-        drawn = {
-            name: (chart, markup("charts/curve.svg", chart=chart, gain_ticks=ticks))
-            for name, chart in zip(columns, charts, strict=True)
+        target, top = search.data.target, None if bench.hides_gains else _top_gain(search)
+        charts = {
+            name: level_chart(search.curve(name), target, top, right)
+            for name in columns
+            if bench.table.column(name).kind == "ordered"
         }
-        # The backdrops hold the dots now, and the cache need not hold them twice.
-        for chart in charts:
-            chart.strip = Strip([], target=chart.strip.target)
-        return drawn
+        rest = [name for name in columns if name not in charts]
+        charts |= zip(rest, curve_charts(list(map(search.curve, rest)), target, top, right), strict=True)
+        return {name: _drawn(bench, labels, bench.table.column(name), charts[name]) for name in columns}
 
+    key = ("charts", labels.language.code, bench.key_of(node), columns, bench.counts_only, bench.hides_gains)
     return derived.get(
-        (
-            "charts",
-            labels.language.code,
-            bench.key_of(node),
-            columns,
-            bench.counts_only,
-            bench.hides_gains,
-            right,
-        ),
-        draw,
-        lambda made: sum(1000 + 2 * len(backdrop) for _, backdrop in made.values()),
+        (*key, right), draw, lambda made: sum(2000 + 2 * len(drawn.backdrop) for drawn in made.values())
     )
+
+
+def sparks_of(bench: Workbench, node: Node, shown: list[BestSplit]) -> dict[str, str]:
+    """The path of each variable's small curve."""
+    columns = tuple(best_split.split.column for best_split in shown)
+
+    def draw() -> dict[str, str]:
+        search = bench.search(node)
+        top = _top_gain(search)
+        return {
+            name: spark(search.curve(name), top) if isinstance(split, Cut) else flat_spark(gain, top)
+            for name, (split, gain, _, _) in zip(columns, shown, strict=True)
+        }
+
+    return derived.get(("sparks", bench.key_of(node), columns), draw, lambda made: 600 * len(made))
+
+
+def _drawn(bench: Workbench, labels: Labels, column: Column, chart: CurveChart) -> Drawn:
+    backdrop, gain, target = markup("charts/curve.svg", chart=chart), chart.gain, chart.strip.target
+    # The backdrop holds the dots now, and the cache need not hold them twice.
+    chart.strip = Strip([], target=target)
+    side = [] if bench.counts_only else [(round(gain.end), tick(gain.most))]
+    if target:
+        is_time = bench.table.column(str(bench.state.target)).kind == "time"
+        for y, end in ((target.end + 8, target.most), (target.start - 4, target.least)):
+            side.append((round(y), labels.amount(bench, end) if is_time else tick(end)))
+    elif side:
+        side.append((round(gain.start), "0"))
+    if column.kind != "ordered":
+        return Drawn(chart, backdrop, _ticks(labels, column, chart.x), (), side)
+    least, count = int(chart.x.least), int(chart.x.most - chart.x.least)
+    named = range(count) if count <= MOST_NAMED_LEVELS else (0, count - 1)
+    return Drawn(chart, backdrop, (), [labels.number(column, least + at) for at in named], side)
+
+
+def _ticks(labels: Labels, column: Column, x: Scale) -> list[tuple[float, str]]:
+    """As many as stay apart on the smallest screen that draws this chart."""
+    ticks = clock.ticks(Scale(x.least, x.most, 0, 1000), column.cells, 6)
+    ticks, pixels = ticks or [(0, labels.number(column, x.least))], 160 if x.end == RIGHT else 290
+    if len(ticks) > 1:
+        needed = max(text.width(label, _TICK_SIZE) for _, label in ticks) + 4
+        ticks = ticks[:: 1 + int(needed * 1000 / pixels / max(ticks[1][0] - ticks[0][0], 1))]
+    return [(place / 10, label) for place, label in ticks]

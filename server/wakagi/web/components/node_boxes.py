@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wakagi.charts import marks, text
-from wakagi.charts.figures import figure, measure, whole
+from wakagi.charts.figures import figure, whole
 from wakagi.charts.layout import Box
 from wakagi.charts.scales import Scale
-from wakagi.charts.strips import Strip, strips
+from wakagi.charts.strips import Strip, scattered, strips
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
@@ -122,7 +122,7 @@ class BoxFiller:
         mean = labels.phrase("mean %(mean)s", mean=labels.prediction(bench, node.prediction))
         if hides_loss(bench):
             return [f"{size} · {mean}" if gained else size]
-        spread = measure(node.impurity**0.5)
+        spread = labels.amount(bench, node.impurity**0.5)
         if bench.counts_only:
             off = labels.phrase("off by about %(spread)s", spread=spread)
             return [f"{size} · {mean}", off] if gained else [f"{size} · {off}"]
@@ -143,7 +143,7 @@ class BoxFiller:
             order = [code_of[name] for group in split.groups for name in group if name in code_of]
             slots = np.zeros(len(code_of))
             slots[order] = np.arange(len(order))
-            values = slots[values.astype(np.int64)] + 0.2 + rows * 0.754878 % 1 * 0.6
+            values = scattered(slots[values.astype(np.int64)], rows)
             scale = Scale(0, len(order), 8, 2 * room - 8)
             ends = np.cumsum([len(group) for group in split.groups[:-1]])
             box.cuts = [round(scale(end) / 2, 1) for end in ends.tolist()]
@@ -151,6 +151,8 @@ class BoxFiller:
             assert isinstance(split, Cut)
             rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
             ends = np.append(values, split.threshold)
+            if self.bench.table.column(split.column).kind == "ordered":
+                values, ends = scattered(values, rows), np.append(ends, values + 1)
             scale = Scale(float(ends.min()), float(ends.max()), 8, 2 * room - 8)
             box.cuts = [round(scale(split.threshold) / 2, 1)]
         (box.data,) = strips(

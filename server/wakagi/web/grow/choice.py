@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from wakagi.charts.curve import LEFT, RIGHT, x_scale
+from wakagi.charts.curve import x_scale
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
@@ -20,7 +20,7 @@ from wakagi.tree.node_search import NodeSearch
 from wakagi.tree.splits import Cut, Grouping, Split
 from wakagi.web.core import urls
 
-# In chart units: a pointer this near a candidate means that candidate.
+# In the units of a chart in the grid: a pointer this near a candidate means that candidate.
 _PULL = 12
 
 
@@ -28,7 +28,7 @@ class GrowQuery(BaseModel, frozen=True):
     node: str | None = None
     column: str | None = None
     cut: str | None = None  # a threshold, as typed
-    near: float | None = Field(None, allow_inf_nan=False)  # a place on the chart
+    near: float | None = Field(None, allow_inf_nan=False)  # a place along the chart, from 0 to 1
     step: int = Field(0, ge=-(10**6), le=10**6)  # how many candidates to move on from `cut`
     blank: int | None = Field(None, ge=0, le=1)
     right: str | None = None  # the codes of the categories on the right, joined by dots
@@ -57,14 +57,19 @@ class Choice(NamedTuple):
     def is_new(self) -> bool:
         return self.split is not None and self.split != self.node.split
 
-    @property
-    def request(self) -> dict[str, Any]:
-        """What Apply sends, less the threshold, which comes from its field."""
-        if isinstance(self.split, Grouping):
-            return {"column": self.column, "groups": self.split.groups}
-        if self.search and self.search.data.is_category[self.search.data.index[str(self.column)]]:
-            return {"column": self.column, "groups": []}
-        return {"column": self.column, "blank_branch": self.parts.get("blank")}
+    def request(self, bench: Workbench) -> dict[str, Any]:
+        """What Apply sends. The threshold of a number comes from its field."""
+        column = bench.table.column(str(self.column))
+        if column.kind == "category":
+            return {"column": column.name, "groups": self.split.groups if isinstance(self.split, Grouping) else []}
+        threshold = self.cut(bench) if column.cells.step else None
+        return {"column": column.name, "threshold": threshold, "blank_branch": self.parts.get("blank")}
+
+    def cut(self, bench: Workbench) -> str:
+        """The threshold as text; what was typed, if that is no threshold."""
+        if isinstance(self.split, Cut):
+            return cut_text(bench, self.split.column, self.split.threshold)
+        return self.parts.get("cut") or ""
 
     def address_of(self, bench: Workbench, split: Split) -> str:
         many_ways = isinstance(split, Grouping) and len(split.groups) > 2
@@ -111,6 +116,9 @@ def choose(bench: Workbench, query: GrowQuery) -> Choice:
             parts |= {"cut": query.cut, "right": query.right}
         else:
             parts |= _parts_of(bench, split, query.blank) if request else {}
+            if request and request.groups and len(request.groups) == 2:
+                # The tree keeps its branches in one order, but the card keeps the sides as they were asked.
+                parts["right"] = right_side(bench, column, tuple(request.groups[1]))
     elif search and search.best and split is None and not bench.hides_gains:
         split = search.best.split
     evaluated = bench.evaluate(node, split) if split and node.rows else None
@@ -123,9 +131,17 @@ def right_side(bench: Workbench, column: str, categories: tuple[str | None, ...]
     return ".".join(map(str, sorted(code_of[category] for category in categories if category in code_of)))
 
 
+def cut_text(bench: Workbench, column: str, threshold: float) -> str:
+    """A threshold as an address holds it, and as it is typed."""
+    cells = bench.table.column(column).cells
+    if cells.kind == "date":
+        return cells.text_of(threshold).replace("T", " ")
+    return cells.text_of(threshold) if cells.step else plain_number(threshold)
+
+
 def _parts_of(bench: Workbench, split: Split, blank: int | None) -> dict[str, Any]:
     if isinstance(split, Cut):
-        return {"cut": plain_number(split.threshold), "blank": blank}
+        return {"cut": cut_text(bench, split.column, split.threshold), "blank": blank}
     return {"right": right_side(bench, split.column, split.groups[-1])}
 
 
@@ -146,9 +162,12 @@ def _request(
         return SplitRequest(column=column, threshold=_pointed_at(bench, search, column, query.near))
     if query.cut is None:
         return None
-    threshold = parse_number(query.cut)
+    cells = bench.table.column(column).cells
+    threshold = cells.number_of(query.cut) if cells.step else parse_number(query.cut)
     if threshold is None:
-        raise UserError(Message("Type a number to cut at."))
+        raise UserError(
+            Message("Type a value to cut at.") if cells.step else Message("Type a number to cut at.")
+        )
     if query.step:
         thresholds = search.candidates(column).thresholds
         passed = int(thresholds.searchsorted(threshold, "right" if query.step > 0 else "left"))
@@ -161,15 +180,17 @@ def _first_try(bench: Workbench, node: Node, search: NodeSearch, column: str) ->
     """Where a variable starts when its best is secret: a cut in mid-range, or every category on one side."""
     variable = search.data.variables[search.data.index[column]]
     if variable.categories is None:
-        return SplitRequest(column=column, threshold=_pointed_at(bench, search, column, (LEFT + RIGHT) / 2))
+        return SplitRequest(column=column, threshold=_pointed_at(bench, search, column, 0.5))
     present = variable.present(bench.tree.rows_of(node))
     is_forced = search.rules.categories == "multiway" or len(present) == 2
     return SplitRequest(column=column, groups=[[name] for name in present] if is_forced else [present, []])
 
 
-def _pointed_at(bench: Workbench, search: NodeSearch, column: str, position: float) -> float:
+def _pointed_at(bench: Workbench, search: NodeSearch, column: str, share: float) -> float:
     """The best cut or another candidate if one is near, or else a round number where the pointer is."""
-    scale = x_scale(search.curve(column).values)
+    cells, values = bench.table.column(column).cells, search.curve(column).values
+    scale = x_scale(values, is_ordered=cells.kind == "ordered")
+    position = scale.start + max(0, min(share, 1)) * (scale.end - scale.start)
     best = search.by_column[column].split
     assert isinstance(best, Cut)
     thresholds = search.candidates(column).thresholds
@@ -179,7 +200,10 @@ def _pointed_at(bench: Workbench, search: NodeSearch, column: str, position: flo
         return best.threshold
     if distances.min() <= _PULL or search.rules.cuts == "grid":
         return nearest
-    digits = 2 - math.floor(math.log10(scale.most / 2 - scale.least / 2 or 1) + 0.3)
-    rounded = round(scale.value_at(max(scale.start, min(position, scale.end))), digits)
-    least, values = search.rules.min_rows_leaf, search.curve(column).values
+    rounded: float = scale.value_at(position)
+    if cells.step:
+        rounded = round(rounded / cells.step) * cells.step
+    else:
+        rounded = round(rounded, 2 - math.floor(math.log10(scale.most / 2 - scale.least / 2 or 1) + 0.3))
+    least = search.rules.min_rows_leaf
     return rounded if least <= values.searchsorted(rounded) <= len(values) - least else nearest

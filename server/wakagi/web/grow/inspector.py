@@ -5,21 +5,24 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup
 
-from wakagi.charts import marks
-from wakagi.charts.curve import CurveChart
+from wakagi.charts import marks, text
+from wakagi.charts.curve import RIGHT, WIDE_RIGHT
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
 from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut, Grouping
-from wakagi.web.components.curves import CHARTS_PER_PAGE, charts_of
+from wakagi.web.components.curves import Drawn, charts_of, sparks_of
 from wakagi.web.core.labels import Labels
-from wakagi.web.grow.choice import Choice, right_side
+from wakagi.web.grow.choice import Choice, cut_text, right_side
 
 # How many categories a chart lists: the chosen one has room for more.
 _FEW, _MANY = 8, 120
 _GROUPINGS = 3
+CARDS_PER_PAGE = 20
+# The grid takes this many variables, if their names, and the levels of each, fit these widths in ems.
+_GRID, _SHORT_NAME, _SHORT_LEVELS = 4, 10, 10
+_MOST_LABELLED_BARS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +42,14 @@ class Card:
     chosen: bool
     leads: bool
     wrong: int | None = None  # after its best split, for the beginner's view
-    chart: CurveChart | None = None
-    backdrop: Markup | None = None
+    is_open: bool = True  # or else it is one line
+    spark: str = ""
+    drawn: Drawn | None = None
     tried: float = 0  # the threshold that the handle stands on
+    cut: str = ""  # the same, as it is typed
     cutter: float = 0  # its x
+    bar: str = ""  # its gain, for an ordered variable
+    bar_labels: Sequence[tuple[float, int, float, bool]] = ()  # percent across, y, gain, whether tried
     peak: tuple[float, float] | None = None
     grid: str = ""  # its points, as a path
     means: Sequence[tuple[int, int, int]] = ()  # from x, to x, at y
@@ -58,17 +65,18 @@ class Cards(NamedTuple):
     total: int
     idle: list[str]  # the variables that offer no split here
     has_curves: bool
+    is_grid: bool
 
     @property
     def pages(self) -> int:
-        return -(-self.total // CHARTS_PER_PAGE)
+        return -(-self.total // CARDS_PER_PAGE)
 
 
 def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None) -> Cards:
     search = choice.search
     assert search is not None
-    ranked = list(search.by_column.values())
-    if len(ranked) > CHARTS_PER_PAGE and not bench.hides_gains:
+    ranked, is_grid = list(search.by_column.values()), _suits_grid(bench, labels)
+    if not is_grid and not bench.hides_gains:
         unit = search.tolerance or 1
         ranked.sort(
             key=lambda best_split: (
@@ -78,10 +86,13 @@ def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None)
         )
     names = [best_split.split.column for best_split in ranked]
     if page is None:
-        page = names.index(choice.column) // CHARTS_PER_PAGE if choice.column in names else 0
-    page = min(page, (len(ranked) - 1) // CHARTS_PER_PAGE)
-    shown = ranked[page * CHARTS_PER_PAGE :][:CHARTS_PER_PAGE]
-    charts, cards = charts_of(bench, labels, choice.node, shown), []
+        page = names.index(choice.column) // CARDS_PER_PAGE if choice.column in names else 0
+    page = min(page, (len(ranked) - 1) // CARDS_PER_PAGE)
+    shown = ranked[page * CARDS_PER_PAGE :][:CARDS_PER_PAGE]
+    opened = shown if is_grid else [each for each in shown if each.split.column == choice.column] or shown[:1]
+    charts = charts_of(bench, labels, choice.node, opened, RIGHT if is_grid else WIDE_RIGHT)
+    sparks = {} if is_grid or bench.hides_gains else sparks_of(bench, choice.node, shown)
+    cards = []
     for best_split in shown:
         name = best_split.split.column
         card = Card(
@@ -94,8 +105,10 @@ def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None)
             card.wrong = int(
                 sum(child.loss for child in bench.evaluate(choice.node, best_split.split).node.children)
             )
-        if name in charts:
-            card.chart, card.backdrop = charts[name]
+        if best_split not in opened:
+            card.is_open, card.spark = False, sparks.get(name, "")
+        elif name in charts:
+            card.drawn = charts[name]
             _mark_curve(bench, choice, search, card)
         else:
             _list_categories(bench, choice, search, card)
@@ -106,23 +119,49 @@ def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None)
         len(ranked),
         [labels.column(name) for name in search.data.names if name not in search.by_column],
         bool(charts),
+        is_grid,
+    )
+
+
+def _suits_grid(bench: Workbench, labels: Labels) -> bool:
+    names = bench.tree.data.names
+    return 1 < len(names) <= _GRID and all(
+        text.width(labels.column(name), 1) <= _SHORT_NAME
+        and text.width("".join(bench.table.column(name).cells.levels), 1) <= _SHORT_LEVELS
+        for name in names
     )
 
 
 def _mark_curve(bench: Workbench, choice: Choice, search: NodeSearch, card: Card) -> None:
-    cut, chart = card.best_split.split, card.chart
-    assert isinstance(cut, Cut) and chart
-    own, x = choice.evaluated if card.chosen else None, chart.x
-    if bench.hides_gains:
-        card.tried = x.value_at(middle := (x.start + x.end) / 2)
-        card.cutter = middle
-    else:
-        card.tried, card.cutter = cut.threshold, round(x(cut.threshold))
-        card.peak = card.cutter, round(chart.gain(card.best_split.gain))
+    cut = card.best_split.split
+    assert isinstance(cut, Cut) and card.drawn
+    own, chart = choice.evaluated if card.chosen else None, card.drawn.chart
+    x, step = chart.x, bench.table.column(cut.column).cells.step
     if own and isinstance(own.split, Cut):
         card.tried = own.split.threshold
-        card.cutter = round(min(max(x(card.tried), x.start), x.end))
-    if search.rules.cuts == "grid" and not bench.hides_gains:
+    elif bench.hides_gains:
+        middle = x.least / 2 + x.most / 2
+        card.tried = round(middle / step) * step if step else middle
+    else:
+        card.tried = cut.threshold
+    card.cut = cut_text(bench, cut.column, card.tried)
+    card.cutter = round(min(max(x(card.tried), x.start), x.end))
+    if chart.bars:
+        card.bar = chart.bar(card.tried, own.node.gain) if own else ""
+        if x.end == WIDE_RIGHT and len(chart.bars) <= _MOST_LABELLED_BARS and not bench.counts_only:
+            across = Scale(x.least, x.most, 0, 100)
+            card.bar_labels = [
+                (
+                    round(across(at), 1),
+                    round(chart.gain(gain)),
+                    gain * (gain > search.tolerance),
+                    at == card.tried,
+                )
+                for at, gain in chart.bars
+            ]
+    elif not bench.hides_gains:
+        card.peak = round(x(cut.threshold)), round(chart.gain(card.best_split.gain))
+    if search.rules.cuts == "grid" and not (bench.hides_gains or chart.bars):
         points = search.candidates(cut.column)
         card.grid = marks.repeat("M%d %dh0", chart.x.whole(points.thresholds), chart.gain.whole(points.gains))
     if chart.strip.target and (own or not bench.hides_gains):
@@ -151,12 +190,15 @@ def _list_categories(bench: Workbench, choice: Choice, search: NodeSearch, card:
     # Each address spells out one whole side, so very long ones are not offered.
     movable = two_sided and len(listed) + card.unlisted <= 4 * _MANY
     right = set(groups[-1])
-    is_unsplit = card.chosen and choice.problem is not None
-    if two_sided and (is_unsplit or (bench.hides_gains and not card.chosen)):
-        asked = set((choice.parts.get("right") or "").split(".")) if is_unsplit else set()
+    sent = choice.parts.get("right") if card.chosen else "" if bench.hides_gains else None
+    if two_sided and sent is not None:
+        asked = set(sent.split("."))
         everything = sorted((category for group in groups for category in group), key=code_of.__getitem__)
         right = {category for category in everything if str(code_of[category]) in asked}
-        groups = (tuple(category for category in everything if category not in right), tuple(right))
+        groups = (
+            tuple(category for category in everything if category not in right),
+            tuple(category for category in everything if category in right),
+        )
     spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 20, marks.BAR)
 
     def describe(category: str | None) -> Category:

@@ -18,7 +18,6 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.components import rows
-from wakagi.web.components.curves import CHARTS_PER_PAGE
 from wakagi.web.components.maps import Plane
 from wakagi.web.components.node_boxes import hides_loss
 from wakagi.web.components.scores import scores_of
@@ -28,7 +27,7 @@ from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow import working
 from wakagi.web.grow.choice import GrowQuery, choose
-from wakagi.web.grow.inspector import cards_of
+from wakagi.web.grow.inspector import CARDS_PER_PAGE, cards_of
 
 
 class Stage(NamedTuple):
@@ -73,14 +72,13 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage
         permissions=permissions,
         hides_loss=hides_loss,
         choice=choice,
-        typed=query.cut,
         drawing=artist.draw(),
         scores=scores,
         classes=labels.classes(bench),
         plane=plane,
         regions=plane and plane.of_tree(bench.tree, evaluated if choice.is_new else None),
         cards=cards,
-        charts_per_page=CHARTS_PER_PAGE,
+        charts_per_page=CARDS_PER_PAGE,
         verdict=evaluated
         and choice.search
         and not bench.hides_gains
@@ -103,7 +101,7 @@ def _can_play(bench: Workbench, permissions: Permissions) -> bool:
 
 
 def _branch_names(labels: Labels, split: Split) -> list[str]:
-    if isinstance(split, Cut) or len(split.groups) == 2:
+    if isinstance(split, Cut):
         return ["←", "→"]
     return [labels.group(split.column, group) for group in split.groups]
 
