@@ -56,7 +56,7 @@ def overfitting(tab):
 
 
 def regression(tab):
-    yield tab.click('[data-curve="weight_lb"] svg')
+    yield tab.click(card("weight_lb")).click(".chosen .curve")
     yield tab.click("#best-overall").apply()
     yield tab_to(whole_tree(tab), "evaluate")
 

@@ -68,7 +68,7 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
     hana, ken = (join(new_tab(**TABLET), code, name) for name in ("1", "2"))
     expect(hana(".curve .gain")).to_have_count(0)
     for student, column, cut in ((hana, "petal_length_cm", "２．５"), (ken, "sepal_width_cm", "3.05")):
-        tap(student, f'[data-curve="{column}"] svg')("#threshold").fill(cut)
+        tap(student, f'[data-curve="{column}"] .curve')("#threshold").fill(cut)
         tap(student, "#apply-button")
     hana.shows("150件中100件が正解", "#score")
     teacher.shows("2人中2人が分割を選びました")

@@ -70,13 +70,21 @@ def test_the_rows_sort_page_and_say_which_way_each_goes(new_browser):
     assert "99 → versicolor" in text_of(browser.get(path + "&rows=5"))
 
 
-def test_with_many_variables_the_best_come_first_and_the_rest_are_paged(new_browser):
+def test_with_many_variables_the_best_come_first_and_only_the_chosen_is_large(new_browser):
     browser = new_browser()
-    path = open_sample(browser, "wine")
-    pages = [
-        re.findall(r'data-curve="([^"]+)"', browser.get(f"{path}?charts={page}").text) for page in (0, 1)
-    ]
-    assert (pages[0][0], list(map(len, pages)), len({*pages[0], *pages[1]})) == ("proline", [8, 5], 13)
+    page = browser.get(open_sample(browser, "wine") + "?node=r&column=hue").text
+    gains = re.findall(r"<b>(0\.\d+)</b>\s*</a>", page)
+    assert (len(gains), gains) == (13, sorted(gains, reverse=True))
+    assert re.findall(r'aria-label="Cut on ([^"]+)"', page) == ["hue"]
+    assert page.count('class="spark"') == 12
+
+
+def test_more_variables_than_a_page_holds_are_paged(new_browser):
+    browser = new_browser()
+    rows = [[f"x{at}" for at in range(25)] + ["y"], ["1"] * 25 + ["a"], ["2"] * 25 + ["b"]]
+    path = paste(browser, "\n".join(map(",".join, rows)))
+    pages = [re.findall(r'data-curve="x(\d+)"', browser.get(f"{path}?charts={at}").text) for at in (0, 1)]
+    assert pages == [list(map(str, range(20))), list(map(str, range(20, 25)))]
 
 
 def test_the_list_gives_every_candidate_and_every_criterion(new_browser):

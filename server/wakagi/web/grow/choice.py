@@ -61,7 +61,10 @@ class Choice(NamedTuple):
         """What Apply sends. The threshold of a number comes from its field."""
         column = bench.table.column(str(self.column))
         if column.kind == "category":
-            return {"column": column.name, "groups": self.split.groups if isinstance(self.split, Grouping) else []}
+            return {
+                "column": column.name,
+                "groups": self.split.groups if isinstance(self.split, Grouping) else [],
+            }
         threshold = self.cut(bench) if column.cells.step else None
         return {"column": column.name, "threshold": threshold, "blank_branch": self.parts.get("blank")}
 

@@ -1,0 +1,126 @@
+"""Ordered, date and time variables on the Grow screen."""
+
+import html
+import json
+import re
+
+import pytest
+
+from tests.api import TRAPS
+from tests.pages import HTMX, act, paste, text_of
+
+LIKERT, DATES, TIMES = (
+    (TRAPS / f"{name}.csv").read_text() for name in ("likert_order", "dates_daily", "race_times")
+)
+SIZES = "size,y\n" + "low,a\n" * 3 + "medium,a\nmedium,b\n" + "high,b\n" * 3
+
+
+def look(browser, path, **query):
+    return browser.get(path, params=query, headers=HTMX)
+
+
+def apply(browser, path, page):
+    command = re.search(r'id="apply".*?name="command" value="([^"]*)"', page.text, re.DOTALL)[1]
+    return act(browser, path, **json.loads(html.unescape(command)))
+
+
+def labels_of(page, pattern):
+    return [html.unescape(label) for label in re.findall(pattern, page.text)]
+
+
+def test_an_ordered_variable_has_its_gain_between_each_two_levels(new_browser):
+    browser = new_browser()
+    page = look(browser, paste(browser, SIZES))
+    assert labels_of(page, r"<li>(\w+)</li>") == ["low", "medium", "high"]
+    # 0.5 − 5/8 × 0.32, either side of "medium".
+    assert labels_of(page, r'<text class="gain-text[^>]*>([^<]*)') == ["0.300", "0.300"]
+
+
+@pytest.mark.parametrize(
+    ("table", "query", "branch"),
+    [
+        (LIKERT, {"column": "I enjoy maths"}, "up to “Neutral”"),
+        (LIKERT, {"column": "I enjoy maths", "near": 0.41}, "up to “Disagree”"),
+        (LIKERT, {"column": "I enjoy maths", "near": 1}, "up to “Agree”"),
+        (LIKERT, {"column": "I enjoy maths", "cut": "Agree", "step": -1}, "up to “Disagree”"),
+        (LIKERT, {"column": "I enjoy maths", "cut": "neutral"}, "up to “Disagree”"),
+        (DATES, {"column": "date", "cut": "2026/4/9"}, "before Apr 9, 2026"),
+        (DATES, {"column": "date", "cut": "2026-04-09", "step": 2}, "before Apr 11, 2026"),
+        (DATES, {"column": "date", "near": 0}, "before Apr 2, 2026"),
+        (TIMES, {"column": "1500m time"}, "before 5:57"),
+        (TIMES, {"column": "1500m time", "cut": "5:20"}, "before 5:20"),
+        (TIMES, {"column": "1500m time", "cut": "5:57", "step": 1}, "before 6:03"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_cut_that_is_pointed_at_stepped_to_or_typed_is_applied(new_browser, table, query, branch):
+    browser = new_browser()
+    path = paste(browser, table)
+    apply(browser, path, look(browser, path, node="r", **query))
+    assert re.search(r'data-node="r-0"[^>]*>\s*<title>(.*)', look(browser, path, node="r").text)[1] == branch
+
+
+def test_a_level_that_is_written_as_a_number_is_not_taken_for_its_place(new_browser):
+    browser = new_browser()
+    path = paste(browser, "children,y\n" + "1,a\n2,a\n3,b\nmany,b\n" * 3)
+    act(browser, path + "/table", "edit_column", column="children", kind="ordered")
+    page = apply(browser, path, look(browser, path, node="r", column="children", cut="3"))
+    assert "up to “2”" in text_of(page)
+
+
+def test_a_text_that_is_no_date_is_refused_and_kept(new_browser):
+    browser = new_browser()
+    path = paste(browser, DATES)
+    page = look(browser, path, node="r", column="date", cut="soon")
+    assert 'value="soon"' in page.text
+    assert "“soon” is not a date" in text_of(apply(browser, path, page))
+
+
+def test_blank_levels_can_be_sent_the_other_way(new_browser):
+    browser = new_browser()
+    path = paste(browser, SIZES + ",a\n")
+    other_way = re.search(r'id="blanks" href="([^"]*)"', look(browser, path).text)[1]
+    page = browser.get(path + html.unescape(other_way), headers=HTMX)
+    assert "Blanks (1) go right" in text_of(page)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "ticks"),
+    [
+        (DATES, "date", r"Apr \d+"),
+        (TIMES, "1500m time", r"\d:[03]0"),
+        (
+            "day,y\n" + "".join(f"{1990 + n}-06-0{n % 9 + 1},{'ab'[n > 9]}\n" for n in range(24)),
+            "day",
+            r"\d{3}[05]",
+        ),
+    ],
+    ids=["days", "times", "years"],
+)
+def test_an_axis_is_labelled_in_its_variables_own_form(new_browser, table, column, ticks):
+    browser = new_browser()
+    chart = re.search(rf'Cut on {column}".*?</div>', look(browser, paste(browser, table)).text, re.DOTALL)[0]
+    labels = re.findall(r'y="100%"[^>]*>([^<]*)', chart)
+    assert len(labels) > 1
+    assert [label for label in labels if not re.fullmatch(ticks, label)] == []
+
+
+def test_all_the_numbers_names_each_cut_by_its_level(new_browser):
+    browser = new_browser()
+    page = look(browser, paste(browser, LIKERT), node="r", candidates=0)
+    assert labels_of(page, r"data-close>([^<]+)") == [
+        "Strongly disagree",
+        "up to “Disagree”",
+        "up to “Neutral”",
+        "up to “Agree”",
+    ]
+
+
+def test_a_nodes_own_chart_cuts_between_the_levels(new_browser):
+    browser = new_browser()
+    path = paste(browser, "size,y\n" + "low,a\nmedium,b\nhigh,b\n" * 3)
+    act(browser, path, "set_detail", detail="data")
+    root = re.search(r'data-node="r".*?</a>', act(browser, path, "grow").text, re.DOTALL)[0]
+    cut = 2 * float(re.search(r'class="mean" d="M([\d.]+)', root)[1])
+    clouds = [[int(x) for x in re.findall(r"M(\d+)", dots)] for dots in re.findall(r'"dots[^>]*', root)]
+    assert max(clouds[0]) < cut < min(clouds[1])
