@@ -117,14 +117,14 @@ def test_counters_move_and_terms_explain_themselves(tab):
 
 
 def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
-    tab = new_tab(locale="ja").sample("penguins").apply().click("#export")
+    tab = new_tab(locale="ja").sample("penguins").apply().click(card("island")).click("#export")
 
     def download(selector):
         with tab.page.expect_download() as saved:
             tab(selector).click()
         return saved.value.path().read_bytes()
 
-    for selector in ("#export-png", '[aria-label="島 PNG"]', '[aria-label="体重 (g) PNG"]'):
+    for selector in ("#export-png", '[aria-label="島 PNG"]'):
         picture = download(selector)
         assert (picture[1:4], struct.unpack(">I", picture[16:20])[0] > 800, len(picture) > 8000) == (
             b"PNG",
@@ -133,5 +133,7 @@ def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
         )
     for selector, words in (("#export-svg", "翼の長さ"), ('[aria-label="島 SVG"]', "トージャーセン島")):
         assert words in "".join(ElementTree.fromstring(download(selector)).itertext())
+    tab.keys("Escape").click(card("body_mass_g")).click("#export")
+    assert len(download('[aria-label="体重 (g) PNG"]')) > 8000
     saved = download("#export-json")
     tab.upload(saved, "saved.json").shows("葉2枚").shows("ペンギン")

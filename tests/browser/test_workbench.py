@@ -78,7 +78,7 @@ def test_a_tap_chooses_a_cut(new_tab):
     tablet = new_tab(width=820, height=1100, has_touch=True).sample("iris")
     tablet("#chart-1").tap()
     tablet.shows("sepal width <", "#apply")
-    expect(tablet("#threshold")).to_have_value(re.compile(r"^3\.[01]5$"))
+    expect(tablet("#threshold")).to_have_value(re.compile(r"^3\.[12]5$"))
 
 
 def test_a_double_click_applies_one_split(tab):

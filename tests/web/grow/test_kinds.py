@@ -12,7 +12,7 @@ from tests.pages import HTMX, act, paste, text_of
 LIKERT, DATES, TIMES = (
     (TRAPS / f"{name}.csv").read_text() for name in ("likert_order", "dates_daily", "race_times")
 )
-SIZES = "size,y\n" + "low,a\n" * 3 + "medium,a\nmedium,b\n" + "high,b\n" * 3
+HABITS = "reads,y\n" + "Never,a\n" * 3 + "Sometimes,a\nSometimes,b\n" + "Always,b\n" * 3
 
 
 def look(browser, path, **query):
@@ -30,9 +30,9 @@ def labels_of(page, pattern):
 
 def test_an_ordered_variable_has_its_gain_between_each_two_levels(new_browser):
     browser = new_browser()
-    page = look(browser, paste(browser, SIZES))
-    assert labels_of(page, r"<li>(\w+)</li>") == ["low", "medium", "high"]
-    # 0.5 − 5/8 × 0.32, either side of "medium".
+    page = look(browser, paste(browser, HABITS))
+    assert labels_of(page, r"<li>(\w+)</li>") == ["Never", "Sometimes", "Always"]
+    # 0.5 − 5/8 × 0.32, either side of "Sometimes".
     assert labels_of(page, r'<text class="gain-text[^>]*>([^<]*)') == ["0.300", "0.300"]
 
 
@@ -63,7 +63,7 @@ def test_the_cut_that_is_pointed_at_stepped_to_or_typed_is_applied(new_browser, 
 def test_a_level_that_is_written_as_a_number_is_not_taken_for_its_place(new_browser):
     browser = new_browser()
     path = paste(browser, "children,y\n" + "1,a\n2,a\n3,b\nmany,b\n" * 3)
-    act(browser, path + "/table", "edit_column", column="children", kind="ordered")
+    act(browser, path + "/table", "set_column", column="children", kind="ordered")
     page = apply(browser, path, look(browser, path, node="r", column="children", cut="3"))
     assert "up to “2”" in text_of(page)
 
@@ -78,7 +78,7 @@ def test_a_text_that_is_no_date_is_refused_and_kept(new_browser):
 
 def test_blank_levels_can_be_sent_the_other_way(new_browser):
     browser = new_browser()
-    path = paste(browser, SIZES + ",a\n")
+    path = paste(browser, HABITS + ",a\n")
     other_way = re.search(r'id="blanks" href="([^"]*)"', look(browser, path).text)[1]
     page = browser.get(path + html.unescape(other_way), headers=HTMX)
     assert "Blanks (1) go right" in text_of(page)
@@ -118,7 +118,7 @@ def test_all_the_numbers_names_each_cut_by_its_level(new_browser):
 
 def test_a_nodes_own_chart_cuts_between_the_levels(new_browser):
     browser = new_browser()
-    path = paste(browser, "size,y\n" + "low,a\nmedium,b\nhigh,b\n" * 3)
+    path = paste(browser, "reads,y\n" + "Never,a\nSometimes,b\nAlways,b\n" * 3)
     act(browser, path, "set_detail", detail="data")
     root = re.search(r'data-node="r".*?</a>', act(browser, path, "grow").text, re.DOTALL)[0]
     cut = 2 * float(re.search(r'class="mean" d="M([\d.]+)', root)[1])
