@@ -73,7 +73,7 @@ class SetTarget(Record):
 
 
 class Rename(Record):
-    """The title lies outside the state, so this takes no revision and no step of undo."""
+    """Renames the session. The title is outside the state, so this makes no revision and cannot be undone."""
 
     type: Literal["rename"] = "rename"
     title: str = Field(max_length=80)  # empty for the default

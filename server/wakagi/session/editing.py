@@ -43,7 +43,7 @@ def _variable_kinds(table: Table, state: State) -> dict[str, str]:
 
 
 def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
-    """Refuses a setting that is asked for by name and would have nothing to act on."""
+    """Refuses a setting that does not apply to this table or task."""
     kinds = _variable_kinds(bench.table, bench.state).values()
     if changes.get("cuts") == "grid" and set(kinds) <= {"category"}:
         raise UserError(Message("The grid is for number variables, and this table has none in use."))
@@ -60,7 +60,7 @@ def _draw_test_rows(bench: Workbench) -> Workbench:
 
 
 def _draw_again(bench: Workbench) -> Workbench:
-    """Draws new test rows, or stops holding rows out if that has become impossible."""
+    """Picks new test rows, or stops holding rows out if that has become impossible."""
     try:
         return _draw_test_rows(bench)
     except UserError:

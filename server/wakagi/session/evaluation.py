@@ -1,4 +1,4 @@
-"""Questions about a session's tree, and the trees to compare it with."""
+"""Scores and studies of a session's tree, and the trees to compare it with."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -48,7 +48,7 @@ def training_score(bench: Workbench) -> float:
 
 
 def tested(bench: Workbench) -> tuple[Ints, Floats] | None:
-    """By node, the test rows that reach it and their loss."""
+    """The number of test rows that reach each node, and their loss."""
     if not len(bench.test_rows):
         return None
     return derived.get(
@@ -114,7 +114,7 @@ def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | 
 
 
 def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
-    """Refuses what cannot be cross-validated."""
+    """The size of the work of cross-validation. Refuses a table on which it cannot be done."""
     if bench.obstacle:
         raise bench.obstacle
     data, rows = bench.tree.data, bench.tree.rows

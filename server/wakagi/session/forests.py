@@ -81,7 +81,7 @@ def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Jo
 
 @dataclass
 class Members:
-    """Some of a forest's trees, as their splits and how often each drew each training row."""
+    """Some of a forest's trees: their splits, and each training row's count in their bootstrap samples."""
 
     splits: list[dict[str, Split]]
     drawn: list[Ints]
@@ -89,7 +89,7 @@ class Members:
 
     @property
     def nbytes(self) -> int:
-        """With room for the fitted trees."""
+        """The size to charge the cache, with room for the fitted trees."""
         return sum(5 * drawn.nbytes for drawn in self.drawn) + sum(2000 * len(each) for each in self.splits)
 
     def trees(self, bench: Workbench) -> list[Tree]:
@@ -124,7 +124,7 @@ def members_job(bench: Workbench, plan: Plan, indexes: range, depth: int) -> Job
 
 
 def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tuple[Workbench, Ints]:
-    """One tree down to a depth, fitted to its own draw; and how often it drew each training row.
+    """One tree down to a depth, fitted to its bootstrap sample, and each row's count in that sample.
 
     May raise `Pending`.
     """
@@ -133,7 +133,7 @@ def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tu
 
 
 def copy_member(bench: Workbench, plan: Plan, index: int) -> Outcome:
-    """A session whose table is the tree's draw, repeats and all, so that its numbers are the tree's."""
+    """A session whose table is one tree's bootstrap sample, so that its numbers are that tree's."""
     tree = member(bench, plan, index)[0].tree
     splits = {node.path: node.split for node in tree.nodes if node.split}
     settings = bench.state.settings.but(max_depth=plan.max_depth)

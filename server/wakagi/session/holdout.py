@@ -1,4 +1,4 @@
-"""The test rows. They are stored by id, so that no edit moves one."""
+"""The test rows. They are stored by row id, so that editing the table does not change them."""
 
 import base64
 

@@ -118,5 +118,5 @@ def _classes(cells: Cells, name: str, most: int) -> tuple[tuple[str, ...], Ints]
 
 
 def value_text(cells: Cells, number: float) -> str:
-    """One of a column's `numbers` as a class or a message names it."""
+    """One of a column's `numbers`, written as a class name or for a message."""
     return plain_number(number) if cells.kind == "number" else cells.text_of(number)

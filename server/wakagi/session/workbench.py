@@ -54,7 +54,7 @@ class Workbench:
 
     @property
     def target(self) -> Column:
-        """Of a table that has one."""
+        """The target column. The table must have one."""
         return self.table.column(str(self.state.target))
 
     @cached_property

@@ -20,7 +20,7 @@ def replacement_for(context: SessionContext, regrow: bool | None) -> Replacement
 
 
 def choice_dialog(context: SessionContext, needed: ChoiceNeeded, fields: dict[str, Any]) -> Response:
-    """Its buttons send these fields to the same address again, with the answer."""
+    """The dialog that asks. Its buttons send these fields to the same address again, with the answer."""
     url = context.request.url
     address = f"{url.path}?{url.query}"
     return fragment(

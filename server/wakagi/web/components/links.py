@@ -30,7 +30,7 @@ class Link:
 
 @lru_cache(maxsize=64)
 def public_link(url: str) -> Link:
-    """Kept, as a live board shows the same one again and again."""
+    """A link with its QR code. It is cached, as a live board shows the same one many times."""
     return link_to(url)
 
 

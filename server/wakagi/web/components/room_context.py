@@ -43,7 +43,7 @@ PER_BROWSER, PER_ADDRESS = 10, 300
 
 
 class RoomContext:
-    """Refuses anyone but the room's teacher."""
+    """The room that a request addresses. Anyone but its teacher is refused."""
 
     def __init__(self, request: Request, room_id: str) -> None:
         self.request = request
@@ -89,7 +89,7 @@ class RoomContext:
         return str(student.name) if self.room.state.settings.show_names else f"#{student.seat}"
 
     def bench(self, state: State | None = None) -> Workbench:
-        """As the projector may show it."""
+        """The room's starting point, with gains hidden if the room hides them."""
         state = state or self.start.state
         table = self.services.blobs.table(state.table)
         return Workbench(state, table, self.services.limits, hides_gains=self.room.state.hides_gains)
@@ -128,11 +128,11 @@ class RoomContext:
         return digest, self.room.state.sealed_table
 
     def standing(self, student: Session) -> Standing:
-        """Of the tree that counts, once the room is `assessed`."""
+        """The figures of a student's tree that counts. Call `assessed` first."""
         return self._standings[student.judged.digest]
 
     async def run(self, command: RoomCommand) -> "RoomContext":
-        """Gives the room as it then is."""
+        """Applies a teacher's command, and returns the updated room."""
         classroom = self
         while True:
             if command.type == "open_sealed" and classroom.room.state.sealed_table:
@@ -191,7 +191,7 @@ def open_room(
     *,
     keep_splits: bool | None = None,
 ) -> str:
-    """Unless asked for, the teacher's splits are left out where they would give the answer away."""
+    """Opens a room. The teacher's splits are left out if gains are hidden, unless asked for."""
     if keep_splits is None:
         keep_splits = not (settings.hide_gains or sealed_share)
     if context.session.room:

@@ -1,4 +1,4 @@
-"""How the screens of a session answer."""
+"""Replies that show one of a session's screens."""
 
 from markupsafe import Markup
 from starlette.requests import Request

@@ -77,7 +77,7 @@ def _assess(
 def assessments(
     benches: Iterable[Workbench], start: Workbench, test_set: HiddenTestSet | None
 ) -> Iterator[Job[Batch]]:
-    """Tasks that cover these trees between them."""
+    """The jobs that work out the standings of these trees."""
 
     def job() -> Job[Batch]:
         key = ("standings", test_set and test_set.id, *(bench.state.digest for bench in batch))

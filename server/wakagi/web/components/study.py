@@ -31,7 +31,7 @@ class StudyQuery(BaseModel, frozen=True):
         return urls.query(**self.model_dump(exclude_defaults=True) | changes)
 
     def kept(self) -> dict[str, Any]:
-        """What outlives a change of view."""
+        """The parts of the query that are kept when the view changes."""
         return {}
 
 
