@@ -77,6 +77,8 @@ def date(value: Any, day_first: bool = False, spellings: Any = ()) -> Any:
     if (text := category(value, spellings)) is None:
         return None
     text = unicodedata.normalize("NFKC", text)
+    if named := re.fullmatch(r"(\d*)[a-z]{0,2}?\W?([A-Z][a-z]{2})[a-z]*\W+(\d*?)\D*(\d{4}),?(.*)", text):
+        text = f"{named[4]}-{datetime.strptime(named[2], '%b').month}-{named[1] or named[3]}{named[5]}"
     if not (found := re.fullmatch(r"(\d+)[-/.年](\d+)[-/.月](\d+)日?(?:[T ](.+))?", text)):
         raise ValueError(f"{text!r} is not a date like 2027-01-12.")
     year, month, day = map(int, found.groups()[:3])

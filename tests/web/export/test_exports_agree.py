@@ -249,7 +249,15 @@ def test_scikit_learn_finds_the_same_first_split(api, column):
 
 @pytest.mark.parametrize(
     ("column", "unseen"),
-    [("day", "30/12/2031"), ("day", "2020-1-2"), ("lap", "11:05 pm"), ("score", "0.5 / 10"), ("score", -99)],
+    [
+        ("day", "30/12/2031"),
+        ("day", "2020-1-2"),
+        ("day", "3rd May 2026"),
+        ("day", "April 29, 2026"),
+        ("lap", "11:05 pm"),
+        ("score", "0.5 / 10"),
+        ("score", -99),
+    ],
 )
 def test_python_reads_a_new_value_as_the_app_does(api, column, unseen):
     session = open_all_kinds(api).configure(max_depth=9).do("grow")
