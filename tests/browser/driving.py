@@ -75,6 +75,10 @@ class Tab:
             self.press(item)
         return self.keys("Escape")
 
+    def more(self):
+        """Opens the menu at the end of the bar."""
+        return self.click("#more > summary")
+
     def sample(self, name):
         self.go().page.click(f"[name=sample][value={name}]")
         self("#grow").wait_for()

@@ -32,7 +32,7 @@ def judging_screens(tab):
 
 
 def room_screens(tab):
-    yield tab.sample("penguins").click("#room") and "opening"
+    yield tab.sample("penguins").more().click("#room") and "opening"
     tab("[name=task]").fill("A task")
     tab("[name=sealed_share]").select_option("0.3")
     tab("[name=hide_gains]").check()
@@ -45,7 +45,7 @@ def room_screens(tab):
     yield tab.click("#reveal") and "board"
     yield tab.click("#seat-1") and "one tree"
     yield tab.click("#back").click("#open-sealed") and "results"
-    yield tab.go(board + "?view=settings").click("#names") and "room settings"
+    yield tab.go(board + "?view=settings").more().click("#names") and "room settings"
 
 
 def learning_screens(tab):
@@ -53,7 +53,8 @@ def learning_screens(tab):
         yield tab.go(f"/learn?view={view}") and view
     yield tab.follow("#start-first-tree").click("#best-1").click("#answer-0") and "lesson"
     yield tab.click("#check").click("#check-now") and "checking"
-    yield tab.keys("Escape").click("#export") and "export"
+    yield tab.keys("Escape").more() and "menu"
+    yield tab.click("#export") and "export"
     yield tab.follow("#export-worksheet") and "worksheet"
 
 

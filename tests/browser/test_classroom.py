@@ -13,7 +13,7 @@ def commit(student, column, threshold):
 
 
 def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
-    teacher = new_tab().sample("iris").press("Open a room")
+    teacher = new_tab().sample("iris").more().press("Open a room")
     teacher.page.get_by_label("Task").fill("Find the best first question.")
     for label in ("Hide the gains", "Ask for a sentence"):
         teacher.page.get_by_label(label).check()
@@ -45,7 +45,7 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
     )
     expect(teacher(".picked .tree")).to_have_count(2)
     expect(teacher("body")).not_to_contain_text("Ann")
-    teacher.press("Show names").shows("Ann", ".picked")
+    teacher.more().press("Show names").shows("Ann", ".picked")
 
     ann.menu("grow-for-me", "The whole tree").press("Hand in")("[name=reason]").fill(
         "Petals tell them apart."
@@ -57,7 +57,7 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
     expect(teacher(".standings tbody th").first).to_have_text("Ann")
     bob.shows("Your tree when the test set was opened (2 leaves)", "#brief")
     with teacher.page.expect_download() as saved:
-        teacher.press("Download class CSV", "link")
+        teacher.more().press("Download class CSV", "link")
     assert "Petals tell them apart." in saved.value.path().read_text("utf-8-sig")
 
     teacher.visit("Settings", "link").visit("Delete this room")
@@ -65,7 +65,9 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
 
 
 def test_only_a_student_on_their_own_device_is_remembered_after_the_browser_closes(new_tab):
-    teacher = new_tab().sample("iris").apply().press("Open a room").shows("petal width", "#room-columns")
+    teacher = (
+        new_tab().sample("iris").apply().more().press("Open a room").shows("petal width", "#room-columns")
+    )
     teacher.page.get_by_label("Hide the gains").check()
     code = teacher.visit("Open the room")("#join-code").text_content()
     shared, own = join(new_tab(), code, "Ann"), new_tab().go(f"/j/{code}")

@@ -30,4 +30,4 @@ def test_a_refused_name_keeps_the_dialog_open_with_its_missing_value_code(tab):
 def test_a_row_name_is_listed_among_the_columns_that_others_get(tab):
     tab.paste(TABLE).press("Use as row name").shows("row name", "#column-0")
     tab.press("Share").shows("Name", "#dialog .chips").keys("Escape")
-    tab.press("Open a room").shows("Name", "#room-columns")
+    tab.more().press("Open a room").shows("Name", "#room-columns")

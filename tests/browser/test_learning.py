@@ -117,7 +117,7 @@ def test_counters_move_and_terms_explain_themselves(tab):
 
 
 def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
-    tab = new_tab(locale="ja").sample("penguins").apply().click(card("island")).click("#export")
+    tab = new_tab(locale="ja").sample("penguins").apply().click(card("island")).more().click("#export")
 
     def download(selector):
         with tab.page.expect_download() as saved:
@@ -133,7 +133,7 @@ def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
         )
     for selector, words in (("#export-svg", "翼の長さ"), ('[aria-label="島 SVG"]', "トージャーセン島")):
         assert words in "".join(ElementTree.fromstring(download(selector)).itertext())
-    tab.keys("Escape").click(card("body_mass_g")).click("#export")
+    tab.keys("Escape").click(card("body_mass_g")).more().click("#export")
     assert len(download('[aria-label="体重 (g) PNG"]')) > 8000
     saved = download("#export-json")
     tab.upload(saved, "saved.json").shows("葉2枚").shows("ペンギン")

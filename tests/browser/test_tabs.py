@@ -38,7 +38,7 @@ def test_leaving_takes_the_resume_link_off_a_hidden_tab(tab, new_tab, place):
         other.press("Share").press("Show my private resume link")
     expect(other(".handover input[value*='/resume#']")).to_have_count(1)
     with other.page.expect_navigation():
-        tab.visit("Leave this computer", "link").visit("Leave now")
+        tab.more().visit("Leave this computer", "link").visit("Leave now")
     assert "/resume#" not in other.page.content()
 
 

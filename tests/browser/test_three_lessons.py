@@ -15,7 +15,7 @@ def tap(tab, selector):
 
 
 def open_room(teacher, *ticks):
-    tap(teacher, "#room")
+    tap(tap(teacher, "#more > summary"), "#room")
     for name in ticks:
         tap(teacher, f"[name={name}]")
     return teacher.follow("#open-room")("#join-code").text_content()
@@ -100,7 +100,7 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
     expect(hana("#dialog")).not_to_contain_text("テストデータ")
     teacher.visit("結果", "link").shows("よく寝た人は元気だから", ".standings")
     with teacher.page.expect_download() as saved:
-        tap(teacher, "#class-csv")
+        tap(tap(teacher, "#more > summary"), "#class-csv")
     (row,) = csv.DictReader(io.StringIO(saved.value.path().read_text("utf-8-sig")))
     assert [row[name].replace("\xa0", " ") for name in ("名前", "葉の数", "最初の分割", "理由")] == [
         "1",
@@ -125,7 +125,7 @@ def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
     assert not re.search("gain|greedy", tab("#stage").inner_text())
 
     link = tab.click("#share").click("#resume-action")("#resume-link").input_value()
-    tab.keys("Escape").click("#export").follow("#export-worksheet")
+    tab.keys("Escape").more().click("#export").follow("#export-worksheet")
     expect(tab(".data-cards > li")).to_have_count(20)
     assert "Gini" not in tab("#stage").inner_text()
 
@@ -135,7 +135,7 @@ def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
 
 def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     teacher, student = new_tab().go(), new_tab().go()
-    enter(leave_by(teacher, "[value=moons_noise030]"), "#room", "Shift+Tab")
+    enter(enter(leave_by(teacher, "[value=moons_noise030]"), "#more > summary", "Shift+Tab"), "#room")
     reach(teacher, "[name=sealed_share]", "Shift+Tab").keys("ArrowDown", "ArrowDown")
     code = leave_by(teacher, "#open-room")("#join-code").text_content()
     leave_by(type_into(student, "#code", code), ".join-box button")
@@ -182,7 +182,7 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     expect(enter(enter(student, "#step-on"), "#step-back", "Shift+Tab")("#step-on")).to_be_focused()
     enter(type_into(student, "#plan-trees", "20", "Shift+Tab").keys("Enter"), "#view-regions", "Shift+Tab")
     student.shows("The forest of 20")
-    with enter(student, "#export", "Shift+Tab").page.expect_download() as saved:
+    with enter(enter(student, "#more > summary", "Shift+Tab"), "#export").page.expect_download() as saved:
         enter(student, "#export-python")
     source, names = saved.value.path().read_text("utf-8"), {}
     exec(source, names)

@@ -134,7 +134,7 @@ def test_a_resume_link_moves_the_work_and_leaving_or_deleting_ends_it(tab, new_t
     home.page.on("request", lambda request: sent.append(request.headers.get("referer", "")))
     home.go(link).shows("2 leaves").apply()
     assert link.split("#")[1] not in home.page.url + "".join(sent)
-    tab.press("Close").shows("3 leaves").visit("Leave this computer", "link").visit("Leave now")
+    tab.press("Close").shows("3 leaves").more().visit("Leave this computer", "link").visit("Leave now")
     expect(tab(".owned")).to_have_count(0)
     tab.go(address).shows("Make my own copy")
     home.press("Share").press("Stop sharing")
@@ -151,7 +151,7 @@ def test_an_unreadable_paste_stays_in_the_box(tab):
 
 def test_japanese_follows_the_browser_and_the_switch_overrides_it(new_tab):
     tab = new_tab(locale="ja-JP").sample("iris").press("この分割を適用").shows("花弁の長さ < 2.45？")
-    tab.visit("English").shows("petal length < 2.45?")
+    tab.more().visit("English").shows("petal length < 2.45?")
 
 
 @pytest.mark.parametrize(
