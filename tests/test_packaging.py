@@ -27,5 +27,7 @@ def test_a_wheel_serves_the_app_from_outside_the_checkout(tmp_path, own_server):
 def test_every_setting_is_documented():
     manual = (ROOT / "docs" / "deployment.md").read_text("utf-8")
     assert [
-        name for name in ServerSettings.model_fields if f"`--{name.replace('_', '-')}" not in manual
+        name
+        for name in set(ServerSettings.model_fields) - {"in_browser"}
+        if f"`--{name.replace('_', '-')}" not in manual
     ] == []

@@ -2,11 +2,12 @@
 
 from functools import cached_property
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 from platformdirs import user_data_path
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, CliSuppress, SettingsConfigDict
 from sqlalchemy import URL
 
 from wakagi.table.limits import Limits
@@ -24,12 +25,16 @@ def _usual_database() -> str:
 class ServerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WAKAGI_", env_ignore_empty=True)
 
+    # Only the browser edition's own start-up sets this. Its `public_url` is the shell page, folder and all.
+    in_browser: CliSuppress[bool] = False
     host: str = Field("127.0.0.1", description="the address to listen on")
     port: int = Field(8000, ge=0, le=65535, description="the port to listen on")
     database: str = Field(default_factory=_usual_database, description="an SQLAlchemy URL")
     workers: int = Field(1, ge=1, description="how many server processes to run")
     public_url: str | None = Field(
-        None, pattern=r"^https?://[^/\s]+/?$", description="the address that links and QR codes carry"
+        None,
+        pattern=r"^https?://[^/\s]+(/[^\s#]*)?$",
+        description="the address that links and QR codes carry",
     )
     root_path: str = Field(
         "", pattern=r"^(/[\w.~-]+)*/?$", description="the folder to serve under, behind a proxy"
@@ -44,6 +49,13 @@ class ServerSettings(BaseSettings):
     max_cells: int = Field(_USUAL.cells, ge=1, description="the most cells in a table")
     max_classes: int = Field(_USUAL.classes, ge=2, description="the most classes in a target")
     max_cell_characters: int = Field(_USUAL.cell_characters, ge=1, description="the longest cell")
+
+    @field_validator("public_url")
+    @classmethod
+    def _has_no_folder(cls, url: str | None, info: ValidationInfo) -> str | None:
+        if url and urlsplit(url).path.strip("/") and not info.data.get("in_browser"):
+            raise ValueError("give only the scheme and host; a folder belongs in root_path")
+        return url
 
     @cached_property
     def limits(self) -> Limits:
