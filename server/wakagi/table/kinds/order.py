@@ -16,6 +16,7 @@ _LONGEST_LABEL = 60
 _MOST_PLAIN_NUMBERS = 24  # with more, they are measurements, and a band among them is a stray
 
 _NUMBERING = re.compile(r"\d[.):]? ?-? ?")
+_POINT = re.compile(r"(\d\d?)(?: ?[-=:.(] ?\D.*)?")
 _UPWARD = re.compile(any_of(vocabulary.AT_LEAST | vocabulary.ABOVE) + "|[~-]$")
 _DOWNWARD = re.compile(any_of(vocabulary.AT_MOST | vocabulary.BELOW) + "|^~")
 _JOINER = re.compile(any_of(vocabulary.JOINERS) + "|[~ー-]")
@@ -43,7 +44,7 @@ def natural_order(labels: Collection[str]) -> list[str] | None:
     if not _FEWEST_LEVELS <= len(labels) <= MOST_LEVELS or max(map(len, labels)) > _LONGEST_LABEL:
         return None
     texts = {label: plain(label) for label in sorted(labels)}
-    return _by_scale(texts) or _by_bands(texts)
+    return _by_scale(texts) or _by_points(texts) or _by_bands(texts)
 
 
 def _by_scale(texts: dict[str, str]) -> list[str] | None:
@@ -54,6 +55,16 @@ def _by_scale(texts: dict[str, str]) -> list[str] | None:
         if all(text in scale for text in texts.values()):
             return sorted(texts, key=lambda label: scale[texts[label]])
     return None
+
+
+def _by_points(texts: dict[str, str]) -> list[str] | None:
+    """A numbered scale with words at its ends, such as "1 - Not at all", "2", "3 - Very"."""
+    points = {label: int(match[1]) for label, text in texts.items() if (match := _POINT.fullmatch(text))}
+    if len(set(points.values())) < len(texts):
+        return None
+    order = sorted(points, key=lambda label: points[label])
+    worded = {label for label in order if not texts[label].isdecimal()}
+    return order if worded and worded <= {order[0], order[-1]} else None
 
 
 def _by_bands(texts: dict[str, str]) -> list[str] | None:
