@@ -80,7 +80,10 @@ class Tab:
         return self.click("#more > summary")
 
     def sample(self, name):
-        self.go().page.click(f"[name=sample][value={name}]")
+        card = self.go()(f".sample[value={name}]")
+        if not card.is_visible():
+            self("#more-samples > summary").click()
+        card.click()
         self("#grow").wait_for()
         return self.settle()
 

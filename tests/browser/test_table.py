@@ -22,7 +22,7 @@ def paste_into(tab, selector, text):
 
 
 def test_type_a_table_grow_change_one_label_and_undo(tab):
-    tab.go().visit("Or type into an empty table").click("#cell--1-0")
+    tab.go().visit("Type one in").click("#cell--1-0")
     marks = [("1", "5", "fail"), ("2", "4", "fail"), ("3", "9", "fail"), ("4", "6", "pass")]
     marks += [("5", "7", "pass"), ("6", "8", "pass"), ("7", "7.5", "pass")]
     type_rows(tab, ("study", "sleep", "result"), *marks).shows("7 rows · 3 columns")

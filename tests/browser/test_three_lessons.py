@@ -135,6 +135,7 @@ def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
 
 def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     teacher, student = new_tab().go(), new_tab().go()
+    enter(teacher, "#more-samples > summary")
     enter(enter(leave_by(teacher, "[value=moons_noise030]"), "#more > summary", "Shift+Tab"), "#room")
     reach(teacher, "[name=sealed_share]", "Shift+Tab").keys("ArrowDown", "ArrowDown")
     code = leave_by(teacher, "#open-room")("#join-code").text_content()

@@ -168,7 +168,7 @@ def test_start_continues_a_lesson_on_the_screen_of_its_step(new_browser):
     assert Student(new_browser(), "forest").path != student.path
 
 
-@pytest.mark.parametrize("page", ["/learn"])
+@pytest.mark.parametrize("page", ["/", "/learn"])
 @pytest.mark.parametrize(("step", "progress"), [(1, "Step 2 of 3"), (3, "✓ Finished")])
 def test_progress_is_shown_to_its_student_alone(new_browser, page, step, progress):
     student = Student(new_browser(), "impurity", step)

@@ -25,7 +25,7 @@ from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.home.views import owned_trees, sample_cards
+from wakagi.web.home.views import owned_cards, pictured_tree, sample_cards
 
 router = APIRouter(route_class=JobRoute)
 
@@ -36,7 +36,8 @@ def home(request: Request) -> Response:
     response = fragment(
         "home/page.html",
         samples=sample_cards(),
-        owned=owned_trees(services.sessions.owned_by(secrets_of(request))),
+        picture=pictured_tree(),
+        owned=owned_cards(services.sessions.owned_by(secrets_of(request))),
         limits=services.limits,
         encodings=ENCODINGS,
         too_large=language().say(too_large(services.settings.max_upload_mb)),
@@ -45,11 +46,14 @@ def home(request: Request) -> Response:
 
 
 @router.post("/samples")
-def open_sample(request: Request, sample: Annotated[str, Form()]) -> Response:
+def open_sample(
+    request: Request, sample: Annotated[str, Form()], room: Annotated[bool, Form()] = False
+) -> Response:
     context = SessionContext.create(
         request, start(sample_source(sample), services_of(request).limits), "", identify(request), shared=True
     )
-    return keep_cookie(request, redirect(request, context.path))
+    response = fragment("classroom/open.html", context=context) if room else redirect(request, context.path)
+    return keep_cookie(request, response)
 
 
 @router.post("/tables/empty")

@@ -1,71 +1,103 @@
-"""The cards on the home page."""
+"""The pictures and cards on the home page."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 
-import numpy as np
 from babel.dates import format_timedelta
 
-from wakagi.charts import marks
-from wakagi.charts.scales import Scale
+from wakagi.charts.skeleton import Skeleton, skeleton
 from wakagi.i18n import SampleText, language
-from wakagi.session.apply import start
+from wakagi.session.apply import apply, start
+from wakagi.session.commands import Grow, SplitNode
 from wakagi.session.sources.samples import sample_source
+from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
+from wakagi.tree.splits import ROOT
+from wakagi.web.components.maps import shading
+from wakagi.web.components.progress import Progress, progress_of
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 
-_DOTS = 130
+_FEATURED = ("penguins", "iris", "titanic", "cars", "play_tennis", "moons_noise025")
+# The centre of each node in the large picture, which is of the penguins' best tree with three leaves.
+_PLACES = {"r": (280, 22), "r-0": (150, 122), "r-1": (392, 122), "r-0-0": (72, 222), "r-0-1": (228, 222)}
 
 
 @dataclass(frozen=True, slots=True)
 class SampleCard:
     name: str
     text: SampleText
-    rows: str
-    picture: list[tuple[str, str]]
+    tree: Skeleton
 
 
-def sample_cards() -> list[SampleCard]:
-    labels = Labels()
-    return [
-        SampleCard(name, language().sample(name), labels.rows(sample_source(name).table.rows), _picture(name))
-        for name in SAMPLES
-    ]
+@dataclass(frozen=True, slots=True)
+class PicturedNode:
+    place: tuple[int, int]
+    text: str
+    label: int  # of its most common class
+    is_leaf: bool
+    parent: tuple[int, int] | None
+    is_yes: bool
+    thickness: int  # of the branch that leads to it
+
+
+@dataclass(frozen=True, slots=True)
+class OwnedCard:
+    address: str
+    title: str
+    about: str
+    progress: Progress | None
+
+
+def sample_cards() -> tuple[list[SampleCard], list[SampleCard]]:
+    """Those that are always shown, and the rest."""
+    cards = {name: SampleCard(name, language().sample(name), _thumbnail(name)) for name in SAMPLES}
+    return [cards.pop(name) for name in _FEATURED], list(cards.values())
+
+
+def _grown(sample: str, leaves: int | None = None) -> Workbench:
+    # The first split is asked for, as automatic growth makes none on XOR.
+    bench = apply(start(sample_source(sample), Limits()).bench, SplitNode(node=ROOT)).bench
+    return apply(bench, Grow(max_leaves=leaves)).bench
 
 
 @cache
-def _picture(name: str) -> list[tuple[str, str]]:
-    """The sample's two most telling variables, or for regression the best one against the target."""
-    bench = start(sample_source(name), Limits()).bench
-    data = bench.tree.data
-    search = sorted(bench.search(bench.tree.root).by_column.values(), key=lambda best_split: -best_split.gain)
-    columns = [data.index[best_split.split.column] for best_split in search]
-    columns = ([column for column in columns if not data.is_category[column]] or columns)[:2]
-    rows = np.arange(0, data.rows, -(-data.rows // _DOTS))
-    axes = (
-        data.values[columns][:, rows]
-        if data.class_count
-        else np.stack([data.values[columns[0]], data.target])[:, rows]
-    )
-    if data.is_category[columns[0]]:
-        axes = axes + np.random.default_rng(0).normal(0, 0.13, axes.shape)
-    filled = ~np.isnan(axes).any(axis=0)
-    (xs, ys), rows = axes[:, filled], rows[filled]
-    x, y = Scale(xs.min(), xs.max(), 24, 196), Scale(ys.min(), ys.max(), 196, 24)
-    return marks.clouds(x.whole(xs), y.whole(ys), data.target[rows] if data.class_count else rows * 0)
+def _thumbnail(sample: str) -> Skeleton:
+    bench = _grown(sample)
+    return skeleton(bench.tree, 150, 70, shading(bench))
 
 
-def owned_trees(sessions: list[Session]) -> list[tuple[str, str, str]]:
-    """Each one's address, title and description."""
+@cache
+def _penguins() -> Workbench:
+    return _grown("penguins", leaves=3)
+
+
+def pictured_tree() -> list[PicturedNode]:
+    bench, labels = _penguins(), Labels("penguins")
+    return [
+        PicturedNode(
+            _PLACES[node.path],
+            labels.question(bench, node.split) if node.split else labels.prediction(bench, node.prediction),
+            int(node.prediction),
+            not node.split,
+            _PLACES.get(node.path.rpartition("-")[0]),
+            node.path.endswith("0"),
+            round(22 * node.rows / bench.tree.root.rows),
+        )
+        for node in bench.tree.nodes
+    ]
+
+
+def owned_cards(sessions: list[Session]) -> list[OwnedCard]:
     found = []
     for session in sessions:
-        labels = Labels(session.state.sample)
+        labels, progress = Labels(session.state.sample), progress_of(session)
         age = datetime.fromtimestamp(session.updated - 1, UTC) - datetime.now(UTC)
         when = format_timedelta(age, granularity="minute", add_direction=True, locale=language().code)
         size = labels.phrase("Room") if session.is_room else labels.leaves(session.state.leaves)
-        found.append((urls.session(session), labels.name_of(session), f"{size} · {when}"))
+        address = progress.address if progress else urls.session(session)
+        found.append(OwnedCard(address, labels.name_of(session), f"{size} · {when}", progress))
     return found

@@ -1,0 +1,35 @@
+import re
+
+import pytest
+
+from tests.pages import open_sample, text_of
+from wakagi.table.samples import SAMPLES
+
+
+def thumbnails(browser):
+    return dict(
+        re.findall(r'class="sample" name="sample" value="(\w+)"(.*?)</svg>', browser.get("/").text, re.S)
+    )
+
+
+def test_every_sample_is_offered(new_browser):
+    assert sorted(thumbnails(new_browser())) == sorted(SAMPLES)
+
+
+@pytest.mark.parametrize(("sample", "leaves"), [("iris", [1, 1, 3]), ("xor", [2, 2])])
+def test_a_thumbnail_has_the_leaves_of_the_samples_own_tree(new_browser, sample, leaves):
+    by_class = sorted(re.findall(r'class="(c\d)" d="(.*?)"', thumbnails(new_browser())[sample]))
+    assert [path.count("M") for _, path in by_class] == leaves
+
+
+def test_the_large_picture_is_the_penguins_best_tree(new_browser):
+    assert "flipper length (mm) < 206.5? bill length (mm) < 43.35? Adelie Chinstrap Gentoo" in text_of(
+        new_browser().get("/")
+    )
+
+
+def test_a_returning_visitors_trees_come_first_and_none_is_left_out(new_browser):
+    browser = new_browser()
+    paths = [open_sample(browser) for _ in range(6)]
+    above = browser.get("/").text.partition("<h1")[0]
+    assert sorted(re.findall(r'href="(/s/\w+)"', above)) == sorted(paths)
