@@ -34,6 +34,7 @@ from wakagi.web.home import upload_routes
 from wakagi.web.learn import routes as learn
 from wakagi.web.sharing import routes as sharing
 from wakagi.web.sheet import routes as sheet
+from wakagi.web.story import routes as story
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
@@ -48,6 +49,7 @@ PAGES = (
     sharing,
     export,
     learn,
+    story,
     home,
     upload_routes,
 )

@@ -8,7 +8,7 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.rooms import differences
-from wakagi.lessons import lessons
+from wakagi.lessons import lessons, story
 from wakagi.session.history import patched
 from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing
@@ -101,6 +101,8 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
 
 
 def _has_finished(student: Session) -> bool:
+    if student.lesson == story.NAME:
+        return student.lesson_step >= story.STEPS
     lesson = lessons().get(student.lesson or "")
     return lesson is not None and student.lesson_step >= len(lesson.steps)
 

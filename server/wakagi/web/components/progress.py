@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from wakagi.lessons import lessons
+from wakagi.lessons import lessons, story
 from wakagi.store.records import Session
 from wakagi.web.components.tutor import DOING
 from wakagi.web.core import urls
@@ -21,6 +21,8 @@ class Progress:
 
 
 def progress_of(session: Session) -> Progress | None:
+    if session.lesson == story.NAME and not session.is_room:
+        return Progress(session.lesson_step, story.STEPS, urls.session(session) + "/story")
     lesson = lessons().get(session.lesson or "")
     if lesson is None or session.is_room:
         return None

@@ -22,7 +22,7 @@ from wakagi.classroom.rooms import (
 )
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
 from wakagi.jobs.job import Job
-from wakagi.lessons import lessons
+from wakagi.lessons import lessons, story
 from wakagi.lessons.facts import begin
 from wakagi.messages import Message
 from wakagi.session.state import State
@@ -199,6 +199,8 @@ def open_room(
     if lesson := lessons().get(context.session.lesson or ""):
         # Everyone begins at the first step, wherever the teacher has got to.
         bench = begin(lesson.start_for(0), context.services.limits).bench
+    elif context.session.lesson == story.NAME:
+        bench = story.beginning(context.services.limits).bench
     else:
         bench = context.bench
     start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)

@@ -9,11 +9,12 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
+from wakagi.lessons import story
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.screen import show
 from wakagi.web.core.forms import Posted
-from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, shorten_stay, wants_fragments
+from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, redirect, shorten_stay, wants_fragments
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Owned, SessionContext, Viewed
 from wakagi.web.grow.choice import GrowQuery
@@ -25,6 +26,10 @@ Asked = Annotated[GrowQuery, Query()]
 
 @router.get("/s/{session_id}")
 def look(request: Request, context: Viewed, query: Asked) -> Response:
+    session = context.session
+    is_reading = (session.lesson, session.lesson_phase) == (story.NAME, story.READING)
+    if is_reading and context.owner and not wants_fragments(request):
+        return redirect(request, context.path + "/story")
     if query.candidates is not None and wants_fragments(request):
         return HTMLResponse(candidate_list(context, query))
     if query.check and wants_fragments(request):
