@@ -70,7 +70,7 @@ on("click", "[data-visit], #bar a[href]:not([hx-get])", (event, link) => {
 whenDrawn(() => {
   const link = document.querySelector("[data-go]");
   link?.remove();
-  if (link) location[byId("resume") ? "replace" : "assign"](link.href);
+  if (link) location[document.querySelector("[data-posts-hash]") ? "replace" : "assign"](link.href);
 });
 
 // A page restored by Back may show work that this browser has since left behind.

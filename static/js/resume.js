@@ -1,12 +1,11 @@
-// A resume link's key follows the #. Take it out of the address at once, then hand it to the server.
-import { byId } from "./dom.js";
-
-function resume() {
-  const key = location.hash.slice(1);
-  if (!byId("resume") || !key || key === "stage") return;
+// A link's key or payload follows the #. Take it out of the address at once, then post it.
+function postHash() {
+  const name = document.querySelector("[data-posts-hash]")?.dataset.postsHash;
+  const value = location.hash.slice(1);
+  if (!name || !value || value === "stage") return;
   history.replaceState(null, "", location.pathname);
-  htmx.ajax("POST", location.pathname, { values: { key } });
+  htmx.ajax("POST", location.pathname, { values: { [name]: value } });
 }
 
-resume();
-addEventListener("hashchange", resume);
+postHash();
+addEventListener("hashchange", postHash);

@@ -66,7 +66,7 @@ class Jobs:
         # The caller may have left already.
         await anyio.lowlevel.checkpoint()
         if self.count >= self._most:
-            raise Busy(Message("The server is busy with other long jobs. Try again in a moment."))
+            raise Busy(Message("Wakagi is busy with other long jobs. Try again in a moment."))
         share = 0.0
 
         def progress(latest: float) -> None:

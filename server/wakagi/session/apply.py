@@ -122,6 +122,7 @@ def copy(bench: Workbench, rows: Ints | None = None) -> Outcome:
         added_columns=(),
         test_rows=test_rows,
         lost_columns=(),
+        link="",
     )
     return Outcome(bench.but(state, source.table), (source.stored,))
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cached_property
+from operator import not_
 from typing import Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -68,6 +69,9 @@ class State(Record):
     # The rows or the rules have changed under the splits, so a best split may have moved.
     shifted: bool = False
     lost_columns: tuple[str, ...] = ()  # whose splits the last command removed
+    # The task that came with a link or a file, and the digest of that link.
+    assignment: str = Field("", exclude_if=not_)
+    link: str = Field("", exclude_if=not_)
 
     @property
     def is_beginner(self) -> bool:

@@ -32,6 +32,7 @@ from wakagi.web.grow import routes as grow
 from wakagi.web.home import routes as home
 from wakagi.web.home import upload_routes
 from wakagi.web.learn import routes as learn
+from wakagi.web.sharing import browser_routes, server_routes
 from wakagi.web.sharing import routes as sharing
 from wakagi.web.sheet import routes as sheet
 from wakagi.web.story import routes as story
@@ -44,8 +45,6 @@ PAGES = (
     sheet,
     evaluate,
     ensembles,
-    classroom,
-    join_routes,
     sharing,
     export,
     learn,
@@ -54,6 +53,8 @@ PAGES = (
     upload_routes,
 )
 API = (sessions, evaluation, rooms, uploads)
+SERVER_PAGES = (server_routes, classroom, join_routes)
+BROWSER_PAGES = (browser_routes,)
 
 
 def create_app(settings: ServerSettings | None = None, runner: Runner | None = None) -> FastAPI:
@@ -69,8 +70,12 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services = Services(settings, runner or _process_runner(settings, warm=False))
+    if settings.in_browser:
+        modules = [*PAGES, *BROWSER_PAGES, *(module for module in API if module is not rooms)]
+    else:
+        modules = [*PAGES, *SERVER_PAGES, *API]
     # A limit on the whole application would stand outside the guard, and replace its message.
-    for module in *PAGES, *API:
+    for module in modules:
         takes_tables = module in (upload_routes, uploads)
         most = settings.limits.upload_bytes + FRAMING_BYTES if takes_tables else ORDINARY_BODY_BYTES
         form_limits: Any = {"max_part_size": most, "max_fields": 50}

@@ -27,6 +27,8 @@ ROUTES = {
     "POST /tables/empty": ANYONE,
     "GET /resume": ANYONE,
     "POST /resume": ANYONE,
+    "GET /open": ANYONE,
+    "POST /open": ANYONE,
     "GET /leave": ANYONE,
     "POST /leave": ANYONE,
     "GET /j": ANYONE,
@@ -54,6 +56,7 @@ ROUTES = {
     f"POST {S}/hand-in": WRITERS,
     f"GET {S}/export": READERS,
     f"GET {S}/export/{{format}}": READERS,
+    f"GET {S}/handout": READERS,
     f"GET {S}/worksheet": READERS,
     f"GET {S}/learn": READERS,
     f"POST {S}/learn": WRITERS,
@@ -99,7 +102,7 @@ ROUTES = {
 def test_every_route_is_listed():
     routes = [
         route
-        for screen in (*assembly.PAGES, *assembly.API)
+        for screen in (*assembly.PAGES, *assembly.SERVER_PAGES, *assembly.API)
         for route in screen.router.routes
         if isinstance(route, APIRoute)
     ]

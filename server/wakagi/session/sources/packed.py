@@ -26,15 +26,19 @@ _JSON_PER_TEXT = 3  # bytes of JSON for each byte of a table's text: the text, i
 
 
 def pack(bench: Workbench, title: str, columns: list[Column]) -> bytes:
-    bare = bench.but(bench.state.but(splits={}, target=None, test_rows=""))
     with gzip.GzipFile(fileobj=(packed := io.BytesIO()), mode="wb", compresslevel=3, mtime=0) as file:
-        file.write(save(bench, title, []) + b"\n")
-        for column in columns:
-            fields = from_json(save(bare, "", [column]))
-            if (saved := fields["columns"][0])["values"] == _plain_values(saved):
-                del saved["values"]
-            file.write(to_json(fields) + b"\n")
+        file.writelines(saved_lines(bench, title, columns))
     return packed.getvalue()
+
+
+def saved_lines(bench: Workbench, title: str, columns: list[Column]) -> Iterator[bytes]:
+    yield save(bench, title, []) + b"\n"
+    bare = bench.but(bench.state.but(splits={}, target=None, test_rows="", assignment=""))
+    for column in columns:
+        fields = from_json(save(bare, "", [column]))
+        if (saved := fields["columns"][0])["values"] == _plain_values(saved):
+            del saved["values"]
+        yield to_json(fields) + b"\n"
 
 
 def is_packed(content: bytes) -> bool:

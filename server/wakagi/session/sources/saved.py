@@ -1,11 +1,12 @@
-"""The saved file: a table, its settings and its tree, as JSON that any Wakagi server opens."""
+"""The saved file: a table, its settings and its tree, as JSON that any Wakagi opens."""
 
 import re
 from dataclasses import replace
+from operator import not_
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, ValidationError, field_serializer
+from pydantic import Field, ValidationError, field_serializer, field_validator
 from pydantic_core import from_json
 
 from wakagi.errors import UserError
@@ -26,8 +27,9 @@ from wakagi.table.texts import Texts, pack
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
 
-# Format 2 added kinds, roles and styles. A file that needs none of them is still written as format 1.
+# Format 2 added kinds, roles, styles and a task. A file that needs none is still written as format 1.
 FORMAT = 2
+LONGEST_ASSIGNMENT = 1000
 # The format allows a larger tree than can be grown.
 _MOST_NODES = 100_000
 DAMAGED = Message(
@@ -67,9 +69,15 @@ class Saved(Record):
     test_rows: list[int]
     splits: dict[str, Split]
     columns: list[SavedColumn]
+    assignment: str = Field("", max_length=LONGEST_ASSIGNMENT, exclude_if=not_)
+
+    @field_validator("assignment")
+    @classmethod
+    def _printable(cls, text: str) -> str:
+        return printable(text)
 
 
-_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits")
+_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits", "assignment")
 
 
 def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
@@ -89,7 +97,7 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
     kept = {name: getattr(state, name) for name in _FROM_STATE}
     whole = Saved.model_construct(
         wakagi="saved tree",
-        format=1 if all(column.fits_first_format for column in saved) else FORMAT,
+        format=1 if all(column.fits_first_format for column in saved) and not state.assignment else FORMAT,
         title=title,
         test_rows=rows[bench.is_test].tolist(),
         columns=saved,
@@ -116,7 +124,9 @@ def reopen(content: bytes | str, limits: Limits) -> tuple[Table, State, str]:
             and isinstance(version := fields.get("format"), int)
             and version > FORMAT
         ):
-            raise UserError(Message("This file was saved by a newer Wakagi. Update this server to open it."))
+            raise UserError(
+                Message("This file was saved by a newer Wakagi. Open it with the latest version.")
+            )
         saved = Saved.model_validate(fields)
         del fields
         table = _table(saved, limits)

@@ -18,6 +18,8 @@ from wakagi.web.core.services import services_of
 
 OPENED_COOKIE = "wakagi_opened"
 _MOST_OPENED = 50  # as many hashes as fit in a cookie
+# A longer address makes a code too dense for a camera to read from a screen.
+_MOST_QR_CHARACTERS, _DENSE_QR_CHARACTERS = 850, 200
 _HASH = re.compile("[0-9a-f]{64}")
 
 
@@ -25,7 +27,7 @@ _HASH = re.compile("[0-9a-f]{64}")
 class Link:
     url: str
     size: int  # in modules, with the quiet border
-    path: str
+    path: str  # empty if the address is too long for a QR code
 
 
 @lru_cache(maxsize=64)
@@ -35,8 +37,11 @@ def public_link(url: str) -> Link:
 
 
 def link_to(url: str) -> Link:
+    if len(url) > _MOST_QR_CHARACTERS:
+        return Link(url, 0, "")
+    correction = "l" if len(url) > _DENSE_QR_CHARACTERS else "m"
     # Any mask scans, and trying all eight takes most of the time.
-    modules = np.array(list(segno.make_qr(url, error="m", mask=2).matrix_iter(border=4)))
+    modules = np.array(list(segno.make_qr(url, error=correction, mask=2).matrix_iter(border=4)))
     ys, xs = modules.nonzero()
     return Link(url, len(modules), marks.repeat("M%d %dh1v1h-1z", xs, ys))
 

@@ -192,6 +192,8 @@ def open_room(
     keep_splits: bool | None = None,
 ) -> str:
     """Opens a room. The teacher's splits are left out if gains are hidden, unless asked for."""
+    if context.services.settings.in_browser:
+        raise Forbidden(Message("A room needs a server, and this Wakagi runs in your browser."))
     if keep_splits is None:
         keep_splits = not (settings.hide_gains or sealed_share)
     if context.session.room:

@@ -72,7 +72,7 @@ def explain(request: Request, error: Exception) -> tuple[int, Message]:
         # The driver's own text can quote ids and values.
         logger.error("The database failed (%s).", type(getattr(error, "orig", None) or error).__name__)
         return 503, Message(
-            "The server cannot use its database just now; its disk may be full. "
+            "Wakagi cannot store anything just now; its disk may be full. "
             "Your earlier work is safe. Try again shortly."
         )
     if isinstance(error, HTTPException | ClientDisconnect):
@@ -84,7 +84,7 @@ def explain(request: Request, error: Exception) -> tuple[int, Message]:
         return 422, Message("The request could not be read. Try again.")
     # An exception's own text can quote a table, so only its type and its place are logged.
     logger.error("Traceback:\n%s%s", "".join(traceback.format_tb(error.__traceback__)), type(error).__name__)
-    return 500, Message("Something went wrong on the server. Your work is safe. Try again.")
+    return 500, Message("Something went wrong. Your work is safe. Try again.")
 
 
 def _invalid(error: ValidationError | RequestValidationError) -> Message:

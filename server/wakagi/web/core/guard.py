@@ -8,6 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wakagi import messages
 from wakagi.i18n import speaking
 from wakagi.web.core import urls
+from wakagi.web.core.edition import in_browser
 from wakagi.web.core.errors import ORDINARY_BODY_MB, answer, body_limit_mb, explain, too_large
 from wakagi.web.core.identity import language_of
 from wakagi.web.core.services import services_of
@@ -45,11 +46,13 @@ class Guard:
         if not f"{scope['path']}/".startswith(f"{root}/"):
             scope["path"] = root + scope["path"]
         token = urls.root.set(root)
+        edition = in_browser.set(services_of(Request(scope)).settings.in_browser)
         try:
             with speaking(language_of(Request(scope))):
                 return await self._guarded(scope, receive, send)
         finally:
             urls.root.reset(token)
+            in_browser.reset(edition)
 
     async def _guarded(self, scope: Scope, receive: Receive, send: Send) -> None:
         has_begun = False

@@ -31,7 +31,7 @@ def admit(request: Request, blobs: Sequence[Blob]) -> None:
     if services.blobs.would_pass(blobs, services.settings.max_storage_mb << 20):
         raise TooLarge(
             Message(
-                "A new table would pass this server’s storage limit of %(limit)s MB. Tell whoever runs it.",
+                "A new table would pass the storage limit of %(limit)s MB. Old trees must go first.",
                 limit=services.settings.max_storage_mb,
             )
         )

@@ -16,6 +16,7 @@ from wakagi.lessons.glossary import TERMS
 from wakagi.session.problem import plain_number
 from wakagi.session.rounding import gain_by_calculator, rounded
 from wakagi.web.core import urls
+from wakagi.web.core.edition import in_browser
 from wakagi.web.core.identity import cookie_of, keep_cookie
 
 FILTERS = {
@@ -61,6 +62,7 @@ jinja.globals |= {
     "language": language,
     "languages": {code: Locale.parse(code).language_name for code in CODES},
     "urls": urls,
+    "in_browser": in_browser.get,
     "marks": marks,
     "class_mark": class_mark,
     "glossary": TERMS,

@@ -182,7 +182,7 @@ FORMATS = {
         "application/json",
         ".wakagi.json",
         Message("Saved file"),
-        Message("Opens again on any Wakagi server."),
+        Message("Opens again in Wakagi, on any device."),
         needs_tree=False,
         holds_table=True,
     ),

@@ -1,22 +1,26 @@
 """Taking the work away."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.classroom.rooms import one_line
 from wakagi.i18n import speaking
 from wakagi.jobs.runner import Progress, Work
+from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
+from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
 from wakagi.web.core.downloads import download
 from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import Viewed
-from wakagi.web.export.formats import FORMATS, Subject, format_for
+from wakagi.web.export.formats import FORMATS, Format, Subject, format_for
 from wakagi.web.export.worksheet import dealt, worksheet
 
 T = TypeVar("T")
@@ -32,7 +36,20 @@ def export_dialog(context: Viewed) -> Response:
 
 @router.get("/s/{session_id}/export/{format}")
 async def get_export(request: Request, context: Viewed, format: str) -> Response:
-    chosen, subject = format_for(context, format), await run_in_threadpool(Subject.of, context)
+    return await _file(request, format_for(context, format), await run_in_threadpool(Subject.of, context))
+
+
+@router.get("/s/{session_id}/handout")
+async def get_handout(
+    request: Request, context: Viewed, task: Annotated[str, Query(max_length=LONGEST_ASSIGNMENT)] = ""
+) -> Response:
+    """The saved file for others: with a task, and without the private columns."""
+    chosen, subject = format_for(context, "json"), await run_in_threadpool(Subject.of, context)
+    state = subject.state.but(assignment=one_line(task))
+    return await _file(request, chosen, replace(subject, state=state, columns=shared_columns(subject.table)))
+
+
+async def _file(request: Request, chosen: Format, subject: Subject) -> Response:
     content = await _made(request, chosen.write, subject)
     if isinstance(content, bytes) and is_packed(content):
         return download(content, "application/gzip", subject.title, chosen.ending + ".gz")

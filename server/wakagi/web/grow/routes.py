@@ -1,13 +1,10 @@
 """The Grow screen, and the stream that keeps any screen of a session live."""
 
-from collections.abc import AsyncIterator
-from contextlib import aclosing
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
-from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from wakagi.lessons import story
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
@@ -72,10 +69,3 @@ def _after(context: SessionContext, command: Command, query: GrowQuery) -> GrowQ
     if isinstance(command, Grow):
         return GrowQuery(node=command.node if command.afresh else None, play=query.play)
     return GrowQuery()
-
-
-@router.get("/s/{session_id}/live", response_class=EventSourceResponse)
-async def live(context: Viewed) -> AsyncIterator[ServerSentEvent]:
-    async with aclosing(context.services.live.listen(context.session.id, context.version)) as versions:
-        async for latest in versions:
-            yield ServerSentEvent(event="version", raw_data=latest)
