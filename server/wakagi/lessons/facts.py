@@ -39,7 +39,6 @@ class Facts:
         self._bench = bench
         self._seen = seen or {}
         self.settings = bench.state.settings
-        self.table = bench.state.table
         self.leaves = bench.state.leaves
 
     def after(self, kind: str, /, **fields: Any) -> "Facts":
