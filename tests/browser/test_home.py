@@ -4,6 +4,10 @@ from playwright.sync_api import expect
 from tests.browser.measuring import clipped_text, small_text
 
 
+def test_start_learning_opens_the_story(tab):
+    assert tab.go().visit("Start learning", "link").page.url == tab.base + "/story"
+
+
 def test_a_teacher_opens_a_room_from_the_home_page(tab):
     tab.go().click("#live-room > summary").click("#live-room [value=titanic]")
     tab.shows("ticket class", "#room-columns").follow("#open-room").go().shows("Room", ".owned")

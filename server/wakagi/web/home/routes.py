@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.i18n import language
+from wakagi.lessons import story
 from wakagi.session.apply import Source, start
 from wakagi.session.sources.samples import sample_source
 from wakagi.store.rights import Secrets
@@ -36,6 +37,7 @@ def home(request: Request) -> Response:
     response = fragment(
         "home/page.html",
         samples=sample_cards(),
+        story_minutes=story.MINUTES,
         picture=pictured_tree(),
         owned=owned_cards(services.sessions.owned_by(secrets_of(request))),
         limits=services.limits,
