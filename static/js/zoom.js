@@ -1,10 +1,14 @@
-// Zooming and panning a tree.
-import { on, whenDrawn } from "./dom.js";
+// Zooming and panning a tree. One whose canvas has `data-drawn-for` is drawn by the server to fit that size.
+import { byId, on, whenDrawn } from "./dom.js";
+import { getInTurn, pageAddress, whenIdle } from "./queue.js";
 
 // Smaller than this and the text is hard to read, so a big tree scrolls instead.
 const READABLE = 0.72;
 // A small tree is worth seeing whole, even in smaller text.
 const [FEW_NODES, LEGIBLE] = [9, 0.45];
+const LARGEST = 1.2;
+// Sizes are told in steps, so that similar windows share the server's drawings.
+const STEP = 10;
 const chosenScales = new Map();
 let pan = null;
 
@@ -18,10 +22,13 @@ const watcher = new ResizeObserver((entries) => {
 });
 
 function measure(canvas) {
-  const largest = parseFloat(getComputedStyle(document.documentElement).fontSize) / 13;
+  const style = getComputedStyle(canvas);
+  const unit = parseFloat(style.fontSize) / 14;
   // A canvas with a maximum height takes its height from the tree.
-  const height = parseFloat(getComputedStyle(canvas).maxHeight) || canvas.offsetHeight;
-  rooms.set(canvas, { largest, width: canvas.offsetWidth - 2, height: height - 2, beside: canvas.nextElementSibling });
+  const [width, height] = [canvas.offsetWidth - 2, (parseFloat(style.maxHeight) || canvas.offsetHeight) - 2];
+  const told = [width, height].map((size) => Math.floor(size / unit / STEP) * STEP).join("x");
+  const least = unit * Number(style.getPropertyValue("--least-scale"));
+  rooms.set(canvas, { largest: unit * LARGEST, least, width, height, told, beside: canvas.nextElementSibling });
 }
 
 function fittingScale(canvas) {
@@ -31,14 +38,34 @@ function fittingScale(canvas) {
 
 function scaleOf(canvas) {
   const chosen = chosenScales.get(canvas.id);
-  const least = canvas.querySelectorAll(".node:not(.preview)").length > FEW_NODES ? READABLE : LEGIBLE;
+  const least = rooms.get(canvas).least || (canvas.querySelectorAll(".node:not(.preview)").length > FEW_NODES ? READABLE : LEGIBLE);
   return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(least, fittingScale(canvas)));
 }
 
 function draw(canvas) {
   const tree = canvas.firstElementChild;
   tree.style.width = `${tree.viewBox.baseVal.width * scaleOf(canvas)}px`;
+  canvas.toggleAttribute("data-js-whole", !chosenScales.has(canvas.id) && scaleOf(canvas) === fittingScale(canvas) && scaleOf(canvas) >= 1);
 }
+
+const fitted = () => document.querySelector("[data-drawn-for]");
+
+/** Whether the server would draw this tree in another form, if it knew the size of its canvas. */
+function needsRefit(canvas) {
+  const room = rooms.get(canvas);
+  if (!room || room.told === canvas.dataset.drawnFor || byId("play")) return false;
+  return "reduced" in canvas.dataset || fittingScale(canvas) < room.largest / LARGEST;
+}
+
+function refit() {
+  const canvas = fitted();
+  if (!needsRefit(canvas)) return;
+  getInTurn(pageAddress, { unasked: true });
+}
+
+document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
+  if (rooms.has(fitted())) ctx.request.headers["Wakagi-Canvas"] = rooms.get(fitted()).told;
+});
 
 function reveal(canvas) {
   const chosen = canvas.querySelector(".node.selected") ?? canvas.querySelector(".node");
@@ -60,6 +87,7 @@ function reveal(canvas) {
 function redraw(canvas) {
   draw(canvas);
   reveal(canvas);
+  if (canvas === fitted() && needsRefit(canvas)) setTimeout(whenIdle, 0, refit);
 }
 
 function remeasure(canvas) {

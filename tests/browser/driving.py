@@ -70,7 +70,7 @@ class Tab:
         return self.settle()
 
     def menu(self, name, *items):
-        self.click(f"#{name} > summary")
+        self.settings() if name == "settings" else self.click(f"#{name} > summary")
         for item in items:
             self.press(item)
         return self.keys("Escape")
@@ -78,6 +78,11 @@ class Tab:
     def more(self):
         """Opens the menu at the end of the bar."""
         return self.click("#more > summary")
+
+    def settings(self):
+        """Opens Grow's settings, the advanced ones included."""
+        self.click("#settings > summary")
+        return self if self("#advanced[open]").count() else self.click("#advanced > summary")
 
     def sample(self, name):
         card = self.go()(f".sample[value={name}]")

@@ -7,7 +7,7 @@ def workbench_screens(tab):
     """Yields a name at each screen."""
     yield tab.go() and "home"
     yield tab.sample("penguins").apply() and "grow"
-    yield tab.click("#settings > summary").click("#set-data").click("#set-gain_ratio") and "settings"
+    yield tab.settings().click("#set-data").click("#set-gain_ratio") and "settings"
     yield tab.keys("Escape").click("#best-0").click("#candidates") and "candidates"
     yield tab.keys("Escape").click("#share").click("#resume-action") and "share"
     yield tab.go(tab.page.url.split("?")[0] + "/table") and "table"
@@ -18,7 +18,7 @@ def workbench_screens(tab):
 
 def judging_screens(tab):
     for sample in ("penguins", "cars"):
-        tab.sample(sample).click("#settings > summary").click("#set-regions").click("#set-test").keys(
+        tab.sample(sample).settings().click("#set-regions").click("#set-test").keys(
             "Escape"
         )
         yield tab.apply(2) and f"{sample} beside its regions"

@@ -18,7 +18,7 @@ def whole_tree(tab):
 
 
 def setting(tab, button):
-    return tab.click("#settings > summary").click(button).keys("Escape")
+    return tab.settings().click(button).keys("Escape")
 
 
 def first_tree(tab):
@@ -42,7 +42,7 @@ def entropy(tab):
     yield tab.apply(3)
     yield tab.apply()
     yield setting(tab.click("#undo"), "#preset-3")
-    tab.click("#settings > summary")("#min_rows_leaf").fill("2")
+    tab.settings()("#min_rows_leaf").fill("2")
     yield tab.keys("Enter", "Escape")
 
 

@@ -90,13 +90,13 @@ def test_the_keyboard_stays_on_a_category_that_changes_sides_and_on_the_pager(ta
         True,
         1,
     )
-    tab("#rows-next").focus()
+    tab.click("#node-rows > summary")("#rows-next").focus()
     tab.keys("Enter").shows("11–20")("#rows-previous").focus()
     assert tab.keys("Enter").shows("1–10")("#rows-next:focus").count() == 1
 
 
 def test_the_next_page_of_rows_starts_at_its_top_and_another_cut_leaves_it_be(tab):
-    rows = tab.sample("iris")("#node-rows .scroll")
+    rows = tab.sample("iris").click("#node-rows > summary")("#node-rows .scroll")
     rows.evaluate("rows => rows.scrollTop = 60")
     tab.click("#best-0")
     assert rows.evaluate("rows => rows.scrollTop") == 60
@@ -111,11 +111,11 @@ def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(
 
 
 def test_a_setting_shows_the_value_in_force(tab, new_tab):
-    tab.sample("iris").click("#settings > summary")("#min_rows_leaf").fill("99999999999999")
+    tab.sample("iris").settings()("#min_rows_leaf").fill("99999999999999")
     tab.keys("Enter").shows("must be at most", "#messages")
     expect(tab("#min_rows_leaf")).to_have_value("1")
     tab("#max_depth").fill("5")
-    other = new_tab(beside=tab.keys("Enter")).go(tab.page.url).click("#settings > summary")
+    other = new_tab(beside=tab.keys("Enter")).go(tab.page.url).settings()
     other("#max_depth").fill("2")
     other.keys("Enter")
     expect(tab("#max_depth")).to_have_value("2")

@@ -142,7 +142,7 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     leave_by(type_into(student, "#code", code), ".join-box button")
     leave_by(type_into(student, "#name", "Kim"), "form.stack button").shows("of 210 correct", "#score")
 
-    enter(enter(student, "#settings > summary"), "#set-regions")
+    enter(enter(enter(student, "#settings > summary"), "#advanced > summary"), "#set-regions")
     type_into(student, "#max_depth", "30", "Shift+Tab").keys("Enter").keys("Escape")
     for arrows, path in (((), "r"), (("ArrowDown",), "r-0"), (("ArrowDown", "ArrowRight"), "r-1")):
         reach(student, "[data-node]", "Shift+Tab" if arrows else "Tab").keys(*["ArrowUp"] * 3, *arrows)

@@ -100,7 +100,7 @@ def test_apply_looks_dim_while_it_would_drop_a_second_tap(tab):
 
 def test_a_cut_and_a_small_tree_show_whole_on_small_screens(new_tab):
     tab = new_tab(locale="ja", width=1180, height=760).sample("iris")
-    tab.click("#settings > summary").click("#set-beginner")
+    tab.settings().click("#set-beginner")
     assert tab(".chosen .card-head > :first-child").evaluate("name => name.scrollWidth <= name.clientWidth")
     tab.click("#set-standard").keys("Escape").apply().page.set_viewport_size({"width": 820, "height": 1100})
     expect(tab(".sum.total")).to_be_in_viewport(ratio=0.99)

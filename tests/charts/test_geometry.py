@@ -40,7 +40,20 @@ def test_wrapping_keeps_every_character_within_the_room(label):
     lines = text.wrap(label, 120, 14, 9)
     assert "".join(lines).replace(" ", "") == label.replace(" ", "")
     assert max(text.width(line, 14) for line in lines) <= 120
-    assert text.wrap(label, 120, 14, 1)[0].endswith("…")
+
+
+@pytest.mark.parametrize(
+    "start", ["How far do you agree with this statement? " * 20, "よく使うアプリ（複数選択可）" * 4]
+)
+def test_names_that_differ_only_at_the_end_show_the_end(start):
+    lines = text.wrap(start + "Q12", 120, 14, 2)
+    assert lines[-1].endswith("Q12")
+    assert max(text.width(line, 14) for line in lines) <= 120
+
+
+@pytest.mark.parametrize("room", range(30, 130, 7))
+def test_the_word_for_a_side_is_never_broken(room):
+    assert any("未満" in line for line in text.wrap("2,764.5\u00a0未満または空欄", room, 13, 9))
 
 
 def test_thinning_a_long_curve_keeps_its_highest_point():

@@ -16,14 +16,14 @@ class Box:
     y: float = 0.0  # its top
 
 
-def lay_out(root: Box, gap: float, margin: float) -> tuple[int, int]:
-    """Places every box, and gives the size of the whole."""
+def lay_out(root: Box, gap: float, margin: float, drop: float = 0) -> tuple[int, int]:
+    """Places every box, and gives the size of the whole. `drop` is added to each level's headroom."""
     outline = _pack(root, gap)
     left, right = min(low for low, _ in outline), max(high for _, high in outline)
     root.x = margin - left
-    level, bottom = [root], margin
+    level, bottom = [root], margin - drop
     while level:
-        top = bottom + max(box.headroom for box in level)
+        top = bottom + drop + max(box.headroom for box in level)
         for box in level:
             box.x, box.y = round(box.x), top
             for child in box.children:

@@ -15,7 +15,12 @@ _EMS = {chr(32 + index): int(width) / 100 for index, width in enumerate(_ASCII.s
 _EMS |= {"·": 0.35, "≥": 0.75, "…": 1.0, "−": 0.7, "\u00a0": _EMS[" "]}
 # Japanese does not start a line with these.
 _CLINGING = set("、。，．・）］」』ーぁぃぅぇぉっゃゅょァィゥェォッャュョ？")
-_WORDS = re.compile(r"[!-~\u00a0-\u04ff]+ ?|.", re.DOTALL)
+# Japanese may break between any two letters, but not after an opening bracket or within a word for a side.
+_WORDS = re.compile(
+    r"[「『（“]?(?:未満|以上|以下|以降|または|まで|から|[!-~\u00a0-\u04ff’”]+ ?|.)", re.DOTALL
+)
+# Where a Japanese phrase most likely ends: after its hiragana, or beside a bracket or a space.
+_PHRASE_END = re.compile(r"(?<=[ぁ-ん])[^ぁ-ん]|(?<=[ 、」）]).|[「（]|または")
 _SPACES = re.compile(r"[\t\n\r ]+")
 # No box holds more than this, so a longer text need not be measured.
 _LONGEST = 400
@@ -52,15 +57,52 @@ def _head(text: str, room: float, size: float) -> str:
     return head
 
 
+def _tail(text: str, room: float, size: float) -> str:
+    tail = ""
+    for grapheme in reversed(list(iter_graphemes(text[-_LONGEST:]))):
+        room -= _ems(grapheme) * size
+        if room < 0:
+            break
+        tail = grapheme + tail
+    return tail
+
+
 def shorten(text: str, room: float, size: float) -> str:
-    return text if width(text, size) <= room else _head(text, room - size, size).rstrip() + "…"
+    """Leaves out the middle, as long names tend to differ at the end."""
+    if width(text, size) <= room:
+        return text
+    head = _head(text, (room - size) / 2, size).rstrip()
+    return f"{head}…{_tail(text, room - size - width(head, size), size).lstrip()}"
+
+
+@lru_cache(maxsize=4096)
+def _longest_word(text: str) -> float:
+    return max((_measure(word.rstrip(" ")) for word in _WORDS.findall(text)), default=0)
+
+
+def longest_word(text: str, size: float) -> float:
+    return _longest_word(text[:_LONGEST]) * size
 
 
 def wrap(text: str, room: float, size: float, most_lines: int) -> list[str]:
     """The text in lines, broken between words or Japanese characters; the last is shortened if need be."""
-    text = _SPACES.sub(" ", text[:_LONGEST])
-    if width(text, size) <= room:
-        return [text]
+    kept = text if len(text) <= _LONGEST else text[: _LONGEST // 2] + "…" + text[1 - _LONGEST // 2 :]
+    return list(_wrapped(kept, room, size, most_lines))
+
+
+def wrap_evenly(text: str, room: float, size: float, most_lines: int) -> list[str]:
+    """In as few lines, but without a short last one."""
+    lines = wrap(text, room, size, most_lines)
+    if not 1 < len(lines) < most_lines:
+        return lines
+    even = max(width(text, size) / len(lines) + size, longest_word(text, size) + 1)
+    shorter = wrap(text, min(room, even), size, most_lines)
+    return shorter if len(shorter) == len(lines) else lines
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(text: str, room: float, size: float, most_lines: int) -> tuple[str, ...]:
+    text = _SPACES.sub(" ", text)
     lines: list[str] = []
     while len(lines) < most_lines - 1 and width(text, size) > room:
         fitting = len(_head(text, room, size))
@@ -70,7 +112,8 @@ def wrap(text: str, room: float, size: float, most_lines: int) -> list[str]:
             if word.end() - word[0].endswith(" ") <= fitting
             and text[word.end() : word.end() + 1] not in _CLINGING
         ]
-        end = breaks[-1] if breaks else fitting
+        phrases = [at for at in breaks if 2 * at >= fitting and _PHRASE_END.match(text, at)]
+        end = (phrases or breaks or [fitting])[-1]
         lines.append(text[:end].rstrip())
         text = text[end:]
-    return [*lines, shorten(text, room, size)] if text or not lines else lines
+    return (*lines, shorten(text, room, size)) if text or not lines else tuple(lines)

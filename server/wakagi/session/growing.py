@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wakagi.jobs.job import Job, require
+from wakagi.messages import Message
 from wakagi.session.commands import Grow
 from wakagi.session.splitting import MOST_NODES, check_size, too_many_nodes, without_splits
 from wakagi.session.state import State
@@ -124,6 +125,18 @@ def with_growth(bench: Workbench, growth: Growth) -> State:
     state = bench.state.but(splits=bench.state.splits | growth.splits)
     check_size(state.leaves + len(state.splits))
     return state
+
+
+def why_not_grown(bench: Workbench, command: Grow) -> Message:
+    """For a command that added no split."""
+    if command.max_leaves is not None and bench.state.leaves >= command.max_leaves:
+        return Message(
+            "The tree already has %(count)s leaves. To grow it, ask for more than that.",
+            count=bench.state.leaves,
+        )
+    if command.max_leaves is not None and next_to_grow(bench):
+        return Message("The next split would make more than %(count)s leaves.", count=command.max_leaves)
+    return Message("Nothing more to grow: select a leaf to see what stops it.")
 
 
 def next_to_grow(bench: Workbench) -> Node | None:

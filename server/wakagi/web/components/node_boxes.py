@@ -1,7 +1,9 @@
 """What one node's box says, and where in the box each piece goes."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,17 +18,70 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Grouping, Split
 from wakagi.web.core.labels import Labels
 
-PAD = 10
-TITLE, SMALL = 14, 12  # font sizes
+TITLE, SMALL = 14, 13  # font sizes
 # Details are set lighter than the widths that `text` knows.
 _DETAIL = SMALL * 0.96
-NARROWEST, WIDEST = 132, 250
+_LINE = 16
 _PICTURE_HEIGHT = 52
+_MOST_LINES = 6
+_LONGEST_WORD = 130  # a longer one is broken
+# For classes, then for a number target: the height of the bar or histogram, and of all below the text.
+_SMALL_FEET = ((4, 9), (8, 13))
+_FEET = {"full": ((8, 33), (24, 33)), "brief": ((8, 16), (14, 23)), "bare": _SMALL_FEET, "mark": _SMALL_FEET}
+
+
+class Form(NamedTuple):
+    """How much a tree's boxes show, and how wide they may be."""
+
+    # Brief boxes have only their rows for details, and bare ones not even that. Then a leaf is only a mark.
+    detail: Literal["full", "brief", "bare", "mark"]
+    leaf_width: int
+    question_width: int
+    is_terse: bool = False  # a threshold's branches say only yes and no
+    counts_rows: bool = False  # even in a small box
+
+    @property
+    def is_small(self) -> bool:
+        return self.detail in ("bare", "mark")
+
+    @property
+    def pad(self) -> int:
+        return 5 if self.is_small else 10
+
+
+# From the fullest. Wide forms suit deep trees, and narrow forms broad ones.
+FORMS = (
+    Form("full", 250, 280),
+    Form("full", 140, 170),
+    Form("brief", 160, 280),
+    Form("brief", 104, 150),
+    Form("bare", 170, 420),
+    Form("bare", 100, 200),
+    Form("bare", 72, 140),
+    Form("bare", 58, 116, is_terse=True),
+    Form("mark", 150, 420, is_terse=True),
+    Form("mark", 80, 160, is_terse=True),
+    Form("mark", 52, 108, is_terse=True),
+)
+
+
+class Wording(NamedTuple):
+    """All that a box could say. Of each pair, the second is for where room is short."""
+
+    title: str
+    answers: tuple[str, str] = ("", "")  # its branch's label
+    flags: tuple[str, str] = ("", "")  # on a pill at its foot
+    tag: str = ""
+    details: Sequence[str] = ()
+    size: str = ""
 
 
 @dataclass(eq=False, slots=True)
 class NodeBox(Box):
+    wording: Wording = field(kw_only=True)
     node: Node | None = None  # None for the stub that stands for siblings left out
+    split: Split | None = None  # the question that it shows
+    rows: Callable[[], Ints] | None = None
     kinds: str = ""  # style classes
     link: str | None = None  # the path that a click selects
     title: Sequence[tuple[int, str]] = ()  # its lines: y, text
@@ -34,14 +89,17 @@ class NodeBox(Box):
     foot: int = 0  # the y below the lines
     tag: str = ""
     full_text: str = ""
-    flag: str = ""  # on a pill at its foot
+    flag: str = ""
+    flag_width: int = 0
+    predicted: int | None = None  # the class of a small leaf
     counts: Sequence[tuple[int | None, int, str]] = ()  # class, x, text
     bar: Sequence[tuple[str, int, int]] = ()
     spread: str = ""  # the target's histogram, for regression
+    shares_height: int = 0  # of the bar or the histogram
     mean_x: float = 0
     data: Strip | None = None
     cuts: Sequence[float] = ()
-    answer: Sequence[tuple[int, str]] = ()  # its branch's label: y, text
+    answer: Sequence[tuple[int, str]] = ()  # y, text
     answer_width: int = 0
     strands: Sequence[tuple[str, float, str]] = ()
 
@@ -53,63 +111,107 @@ def hides_loss(bench: Workbench) -> bool:
 
 def stub(labels: Labels, left_out: int) -> NodeBox:
     more = labels.phrase("+ %(count)s more", count=left_out)
-    return NodeBox(120, 34, 40, kinds="stub", title=[(20, more)], full_text=more)
+    return NodeBox(0, 0, 0, wording=Wording(more), kinds="stub", full_text=more)
 
 
 class BoxFiller:
-    def __init__(self, bench: Workbench, labels: Labels, *, is_shallow: bool) -> None:
+    """Words a box once, arranges it in each form that is tried, and paints it in the one that is kept."""
+
+    def __init__(self, bench: Workbench, labels: Labels) -> None:
         self.bench, self.labels = bench, labels
         self._classes = labels.classes(bench)
         self._impurity = labels.impurity(bench.rules.criterion if self._classes else "variance")
-        self._headroom = 36 if is_shallow else 24
         if not self._classes:
             target = bench.tree.data.target.take(bench.tree.rows)
             self._range = Scale(float(target.min()), float(target.max()), 0, 1)
 
-    def fill(
-        self, node: Node, asking: Node, rows: Callable[[], Ints], answer: str, tag: str, more: list[str]
+    def word(
+        self,
+        node: Node,
+        asking: Node,
+        rows: Callable[[], Ints],
+        answers: tuple[str, str],
+        tag: str,
+        more: list[str],
     ) -> NodeBox:
         """`asking` has the question to show, if there is one; `more` are further lines."""
         bench, labels, split = self.bench, self.labels, asking.split
         title = labels.heading(bench, split) if split else labels.prediction(bench, node.prediction)
-        details = self._details(node, asking.gain if split else None) + more
-        tag_room = text.width(tag, 11) + 10 if tag else 0
-        answer_width = text.width(answer, SMALL)
-        needed = max(text.width(title, TITLE) + tag_room, *[text.width(line, _DETAIL) for line in details])
-        width = 2 * round(max(NARROWEST, min(max(needed, min(answer_width, 170)) + 2 * PAD + 2, WIDEST)) / 2)
-        room = width - 2 * PAD
-        y = 3
-        heading = [(y := y + 17, line) for line in text.wrap(title, room - tag_room, TITLE, 4)]
-        y += 1
-        lines = [
-            (y := y + 15, line if needed <= room else text.shorten(line, room, _DETAIL)) for line in details
-        ]
-        box = NodeBox(width, y + 39, 0, node=node, title=heading, details=lines, foot=y + 6, tag=tag)
-
+        size = labels.rows(node.rows)
+        details = self._details(node, size, asking.gain if split else None) + more
         tallies = [
             f"{name} {whole(count)}" for name, count in zip(self._classes, node.counts, strict=True) if count
         ]
-        box.full_text = "\n".join(
-            filter(None, [answer, title, tag, *details, labels.language.comma.join(tallies)])
+        told = [answers[0], title, tag, *details, labels.language.comma.join(tallies)]
+        wording = Wording(title, answers, tag=tag, details=details, size=size)
+        return NodeBox(
+            0,
+            0,
+            0,
+            wording=wording,
+            node=node,
+            split=split,
+            rows=rows,
+            full_text="\n".join(filter(None, told)),
         )
-        if self._classes:
-            box.bar, box.counts = marks.bar(node.counts, room), _counts(node.counts, room)
-        elif node.rows:
-            target = bench.tree.data.target.take(rows())
-            box.spread = marks.spread_of(target, self._range.least, self._range.most, room // 4, 4, 24)
-            box.mean_x = round(self._range(node.prediction) * (room // 4 * 4), 1)
-        if split and node.rows and bench.state.detail == "data":
-            self._add_data(box, split, rows(), room)
-        if answer:
-            wrapped = text.wrap(answer, width - 16, SMALL, 3)
-            box.answer = list(zip(range(4 - 15 * len(wrapped), 0, 15), wrapped, strict=True))
-            box.answer_width = 2 * round(max([text.width(line, SMALL) for line in wrapped]) / 2) + 16
-            box.headroom = self._headroom + 15 * len(wrapped)
-        return box
 
-    def _details(self, node: Node, gain: float | None) -> list[str]:
+    def arrange(self, box: NodeBox, form: Form) -> None:
+        """Breaks its text into lines, and sizes it. Its headroom is what its branch's label needs."""
+        wording, is_full = box.wording, form.detail == "full"
+        room = (form.question_width if box.split else form.leaf_width) - 2 * form.pad
+        box.tag, box.flag = wording.tag if is_full else "", wording.flags[not is_full]
+        box.flag_width = 2 * round(text.width(box.flag, SMALL) / 2) + 14 if box.flag else 0
+        beside = text.width(box.tag, _DETAIL) + 10 if box.tag else 0
+        is_mark = form.detail == "mark" and box.node and box.node.counts and not box.split
+        title, title_width = _lines(
+            "" if is_mark else wording.title, room - beside, SMALL if form.is_small else TITLE
+        )
+        details = (
+            _packed(wording.details, room)
+            if is_full
+            else [wording.size] * (form.counts_rows or not form.is_small)
+        )
+        answer, answer_width = _lines(wording.answers[form.is_terse], room, SMALL)
+
+        least = 112 if is_full else 64 if form.detail == "brief" else 34
+        needed = max(
+            least, title_width + beside, answer_width, *[text.width(line, _DETAIL) for line in details]
+        )
+        box.width = max(2 * math.ceil(needed / 2 + form.pad), box.flag_width)
+        y = 0 if form.is_small else 3
+        box.title = [(y := y + _LINE + (not form.is_small), line) for line in title]
+        y += _LINE * (not title)
+        box.details = [(y := y + _LINE, line) for line in details]
+        box.foot = y + 6
+        box.shares_height, below = _FEET[form.detail][not self._classes]
+        box.height = box.foot + (below if box.node else 6) + _PICTURE_HEIGHT * self._shows_data(box, form)
+        box.answer = list(zip(range(7 - _LINE * len(answer), 0, _LINE), answer, strict=True))
+        box.answer_width = min(box.width, 2 * round(answer_width / 2) + 16)
+        box.headroom = 7 + _LINE * len(answer) if answer else 0
+
+    def paint(self, box: NodeBox, form: Form) -> None:
+        node, room = box.node, round(box.width) - 2 * form.pad
+        if not (node and box.rows):
+            return
+        if self._classes:
+            box.bar = marks.bar(node.counts, room)
+            box.counts = _counts(node.counts, room) if form.detail == "full" else ()
+            box.predicted = int(node.prediction) if form.is_small and not box.split else None
+        elif node.rows:
+            target, whole_range = self.bench.tree.data.target.take(box.rows()), self._range
+            box.spread = marks.spread_of(
+                target, whole_range.least, whole_range.most, room // 4, 4, box.shares_height
+            )
+            box.mean_x = round(whole_range(node.prediction) * (room // 4 * 4), 1)
+        if box.split and self._shows_data(box, form):
+            self._add_data(box, box.split, box.rows(), room)
+
+    def _shows_data(self, box: NodeBox, form: Form) -> bool:
+        is_wanted = self.bench.state.detail == "data" and not form.is_small
+        return bool(is_wanted and box.split and box.node and box.node.rows)
+
+    def _details(self, node: Node, size: str, gain: float | None) -> list[str]:
         labels, bench = self.labels, self.bench
-        size = labels.rows(node.rows)
         if not node.rows or (node.counts and hides_loss(bench)):
             return [size]
         if node.counts and bench.counts_only:
@@ -117,8 +219,7 @@ class BoxFiller:
         impurity = f"{self._impurity} {figure(node.impurity)}"
         gained = "" if gain is None else labels.phrase("gain %(gain)s", gain=figure(gain))
         if node.counts:
-            line = f"{size} · {impurity} · {gained}" if gained else f"{size} · {impurity}"
-            return [line] if text.width(line, _DETAIL) < WIDEST - 2 * PAD else line.rsplit(" · ", 1)
+            return [f"{size} · {impurity} · {gained}" if gained else f"{size} · {impurity}"]
         mean = labels.phrase("mean %(mean)s", mean=labels.prediction(bench, node.prediction))
         if hides_loss(bench):
             return [f"{size} · {mean}" if gained else size]
@@ -158,7 +259,29 @@ class BoxFiller:
         (box.data,) = strips(
             scale.whole(values), rows, data.target.take(rows), [len(rows)], 8, 2 * _PICTURE_HEIGHT - 12, 160
         )
-        box.height += _PICTURE_HEIGHT
+
+
+def _lines(label: str, room: float, size: float) -> tuple[list[str], float]:
+    """A label's lines and their width, which passes the room rather than break a word."""
+    if (width := text.width(label, size)) <= room:
+        return [label] if label else [], width
+    room = max(room, min(text.longest_word(label, size) + 1, _LONGEST_WORD))
+    lines = text.wrap_evenly(label, room, size, _MOST_LINES)
+    return lines, max(text.width(line, size) for line in lines)
+
+
+def _packed(details: Sequence[str], room: float) -> list[str]:
+    """Lines that are too long are broken between their facts."""
+    lines = []
+    for detail in details:
+        line, *facts = detail.split(" · ")
+        for fact in facts:
+            if text.width(longer := f"{line} · {fact}", _DETAIL) > room:
+                lines.append(line)
+                longer = fact
+            line = longer
+        lines.append(line)
+    return lines
 
 
 def _counts(counts: list[int], room: float) -> list[tuple[int | None, int, str]]:

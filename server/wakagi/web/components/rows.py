@@ -124,6 +124,6 @@ def row_page(
 def _heading(
     labels: Labels, name: str, is_target: bool, sort: str | None, descending: bool
 ) -> tuple[str, bool, str, str | None]:
-    label = labels.phrase("goes") if name == BRANCH else labels.column(name)
+    label = labels.phrase("Branch") if name == BRANCH else labels.column(name)
     order = None if name != sort else "descending" if descending else "ascending"
     return label, is_target, urls.query(sort=name, order="down" if order == "ascending" else None)[1:], order

@@ -12,18 +12,32 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
-from wakagi.web.components.node_boxes import BoxFiller, NodeBox, stub
+from wakagi.tree.splits import Cut, Split
+from wakagi.web.components.canvas import Canvas
+from wakagi.web.components.node_boxes import FORMS, BoxFiller, Form, NodeBox, stub
 from wakagi.web.components.scores import score_text
 from wakagi.web.core.labels import Labels
 
 THICKEST_BRANCH = 22
 WHOLE_UP_TO = 31  # nodes
+_LARGEST_SCALE = 1.2  # as in zoom.js
+_MOST_STRETCH = 36  # of a branch
+# A tree that would have to shrink below this scale scrolls instead, so it need not give up as much.
+_HOPELESS, _SCROLLING_FORM = 0.6, FORMS[3]
 
 
 class Drawing(NamedTuple):
     nodes: list[NodeBox]
     width: int
     height: int
+    form: Form = FORMS[0]
+
+    @property
+    def is_reduced(self) -> bool:
+        return self.form != FORMS[0]
+
+    def scale_in(self, canvas: Canvas) -> float:
+        return min(canvas.width / self.width, canvas.height / self.height)
 
 
 @dataclass
@@ -36,6 +50,7 @@ class TreeArtist:
     kinds: Mapping[str, str] = field(default_factory=dict)  # more style classes, by path
     marks_outdated: bool = False
     own: bool = True  # the tree is the session's, so that its leaves can be searched and tested
+    canvas: Canvas | None = None  # the boxes drop detail until the tree fits it
 
     def draw(self) -> Drawing:
         bench, tree = self.bench, self.bench.tree
@@ -55,20 +70,57 @@ class TreeArtist:
         )
         self._boxes: list[NodeBox] = []
         self._families: list[tuple[NodeBox, list[NodeBox]]] = []
-        depth = max([node.depth + (node is self.selected and bool(self.preview)) for node in shown])
-        self._filler = BoxFiller(bench, self.labels, is_shallow=depth < 3)
-        root = self._subtree(tree.root, "")
-        # A small tree can afford the space that shows its branches well.
-        gap = 52 if len(self._boxes) <= 5 else 28 if len(self._boxes) <= 7 else 12
-        width, height = lay_out(root, gap=gap, margin=12)
+        self._depth = max([node.depth + (node is self.selected and bool(self.preview)) for node in shown])
+        self._filler = BoxFiller(bench, self.labels)
+        self._subtree(tree.root, ("", ""))
+        drawing = self._fitted(self.canvas) if self.canvas else self._laid_out(FORMS[0])
+        for box in self._boxes:
+            self._filler.paint(box, drawing.form)
         for parent, children in self._families:
-            _connect(parent, children, tree.root.rows)
-        return Drawing(self._boxes, width, height + 4)
+            _connect(parent, children, tree.root.rows, drawing.form)
+        return drawing
 
-    def _subtree(self, node: Node, answer: str) -> NodeBox:
-        bench, labels = self.bench, self.labels
+    def _fitted(self, canvas: Canvas) -> Drawing:
+        """In the fullest form that fits, with any height to spare given to the branches."""
+        scales: dict[Form, float] = {}
+        for form in FORMS:
+            scales[form] = (drawing := self._laid_out(form)).scale_in(canvas)
+            if scales[form] < 1:
+                continue
+            if form.is_small:
+                drawing = self._laid_out(form._replace(counts_rows=True))
+                drawing = drawing if drawing.scale_in(canvas) >= 1 else self._laid_out(form)
+            spare = canvas.height / min(drawing.scale_in(canvas), _LARGEST_SCALE) - drawing.height
+            return self._placed(drawing.form, min(_MOST_STRETCH, int(spare) // max(self._depth, 1)))
+        best = max(scales, key=scales.__getitem__)
+        return self._laid_out(best if scales[best] > _HOPELESS else _SCROLLING_FORM)
+
+    def _laid_out(self, form: Form) -> Drawing:
+        for box in self._boxes:
+            self._filler.arrange(box, form)
+        return self._placed(form)
+
+    def _placed(self, form: Form, stretch: int = 0) -> Drawing:
+        count = len(self._boxes)
+        if form == FORMS[0]:
+            # A small tree can afford the space that shows its branches well.
+            gap, drop = 52 if count <= 5 else 28 if count <= 7 else 12, 31 if self._depth < 3 else 19
+        else:
+            gap, drop = (4, 7) if form.is_small else (8, 15)
+        width, height = lay_out(self._boxes[0], gap, margin=5 if form.is_small else 12, drop=drop + stretch)
+        return Drawing(self._boxes, width, height + (10 if form.is_small else 4), form)
+
+    def _answers(self, node: Node, split: Split, branch: int) -> tuple[str, str]:
+        labels = self.labels
+        answer = labels.branch(self.bench, split, branch, node)
+        if not isinstance(split, Cut) or self.bench.table.column(split.column).kind == "ordered":
+            return answer, answer
+        return answer, labels.phrase("No") if branch else labels.phrase("Yes")
+
+    def _subtree(self, node: Node, answers: tuple[str, str]) -> NodeBox:
+        labels = self.labels
         trying = self.preview if node is self.selected else None
-        box = self._box(node, answer, trying)
+        box = self._box(node, answers, trying)
         self._boxes.append(box)
         children: list[NodeBox] = []
         if trying:
@@ -78,11 +130,14 @@ class TreeArtist:
         elif node.split and node in self._opened:
             first = node.children.index(self._opened[node][0])
             for branch, child in enumerate(self._opened[node], first):
-                children.append(self._subtree(child, labels.branch(bench, node.split, branch, node)))
+                children.append(self._subtree(child, self._answers(node, node.split, branch)))
         else:
             if node.children:
                 box.kinds += " folded"
-                box.flag = box.flag or "+ " + labels.leaves(node.leaves)
+                if not box.wording.flags[0]:
+                    box.wording = box.wording._replace(
+                        flags=("+ " + labels.leaves(node.leaves), f"+{node.leaves}")
+                    )
             return box
         if left_out := len((trying.node if trying else node).children) - len(children):
             children.append(stub(labels, left_out))
@@ -94,7 +149,7 @@ class TreeArtist:
         self._families.append((box, children))
         return box
 
-    def _box(self, node: Node, answer: str, trying: EvaluatedSplit | None) -> NodeBox:
+    def _box(self, node: Node, answers: tuple[str, str], trying: EvaluatedSplit | None) -> NodeBox:
         bench, labels = self.bench, self.labels
         stop = self._stops.get(node) if node.rows else "empty"
         more = []
@@ -106,8 +161,9 @@ class TreeArtist:
                 else labels.rows(reached)
             )
             more.append(labels.phrase("test: %(score)s", score=score))
-        asking, rows = trying.node if trying and node.split else node, partial(bench.tree.rows_of, node)
-        box = self._filler.fill(node, asking, rows, answer, labels.stop(bench, stop) if stop else "", more)
+        asking, rows = trying.node if trying else node, partial(bench.tree.rows_of, node)
+        tag = labels.stop(bench, stop) if stop and not trying else ""
+        box = self._filler.word(node, asking, rows, answers, tag, more)
         box.link, box.kinds = node.path, "split" if node.split else "leaf"
         if node is self.selected:
             box.kinds += " selected"
@@ -115,7 +171,7 @@ class TreeArtist:
             box.kinds += " " + self.kinds[node.path]
         if node in self._outdated:
             box.kinds += " outdated"
-            box.flag = labels.phrase("best split changed")
+            box.wording = box.wording._replace(flags=(labels.phrase("best split changed"), "!"))
         return box
 
     def _preview(self, parent: Node, trying: EvaluatedSplit, branch: int, child: Node) -> NodeBox:
@@ -124,26 +180,22 @@ class TreeArtist:
         def rows() -> Ints:
             return bench.tree.rows_of(parent).compress(trying.branches == branch)
 
-        answer, tag = (
-            labels.branch(bench, trying.split, branch, parent),
-            "" if child.rows else labels.stop(bench, "empty"),
-        )
-        box = self._filler.fill(child, child, rows, answer, tag, [])
+        tag = "" if child.rows else labels.stop(bench, "empty")
+        box = self._filler.word(child, child, rows, self._answers(parent, trying.split, branch), tag, [])
         box.kinds = "preview"
         return box
 
 
-def _connect(parent: NodeBox, children: list[NodeBox], all_rows: int) -> None:
-    widths = [
-        max(1.5, THICKEST_BRANCH * (child.node.rows if child.node else 0) / all_rows) for child in children
-    ]
+def _connect(parent: NodeBox, children: list[NodeBox], all_rows: int, form: Form) -> None:
+    thickest = THICKEST_BRANCH / 2 if form.is_small else THICKEST_BRANCH
+    widths = [max(1.5, thickest * (child.node.rows if child.node else 0) / all_rows) for child in children]
     # The branches leave side by side, squeezed if they are many.
     gap = 2
     span = sum(widths) + gap * len(widths)
-    squeeze = min(1, (parent.width - 40) / span)
+    squeeze = min(1, (parent.width - 4 * form.pad) / span)
     x = parent.x - (span - gap) * squeeze / 2
     for child, width in zip(children, widths, strict=True):
         start = (x + width * squeeze / 2, parent.y + parent.height)
-        end = (child.x, child.y - 15 * max(len(child.answer) - 1, 0))
+        end = (child.x, child.y - 16 * max(len(child.answer) - 1, 0))
         child.strands = strands(start, end, child.node.counts if child.node else [], width)
         x += (width + gap) * squeeze

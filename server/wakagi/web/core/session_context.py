@@ -10,6 +10,7 @@ from wakagi.errors import Conflict, Forbidden, NotFound, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome, Replacement, apply, copy
 from wakagi.session.commands import Command, Grow, Rename, Revert
+from wakagi.session.growing import why_not_grown
 from wakagi.session.history import CONTINUES, LogEntry, reverted
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
@@ -129,7 +130,7 @@ class SessionContext:
         if change.matters or log_idle:
             self._commit(change)
         elif isinstance(command, Grow):
-            self.note = Message("Nothing more to grow: select a leaf to see what stops it.")
+            self.note = why_not_grown(self.bench, command)
 
     def _rename(self, title: str) -> None:
         if self.session.room:

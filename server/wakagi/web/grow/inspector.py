@@ -68,6 +68,10 @@ class Cards(NamedTuple):
     is_grid: bool
 
     @property
+    def has_only_bars(self) -> bool:
+        return all(card.drawn.levels for card in self.cards if card.drawn)
+
+    @property
     def pages(self) -> int:
         return -(-self.total // CARDS_PER_PAGE)
 

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 
 from wakagi.lessons import story
 from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
+from wakagi.session.growing import why_not_grown
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.screen import show
 from wakagi.web.core.forms import Posted
@@ -32,6 +33,8 @@ def look(request: Request, context: Viewed, query: Asked) -> Response:
     if query.check and wants_fragments(request):
         return HTMLResponse(arithmetic_check(context, query))
     stage = grow_stage(context, query)
+    if query.play is not None and not stage.is_playing and not context.bench.obstacle:
+        context.note = why_not_grown(context.bench, Grow(max_leaves=context.permissions.max_leaves))
     response = show(context, "grow", stage.markup, stage.query)
     if context.session.on_shared_computer and not cookie_of(request, PASSING_COOKIE):
         # The teacher has just changed the setting, and the live stream has made this page ask again.

@@ -18,6 +18,7 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.components import rows
+from wakagi.web.components.canvas import Canvas, canvas_of
 from wakagi.web.components.maps import Plane
 from wakagi.web.components.node_boxes import hides_loss
 from wakagi.web.components.scores import scores_of
@@ -34,24 +35,27 @@ class Stage(NamedTuple):
     markup: Markup
     query: str
     score: str = ""
+    is_playing: bool = False
 
 
 def grow_stage(context: SessionContext, query: GrowQuery) -> Stage:
     if context.bench.obstacle:
         return Stage(markup("components/obstacle.html", context=context), "")
     # Its links are relative, so everyone who looks at the same tree in the same way shares the markup.
-    bench, permissions = context.bench, context.permissions
-    key = ("grow", language().code, bench.state.digest, permissions, query)
-    return derived.get(key, lambda: _draw(bench, permissions, query), lambda stage: len(stage.markup))
+    bench, permissions, canvas = context.bench, context.permissions, canvas_of(context.request)
+    key = ("grow", language().code, bench.state.digest, permissions, query, canvas)
+    return derived.get(key, lambda: _draw(bench, permissions, query, canvas), lambda stage: len(stage.markup))
 
 
-def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage:
+def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: Canvas) -> Stage:
     labels = Labels(bench.state.sample)
     choice = choose(bench, query if permissions.grows else query.model_copy(update={"play": None}))
     node, evaluated = choice.node, choice.evaluated
     cards = cards_of(bench, labels, choice, query.charts) if choice.search else None
     stop = bench.stops([node])[0]
-    artist = TreeArtist(bench, labels, node, evaluated if choice.is_new else None, marks_outdated=True)
+    artist = TreeArtist(
+        bench, labels, node, evaluated if choice.is_new else None, marks_outdated=True, canvas=canvas
+    )
     plane = Plane(bench, labels, bench.state.regions, node, (700, 640)) if bench.state.regions else None
     page = rows.row_page(
         bench,
@@ -63,7 +67,7 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage
         descending=query.order == "down",
         favoured=[card.best_split.split.column for card in cards.cards] if cards else None,
     )
-    scores = scores_of(bench, labels)
+    scores, is_playing = scores_of(bench, labels), query.play is not None and _can_play(bench, permissions)
     stage = markup(
         "grow/stage.html",
         bench=bench,
@@ -73,6 +77,7 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage
         hides_loss=hides_loss,
         choice=choice,
         drawing=artist.draw(),
+        canvas=canvas,
         scores=scores,
         classes=labels.classes(bench),
         plane=plane,
@@ -90,9 +95,9 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery) -> Stage
         branch_names=evaluated and _branch_names(labels, evaluated.split),
         blanks=_blanks(bench, node, choice.split) if choice.search else 0,
         next_leaf=None if cards else bench.next_leaf(node),
-        play=query.play if query.play is not None and _can_play(bench, permissions) else None,
+        play=query.play if is_playing else None,
     )
-    return Stage(stage, choice.link(rows=page.page or None), " · ".join(scores))
+    return Stage(stage, choice.link(rows=page.page or None), " · ".join(scores), is_playing)
 
 
 def _can_play(bench: Workbench, permissions: Permissions) -> bool:
