@@ -18,9 +18,7 @@ def workbench_screens(tab):
 
 def judging_screens(tab):
     for sample in ("penguins", "cars"):
-        tab.sample(sample).settings().click("#set-regions").click("#set-test").keys(
-            "Escape"
-        )
+        tab.sample(sample).settings().click("#set-regions").click("#set-test").keys("Escape")
         yield tab.apply(2) and f"{sample} beside its regions"
         path = tab.page.url.split("?")[0]
         for screen in ("evaluate", "forest"):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 # Less what the scripts themselves put on the page.
 OUTLINE = """() => {
-  const ours = /^(data-js|data-htmx|style$|open$|tabindex$)/;
+  const ours = /^(data-js|data-htmx|data-drawn-for|style$|open$|tabindex$)/;
   const outline = (node) => node.nodeType !== Node.ELEMENT_NODE ? node.data : [
     node.nodeName,
     node.getAttributeNames().filter((name) => !ours.test(name) && node.getAttribute(name)).sort()

@@ -87,6 +87,9 @@ class TreeArtist:
             scales[form] = (drawing := self._laid_out(form)).scale_in(canvas)
             if scales[form] < 1:
                 continue
+            if not drawing.is_reduced:
+                # It is the same on every canvas that it fits, so a page need not ask for it again.
+                return drawing
             if form.is_small:
                 drawing = self._laid_out(form._replace(counts_rows=True))
                 drawing = drawing if drawing.scale_in(canvas) >= 1 else self._laid_out(form)
@@ -104,7 +107,8 @@ class TreeArtist:
         count = len(self._boxes)
         if form == FORMS[0]:
             # A small tree can afford the space that shows its branches well.
-            gap, drop = 52 if count <= 5 else 28 if count <= 7 else 12, 31 if self._depth < 3 else 19
+            gap = 52 if count <= 5 else 28 if count <= 7 else 12
+            drop = 55 if self._depth < 2 else 31 if self._depth < 3 else 19
         else:
             gap, drop = (4, 7) if form.is_small else (8, 15)
         width, height = lay_out(self._boxes[0], gap, margin=5 if form.is_small else 12, drop=drop + stretch)
