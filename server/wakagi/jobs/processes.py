@@ -5,7 +5,6 @@ on Linux, macOS and Windows.
 """
 
 import asyncio
-import logging
 import math
 import multiprocessing
 import pickle
@@ -19,23 +18,17 @@ from typing import Any, TypeVar
 
 import psutil
 
-from wakagi.errors import TooLarge
+from wakagi.jobs.remote import LONGEST_SECONDS, MEMORY_MB, Reply, too_long
 from wakagi.jobs.runner import Progress, Work
-from wakagi.jobs.worker import STOP, Reply, serve
-from wakagi.messages import Message
+from wakagi.jobs.worker import STOP, serve
 
 T = TypeVar("T")
 
-LONGEST_SECONDS = 120
-MEMORY_MB = 700
 # A process that still holds more than this after a job is replaced, which gives the memory back.
 IDLE_MEMORY_MB = 250
 # Abandoned work stops at its next report of progress. Waiting longer would cost more than a new process.
 STOP_SECONDS = 1.0
 _WATCH_SECONDS = 0.02
-_TOO_BIG = Message("That needs more than the %(limit)s MB of memory that one job may use.", limit=MEMORY_MB)
-
-logger = logging.getLogger("wakagi")
 
 
 class ProcessRunner:
@@ -53,12 +46,7 @@ class ProcessRunner:
             outcome = await asyncio.wrap_future(self._watchers.submit(self._run, work, progress, abandoned))
         finally:
             abandoned.set()
-        if outcome.trace:
-            logger.error("A job failed:\n%s", outcome.trace)
-            raise RuntimeError("A job failed.")
-        if outcome.error:
-            raise TooLarge(_TOO_BIG) if isinstance(outcome.error, MemoryError) else outcome.error
-        result: T = outcome.result
+        result: T = outcome.unwrap()
         return result
 
     def close(self) -> None:
@@ -145,5 +133,4 @@ class _JobProcess:
             if abandoned.is_set() and stop_by == math.inf:
                 self._pipe.send_bytes(STOP)
                 stop_by = time.monotonic() + STOP_SECONDS
-        too_long = Message("That took longer than the limit of %(limit)s seconds.", limit=LONGEST_SECONDS)
-        return Reply(error=TooLarge(too_long))
+        return Reply(error=too_long(LONGEST_SECONDS))
