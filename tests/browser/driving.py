@@ -16,7 +16,10 @@ def launch(playwright):
     names = filter(None, (os.environ.get("CHROMIUM"), "chromium-headless-shell", "chromium", "google-chrome"))
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
-        args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
+        args=[
+            f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+        ],
     )
 
 

@@ -6,8 +6,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, inspect, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import SQLAlchemyError
@@ -94,6 +92,10 @@ class Database:
 
     def migrate(self) -> None:
         """Creates the database, or brings it up to date."""
+        # Imported late: the browser edition seldom migrates, and would start a good deal later.
+        from alembic import command
+        from alembic.config import Config
+
         if self.file:
             _create_private_file(self.file)
         config = Config(attributes={})

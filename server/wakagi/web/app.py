@@ -85,7 +85,7 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
     app.mount(static_route(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Guard, root=settings.root)
+    app.add_middleware(Guard, root=settings.root, framed=settings.in_browser)
     return app
 
 

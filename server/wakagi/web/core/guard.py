@@ -17,26 +17,32 @@ from wakagi.web.core.services import services_of
 FRAMING_BYTES = 64 << 10
 ORDINARY_BODY_BYTES = (ORDINARY_BODY_MB << 20) + FRAMING_BYTES
 
-# Pictures are turned into PNGs by way of a blob.
-_POLICY = (
-    "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
-)
-_SAFETY = [
-    (b"content-security-policy", _POLICY.encode()),
-    (b"x-content-type-options", b"nosniff"),
-    # Stricter, and browsers would send `Origin: null` with our own forms.
-    (b"referrer-policy", b"same-origin"),
-]
 # School computers are shared, so nothing of a student's may stay in the browser's cache.
-_PRIVATE = [*_SAFETY, (b"cache-control", b"no-store")]
-_STATIC = [*_SAFETY, (b"cache-control", b"public, max-age=31536000, immutable")]
+_PRIVATE = (b"cache-control", b"no-store")
+_STATIC = (b"cache-control", b"public, max-age=31536000, immutable")
+
+
+def _safety_headers(*, framed: bool) -> list[tuple[bytes, bytes]]:
+    ancestors = "'self'" if framed else "'none'"
+    # Pictures are turned into PNGs by way of a blob.
+    policy = (
+        "default-src 'self'; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+        f"frame-ancestors {ancestors}"
+    )
+    return [
+        (b"content-security-policy", policy.encode()),
+        (b"x-content-type-options", b"nosniff"),
+        # Stricter, and browsers would send `Origin: null` with our own forms.
+        (b"referrer-policy", b"same-origin"),
+    ]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, root: str) -> None:
+    def __init__(self, app: ASGIApp, root: str, *, framed: bool) -> None:
+        """If `framed`, a page of the same site may show ours in a frame."""
         self.app = app
         self.root = root
+        self.safety = _safety_headers(framed=framed)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,7 +68,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 has_begun = True
                 lasting = scope["path"].startswith(urls.static("")) and message["status"] < 400
-                message["headers"] = [*message["headers"], *(_STATIC if lasting else _PRIVATE)]
+                message["headers"] = [*message["headers"], *self.safety, _STATIC if lasting else _PRIVATE]
             await send(message)
 
         app = self.app

@@ -1,0 +1,42 @@
+// Starts Pyodide with Wakagi and its libraries, in either worker.
+
+/** An error that the shell has a notice for. */
+export class Trouble extends Error {}
+
+async function download(url, onBytes) {
+  const counter = new TransformStream({ transform: (piece, stream) => (onBytes(piece.length), stream.enqueue(piece)) });
+  try {
+    const response = await fetch(url);
+    if (response.ok) return await new Response(response.body.pipeThrough(counter)).blob();
+  } catch {}
+  throw new Trouble("unreachable");
+}
+
+async function inflate(blob) {
+  return new Uint8Array(await new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
+/** A bundle is a line of JSON with each file's path and size, and then the files. */
+function unpack({ FS }, bundle) {
+  let offset = bundle.indexOf(10) + 1;
+  for (const [path, size] of JSON.parse(new TextDecoder().decode(bundle.subarray(0, offset)))) {
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bundle.subarray(offset, (offset += size)), { canOwn: true });
+  }
+}
+
+/** `files` gives the address of each file, from `folder`. */
+export async function startPython({ folder, files }, onBytes = () => {}) {
+  // Pyodide fetches its own files, but reports no progress. It will find them in the cache.
+  const blobs = Object.fromEntries(Object.entries(files).map(([name, file]) => [name, download(folder + file, onBytes)]));
+  const bundles = Promise.all(["libraries.bin", "application.bin"].map(async (name) => inflate(await blobs[name])));
+  await Promise.all(Object.keys(blobs).filter((name) => !name.endsWith(".bin")).map((name) => blobs[name]));
+  if (!WebAssembly.validate(await (await blobs["pyodide.asm.wasm"]).arrayBuffer())) throw new Trouble("old");
+  const { loadPyodide } = await import(folder + files["pyodide.mjs"]);
+  const python = await loadPyodide({ env: { PYTHONPATH: "/libraries:/application" } });
+  for (const bundle of await bundles) unpack(python, bundle);
+  python.runPython("import importlib; importlib.invalidate_caches()");
+  // The libraries' objects last for good, so collecting while they are imported would only slow the start.
+  python.runPython("import gc; gc.set_threshold(50_000)");
+  return python;
+}
