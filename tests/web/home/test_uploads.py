@@ -125,3 +125,8 @@ def test_a_workbooks_hidden_rows_come_back_with_the_button_and_its_hidden_column
     page = text_of(browser.get(path + "/table"))
     assert "12 rows" in page
     assert "Not in use: health" in page
+
+
+def test_a_table_sent_before_the_scripts_load_is_read(new_browser):
+    reply = new_browser().post("/tables", data={"text": "x,y\n1,quince\n2,fig\n"}, follow_redirects=True)
+    assert "quince" in reply.text
