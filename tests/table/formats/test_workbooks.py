@@ -32,13 +32,49 @@ def ods(rows, after=""):
     )
 
 
-def xls(rows):
+def cells_of(rows, stray):
+    return [(r, c, value) for r, row in enumerate(rows) for c, value in enumerate(row)] + list(stray)
+
+
+def xlsb(rows, *stray):
+    """The least binary workbook. A stray cell is its row, column and value; None only formats it."""
+
+    def record(code, data=b""):
+        return bytes([code] if code < 128 else [code % 128 + 128, code // 128]) + bytes([len(data)]) + data
+
+    def text(value):
+        return struct.pack("<I", len(value)) + value.encode("utf-16-le")
+
+    def cell(row, column, value):
+        start, place = record(0, struct.pack("<I13x", row)), struct.pack("<I4x", column)
+        if isinstance(value, str):
+            return start + record(6, place + text(value))
+        return start + (record(1, place) if value is None else record(5, place + struct.pack("<d", value)))
+
+    cells = b"".join(cell(*each) for each in cells_of(rows, stray))
+    return zipped(
+        {
+            "xl/workbook.bin": record(156, bytes(8) + text("r1") + text("S")) + record(144) + record(132),
+            "xl/_rels/workbook.bin.rels": '<Relationships><Relationship Id="r1" '
+            'Target="worksheets/sheet1.bin"/></Relationships>',
+            "xl/worksheets/sheet1.bin": record(148, bytes(16))
+            + record(145)
+            + cells
+            + record(146)
+            + record(130),
+        }
+    )
+
+
+def xls(rows, *stray):
     """The least BIFF8 workbook, as the one stream of a compound file."""
 
     def record(code, data=b""):
         return struct.pack("<HH", code, len(data)) + data
 
     def cell(row, column, value):
+        if value is None:
+            return record(0x201, struct.pack("<3H", row, column, 0))
         if isinstance(value, str):
             return record(0x204, struct.pack("<4HB", row, column, 0, len(value), 0) + value.encode())
         return record(0x203, struct.pack("<3Hd", row, column, 0, value))
@@ -52,9 +88,7 @@ def xls(rows):
         )
 
     stream = begin(5) + record(0x85, struct.pack("<I2xBB", 37, 1, 0) + b"S") + record(10) + begin(16)
-    stream += b"".join(
-        cell(r, c, value) for r, row in enumerate(rows) for c, value in enumerate(row)
-    ) + record(10)
+    stream += b"".join(cell(*each) for each in cells_of(rows, stray)) + record(10)
     head = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
         "<16x5H10x9i", 62, 3, 0xFFFE, 9, 6, 1, 1, 0, 4096, -2, 0, -2, 0, 0
     )
@@ -68,7 +102,9 @@ def xls(rows):
     )
 
 
-@pytest.mark.parametrize("data", [xlsx(S=ROWS), ods(ROWS), xls(ROWS)], ids=["xlsx", "ods", "xls"])
+@pytest.mark.parametrize(
+    "data", [xlsx(S=ROWS), ods(ROWS), xls(ROWS), xlsb(ROWS)], ids=["xlsx", "ods", "xls", "xlsb"]
+)
 def test_every_format_gives_the_same_table(data):
     table = read(data)
     assert is_workbook(data)
@@ -113,6 +149,18 @@ def test_a_far_stray_cell_is_refused_before_the_sheet_is_loaded():
     data = xlsx(lambda book: book["S"].cell(1_048_576, 16_384, "x"), Good=ROWS, S=ROWS)
     assert "200000 rows" in refusal(read, data, sheet="S", kind=TooLarge)
     assert content(read(data)) == CLEAN
+
+
+@pytest.mark.parametrize("book", [xls, xlsb])
+@pytest.mark.parametrize("value", ["x", 1])
+def test_a_far_stray_cell_in_a_binary_workbook_is_refused_before_loading(book, value, monkeypatch):
+    monkeypatch.delattr("wakagi.table.formats.workbook.CalamineWorkbook")
+    assert "column 256" in refusal(read, book(ROWS, (65_535, 255, value)), kind=TooLarge)
+
+
+@pytest.mark.parametrize("book", [xls, xlsb])
+def test_a_far_formatted_cell_in_a_binary_workbook_does_no_harm(book):
+    assert content(read(book(ROWS, (65_535, 255, None)))) == CLEAN
 
 
 def test_a_far_cell_that_is_only_formatted_does_no_harm():

@@ -20,6 +20,7 @@ from python_calamine import (
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
+from wakagi.table.formats.binary_extents import check_xls, check_xlsb
 from wakagi.table.formats.delimited import Record
 from wakagi.table.formats.display import Display, ods_display, xlsx_display
 from wakagi.table.formats.extents import check_archive, check_reach, check_xlsx_sheet
@@ -50,6 +51,9 @@ class Workbook:
             self._archive = ZipFile(io.BytesIO(data)) if data.startswith(_ZIP) else None
             if self._archive:
                 check_archive(self._archive, limits)
+                check_xlsb(self._archive, limits)
+            else:
+                check_xls(data, limits)
             self._is_ods = bool(self._archive and "content.xml" in self._archive.namelist())
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
