@@ -3,6 +3,7 @@ import "./requests.js";
 import "./queue.js";
 import "./live.js";
 import "./overlays.js";
+import "./copying.js";
 import "./fields.js";
 import "./focus.js";
 import "./zoom.js";

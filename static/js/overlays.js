@@ -1,4 +1,4 @@
-// Menus, the dialog, messages and copying.
+// Menus, the dialog and messages.
 import { byId, on } from "./dom.js";
 import { tell } from "./requests.js";
 
@@ -63,18 +63,6 @@ on("click", "dialog", ({ target, clientX, clientY }, dialog) => {
 on("close", "dialog", (_, dialog) => dialog.open || dialog.replaceChildren(), { capture: true });
 
 on("click", "[data-dismiss]", () => byId("messages").replaceChildren());
-
-on("click", "[data-copy]", (_, button) => {
-  byId(button.dataset.copy).select();
-  // navigator.clipboard does not exist on plain http.
-  if (!document.execCommand("copy") || button.dataset.jsLabel) return;
-  button.dataset.jsLabel = button.textContent;
-  button.textContent = button.dataset.copied;
-  setTimeout(() => {
-    button.textContent = button.dataset.jsLabel;
-    delete button.dataset.jsLabel;
-  }, 1500);
-});
 
 // A term's title is its meaning, which fingers and keyboards cannot hover to see.
 for (const type of ["click", "keydown"]) {

@@ -1,4 +1,5 @@
 // Saves any chart on the screen as a standalone SVG or PNG, by tracing what the browser has drawn.
+import { copyExport, exportAt } from "./copying.js";
 import { byId, on, whenDrawn } from "./dom.js";
 import { tell } from "./requests.js";
 
@@ -111,18 +112,22 @@ whenDrawn(() => {
   for (const chart of document.querySelectorAll(CHARTS)) {
     const item = list.appendChild(document.createElement("li"));
     item.appendChild(document.createElement("span")).textContent = nameOf(chart);
-    for (const [ending, convert] of [["svg", asBlob], ["png", asPng]]) {
-      const button = Object.assign(document.createElement("button"), { textContent: ending.toUpperCase(), ariaLabel: `${nameOf(chart)} ${ending.toUpperCase()}` });
-      button.onclick = async () => save(await convert(await trace(chart)), `${list.dataset.title} ${nameOf(chart)}.${ending}`);
+    const name = `${list.dataset.title} ${nameOf(chart)}`;
+    for (const [label, use] of [
+      ["SVG", (text) => save(asBlob(text), `${name}.svg`)],
+      ["PNG", async (text) => save(await asPng(text), `${name}.png`)],
+      [byId("copy-svg").textContent, copyExport],
+    ]) {
+      const button = Object.assign(document.createElement("button"), { textContent: label, ariaLabel: `${nameOf(chart)} ${label}` });
+      button.onclick = async () => use(await trace(chart), button);
       item.append(button);
     }
   }
 });
 
 on("click", "[data-png-of]", async (_, button) => {
-  const response = await fetch(button.dataset.pngOf);
-  if (!response.ok) return tell(byId("messages").dataset.failed);
-  save(await asPng(await response.text()), `${byId("pictures").dataset.title}.png`);
+  const text = await exportAt(button.dataset.pngOf);
+  if (text !== null) save(await asPng(text), `${byId("pictures").dataset.title}.png`);
 });
 
 on("click", "[data-print]", () => print());

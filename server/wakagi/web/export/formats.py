@@ -163,6 +163,10 @@ class Format:
     holds_table: bool = False
     grows: bool = False
 
+    @property
+    def is_text(self) -> bool:
+        return self.media_type.startswith("text/")
+
     def file_name(self, title: str) -> str:
         return module_name(title) if self.ending.endswith(".py") else title
 
