@@ -195,6 +195,7 @@ def test_a_reader_who_comes_back_continues(reader):
     assert reader.browser.get(reader.path).headers["location"] == reader.address
     assert "Flipper under 204.5 mm?" in reader.sees()
     reader.send(step=WORKBENCH)
+    assert f'href="{reader.path}"' in reader.browser.get("/").text
     assert "Step 1 of 9" in reader.browser.get("/story").text
 
 

@@ -22,7 +22,7 @@ class Progress:
 
 def progress_of(session: Session) -> Progress | None:
     if session.lesson == story.NAME and not session.is_room:
-        return Progress(session.lesson_step, story.STEPS, urls.session(session) + "/story")
+        return Progress(session.lesson_step, story.STEPS, urls.session(session))
     lesson = lessons().get(session.lesson or "")
     if lesson is None or session.is_room:
         return None

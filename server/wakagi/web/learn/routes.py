@@ -8,7 +8,7 @@ from starlette.datastructures import URL
 
 from wakagi.classroom.rooms import RoomSettings
 from wakagi.errors import Conflict, NotFound
-from wakagi.lessons import lessons
+from wakagi.lessons import lessons, story
 from wakagi.lessons.facts import begin
 from wakagi.lessons.glossary import sorted_terms
 from wakagi.messages import Message
@@ -47,7 +47,7 @@ def _stage(request: Request, query: Counters, beside: SessionContext | None = No
     name = query.view if query.view in ("playground", "glossary") else "lessons"
     labels = Labels()
     if name == "lessons":
-        arguments = {"lessons": lessons(), "begun": _begun(request, beside)}
+        arguments = {"lessons": lessons(), "story": story, "begun": _begun(request, beside)}
     else:
         arguments = playground(query) if name == "playground" else {"terms": sorted_terms()}
     body = markup(f"learn/{name}.html", labels=labels, **arguments)
