@@ -131,7 +131,8 @@ on("keydown", "#threshold", (event, field) => {
 document.addEventListener("htmx:config:request", ({ target }) => target === document.body || finishTyping(), { capture: true });
 
 // Apply sends the cut that the requests ahead of it leave on the screen.
-on("htmx:config:request", "#apply", ({ detail: { ctx } }) => {
+on("htmx:config:request", "#apply", ({ detail: { ctx } }, form) => {
+  if (ctx.sourceElement !== form) return;
   ctx.prepare = ({ request }) => {
     if (!byId("apply-button")) return false;
     request.body = new URLSearchParams([...byId("apply").querySelectorAll("input[name]")].map((input) => [input.name, input.defaultValue]));

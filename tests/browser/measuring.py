@@ -16,7 +16,7 @@ _TEXTS = """(within) => {
     const scale = matrix ? Math.hypot(matrix.c, matrix.d) : 1;
     const size = parseFloat(getComputedStyle(element).fontSize) * scale;
     // What a box scrolls out of sight can be scrolled back, so only boxes inside that one can cut it off.
-    let [isCut, isScrolledAway] = [box.left < -1 || box.right > innerWidth + 1, false];
+    let [isCut, isScrolledAway] = [null, false];
     for (let outer = element; outer !== document.body; outer = outer.parentElement) {
       const style = getComputedStyle(outer);
       const isBox = outer instanceof SVGElement ? !outer.ownerSVGElement : style.display !== "inline";
@@ -31,8 +31,12 @@ _TEXTS = """(within) => {
         [isCut, isScrolledAway] = [false, sideways || upright];
         break;
       }
-      if ((isCut ||= sideways || upright)) break;
+      if (sideways || upright) {
+        isCut = true;
+        break;
+      }
     }
+    isCut ??= box.left < -1 || box.right > innerWidth + 1;
     found.push({ text, size: Math.round(size * 10) / 10, isCut, isScrolledAway });
   }
   return found;

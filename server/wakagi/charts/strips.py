@@ -22,6 +22,7 @@ class Strip:
     specks: str = ""
     target: Scale | None = None  # for regression
     zoom: float | None = None  # the scale of marks that are piled up
+    places: tuple[Ints, Ints, Ints] | None = None  # rows, xs and ys, where rows are drawn one by one
 
 
 def strips(
@@ -35,7 +36,7 @@ def strips(
         return [Strip([]) for _ in sizes]
     parts = [slice(*edges) for edges in pairwise(accumulate(sizes, initial=0))]
     if target.dtype.kind == "f":
-        return [_scatter(xs[part], target[part], top, bottom) for part in parts]
+        return [_scatter(xs[part], rows[part], target[part], top, bottom) for part in parts]
     labels = np.bincount(target).nonzero()[0].tolist()
     height = (bottom - top) / min(len(labels), _MOST_LINES)
     if max(sizes) > most_dots and len(labels) <= _MOST_LINES:
@@ -46,13 +47,18 @@ def strips(
     jitter = (rows[::stride] * 40503 & 0xFFFF) * (max(height - 11, 0) / 0x10000)
     xs, ys, target = xs[::stride], (lines * height + jitter + (top + 5)).astype(np.intp), target[::stride]
     parts = [slice(-(-part.start // stride), -(-part.stop // stride)) for part in parts]
-    return [Strip(marks.clouds(xs[part], ys[part], target[part])) for part in parts]
+    return [
+        Strip(
+            marks.clouds(xs[part], ys[part], target[part]), places=(rows[::stride][part], xs[part], ys[part])
+        )
+        for part in parts
+    ]
 
 
 def piles(x: Scale, levels: Floats, rows: Ints, target: Array, top: int, bottom: int) -> Strip:
     """Each level's rows, class by class: a pile of marks or, when they are many, a stacked bar."""
     if target.dtype.kind == "f":
-        return _scatter(x.whole(scattered(levels, rows)), target, top, bottom)
+        return _scatter(x.whole(scattered(levels, rows)), rows, target, top, bottom)
     slots, classes, room = (levels - x.least).astype(np.intp), int(target.max()) + 1, 0.7 * (x(1) - x(0))
     counts = np.bincount(slots * classes + target, minlength=int(x.most - x.least) * classes)
     counts = counts.reshape(-1, classes)
@@ -60,10 +66,13 @@ def piles(x: Scale, levels: Floats, rows: Ints, target: Array, top: int, bottom:
     for zoom in _ZOOMS:
         across = -(-int(sizes.max()) // int((bottom - top) / zoom / _PITCH))
         if across * _PITCH * zoom <= room:
-            slots, labels = np.divmod(np.arange(counts.size).repeat(counts.ravel()), classes)
+            order = np.lexsort((target, slots))
+            slots = slots[order]
             ups, places = np.divmod(np.arange(len(slots)) - (sizes.cumsum() - sizes)[slots], across)
             xs = middles[slots] / zoom + (places - (across - 1) / 2) * _PITCH
-            return Strip(marks.clouds(xs, bottom / zoom - (ups + 0.5) * _PITCH, labels), zoom=zoom)
+            xs, ys = np.rint([xs, bottom / zoom - (ups + 0.5) * _PITCH]).astype(np.intp)
+            drawn = (rows[order], (xs * zoom).astype(np.intp), (ys * zoom).astype(np.intp))
+            return Strip(marks.clouds(xs, ys, target[order]), zoom=zoom, places=drawn)
     tops = bottom - np.ceil(counts.cumsum(axis=1) * ((bottom - top) / sizes.max()))
     floors, width = np.column_stack([np.full(len(tops), bottom), tops]), max(1, round(min(room, 90)))
     bar = f"M%d %dh{width}V%dh-{width}z"
@@ -80,9 +89,10 @@ def scattered(slots: Floats, rows: Ints) -> Floats:
     return slots + 0.2 + rows * 0.754878 % 1 * 0.6
 
 
-def _scatter(xs: Ints, target: Floats, top: int, bottom: int) -> Strip:
+def _scatter(xs: Ints, rows: Ints, target: Floats, top: int, bottom: int) -> Strip:
     y = Scale(float(target.min()), float(target.max()), bottom - 4, top)
-    return Strip([], marks.specks(xs, y.whole(target), 7), y)
+    ys = y.whole(target)
+    return Strip([], marks.specks(xs, ys, 7), y, places=(rows, xs, ys))
 
 
 def _histograms(xs: Ints, target: Ints, labels: list[int], top: int, height: float) -> Strip:

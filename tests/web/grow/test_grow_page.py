@@ -154,3 +154,49 @@ def test_trees_that_the_cache_drops_are_freed_without_waiting_for_the_collector(
         assert nodes() <= before
     finally:
         gc.enable()
+
+
+def test_the_node_being_tried_shows_the_question(new_browser):
+    browser = new_browser()
+    page = browser.get(open_sample(browser) + "?node=r&column=sepal_width_cm").text
+    assert re.search(r'class="title"[^>]*>([^<]*)', page)[1] == "sepal width &lt;\u00a03.35?"
+
+
+def test_a_heading_that_is_a_question_gets_no_second_mark_and_a_threshold_no_exponent(new_browser):
+    browser = new_browser()
+    page = browser.get(paste(browser, "How far?,y\n-0.00006,a\n-0.000058,b"))
+    assert re.search(r'class="title"[^>]*>([^<]*)', page.text)[1] == "How far? &lt;\u00a0-0.000059"
+    assert threshold_of(page) == "-0.000059"
+
+
+@pytest.mark.parametrize(
+    ("leaves", "words"), [(3, "The tree already has 5 leaves"), (9, "Nothing more to grow")]
+)
+def test_growth_that_adds_nothing_says_why(new_browser, leaves, words):
+    browser = new_browser()
+    path = open_sample(browser)
+    act(browser, path, "grow")
+    assert words in text_of(act(browser, path, "grow", max_leaves=leaves))
+
+
+def test_play_on_a_finished_tree_says_so(new_browser):
+    browser = new_browser()
+    path = open_sample(browser)
+    assert "Nothing more to grow" not in browser.get(path + "?play=0", headers=HTMX).text
+    act(browser, path, "grow")
+    assert "Nothing more to grow" in browser.get(path + "?play=0", headers=HTMX).text
+
+
+def test_the_list_names_a_three_way_split_by_all_its_branches(new_browser):
+    browser = new_browser()
+    path = open_sample(browser, "play_tennis")
+    act(browser, path, "configure", settings={"categories": "multiway"})
+    listed = text_of(browser.get(path + "?node=r&column=outlook&candidates=0", headers=HTMX))
+    assert re.search(r"overcast \| rain\w* \| sunny", listed)
+
+
+@pytest.mark.parametrize("size", ["0x0", "wide", "99999x1", "１x１"])
+def test_a_canvas_of_no_sensible_size_still_gets_a_tree(new_browser, size):
+    browser = new_browser()
+    page = browser.get(open_sample(browser), headers=HTMX | {"Wakagi-Canvas": size.encode()})
+    assert selected(page) == "r"

@@ -124,3 +124,12 @@ def test_a_nodes_own_chart_cuts_between_the_levels(new_browser):
     cut = 2 * float(re.search(r'class="mean" d="M([\d.]+)', root)[1])
     clouds = [[int(x) for x in re.findall(r"M(\d+)", dots)] for dots in re.findall(r'"dots[^>]*', root)]
     assert max(clouds[0]) < cut < min(clouds[1])
+
+
+def test_a_mark_in_a_pile_has_its_rows_name(new_browser):
+    browser = new_browser()
+    rows = ["Owl,Always,b", "Cat,Never,b", "Dog,Sometimes,a", "Ant,Never,a", "Bee,Always,b"]
+    path = paste(browser, "\n".join(["animal,reads,y", *rows]))
+    act(browser, path + "/table", "set_column", column="animal", role="row_name")
+    named = re.findall(r'<circle cx="(\d+)"[^>]*><title>(\w+)', look(browser, path).text)
+    assert [name for _, name in sorted(named, key=lambda mark: int(mark[0]))][:3] == ["Ant", "Cat", "Dog"]

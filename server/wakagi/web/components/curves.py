@@ -16,6 +16,7 @@ from wakagi.table.model import Column
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut
+from wakagi.web.components.rows import named_marks
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 
@@ -68,7 +69,9 @@ def charts_of(
 
     key = ("charts", labels.language.code, bench.key_of(node), columns, bench.counts_only, bench.hides_gains)
     return derived.get(
-        (*key, right), draw, lambda made: sum(2000 + 2 * len(drawn.backdrop) for drawn in made.values())
+        (*key, bench.state.table, right),
+        draw,
+        lambda made: sum(2000 + 2 * len(drawn.backdrop) for drawn in made.values()),
     )
 
 
@@ -88,7 +91,9 @@ def sparks_of(bench: Workbench, node: Node, shown: list[BestSplit]) -> dict[str,
 
 
 def _drawn(bench: Workbench, labels: Labels, column: Column, chart: CurveChart) -> Drawn:
-    backdrop, gain, target = markup("charts/curve.svg", chart=chart), chart.gain, chart.strip.target
+    gain, target, places = chart.gain, chart.strip.target, chart.strip.places
+    named = named_marks(bench, labels, *places) if places and bench.table.row_name else []
+    backdrop = markup("charts/curve.svg", chart=chart, named=named)
     # The backdrop holds the dots now, and the cache need not hold them twice.
     chart.strip = Strip([], target=target)
     side = [] if bench.counts_only else [(round(gain.end), tick(gain.most))]
@@ -101,8 +106,8 @@ def _drawn(bench: Workbench, labels: Labels, column: Column, chart: CurveChart) 
     if column.kind != "ordered":
         return Drawn(chart, backdrop, _ticks(labels, column, chart.x), (), side)
     least, count = int(chart.x.least), int(chart.x.most - chart.x.least)
-    named = range(count) if count <= MOST_NAMED_LEVELS else (0, count - 1)
-    return Drawn(chart, backdrop, (), [labels.number(column, least + at) for at in named], side)
+    shown = range(count) if count <= MOST_NAMED_LEVELS else (0, count - 1)
+    return Drawn(chart, backdrop, (), [labels.number(column, least + at) for at in shown], side)
 
 
 def _ticks(labels: Labels, column: Column, x: Scale) -> list[tuple[float, str]]:
