@@ -15,3 +15,4 @@ import "./upload.js";
 import "./resume.js";
 import "./leave.js";
 import "./pictures.js";
+import "./present.js";

@@ -28,7 +28,8 @@ function measure(canvas) {
   const [width, height] = [canvas.offsetWidth - 2, (parseFloat(style.maxHeight) || canvas.offsetHeight) - 2];
   const told = [width, height].map((size) => Math.floor(size / unit / STEP) * STEP).join("x");
   const least = unit * Number(style.getPropertyValue("--least-scale"));
-  rooms.set(canvas, { largest: unit * LARGEST, least, width, height, told, beside: canvas.nextElementSibling });
+  const largest = unit * (Number(style.getPropertyValue("--largest-scale")) || LARGEST);
+  rooms.set(canvas, { unit, largest, least, width, height, told, beside: canvas.nextElementSibling });
 }
 
 function fittingScale(canvas) {
@@ -54,7 +55,7 @@ const fitted = () => document.querySelector("[data-drawn-for]");
 function needsRefit(canvas) {
   const room = rooms.get(canvas);
   if (!room || room.told === canvas.dataset.drawnFor || byId("play")) return false;
-  return "reduced" in canvas.dataset || fittingScale(canvas) < room.largest / LARGEST;
+  return "reduced" in canvas.dataset || fittingScale(canvas) < room.unit;
 }
 
 function refit() {

@@ -31,4 +31,4 @@ def test_the_bar_is_one_line_of_few_controls(new_tab, locale):
         who: (lines_of(tab, 1024), controls_in_view(tab.page, "#bar"), small_text(tab.page, "#bar"))
         for who, tab in bars(new_tab, locale=locale)
     }
-    assert found == {"owner": (1, 8, {}), "viewer": (1, 7, {}), "teacher": (1, 7, {}), "student": (1, 7, {})}
+    assert found == {"owner": (1, 9, {}), "viewer": (1, 8, {}), "teacher": (1, 7, {}), "student": (1, 8, {})}

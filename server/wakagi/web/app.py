@@ -32,6 +32,7 @@ from wakagi.web.grow import routes as grow
 from wakagi.web.home import routes as home
 from wakagi.web.home import upload_routes
 from wakagi.web.learn import routes as learn
+from wakagi.web.present import routes as present
 from wakagi.web.sharing import browser_routes, server_routes
 from wakagi.web.sharing import routes as sharing
 from wakagi.web.sheet import routes as sheet
@@ -45,6 +46,7 @@ PAGES = (
     sheet,
     evaluate,
     ensembles,
+    present,
     sharing,
     export,
     learn,

@@ -45,6 +45,8 @@ ROUTES = {
     f"GET {S}/forest": READERS,
     f"POST {S}/forest": WRITERS,
     f"POST {S}/forest/copies": READERS,
+    f"GET {S}/present": READERS,
+    f"POST {S}/present": WRITERS,
     f"GET {S}/share": READERS,
     f"POST {S}/share": OWNER,
     f"POST {S}/resume-link": WRITERS,

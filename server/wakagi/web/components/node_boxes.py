@@ -39,6 +39,9 @@ class Form(NamedTuple):
     question_width: int
     is_terse: bool = False  # a threshold's branches say only yes and no
     counts_rows: bool = False  # even in a small box
+    is_flat: bool = False  # no bar or histogram
+    least_width: int = 0
+    ease: int = 0  # more space in small boxes and between them
 
     @property
     def is_small(self) -> bool:
@@ -177,13 +180,13 @@ class BoxFiller:
         needed = max(
             least, title_width + beside, answer_width, *[text.width(line, _DETAIL) for line in details]
         )
-        box.width = max(2 * math.ceil(needed / 2 + form.pad), box.flag_width)
+        box.width = max(2 * math.ceil(needed / 2 + form.pad) + form.ease, box.flag_width, form.least_width)
         y = 0 if form.is_small else 3
         box.title = [(y := y + _LINE + (not form.is_small), line) for line in title]
         y += _LINE * (not title)
         box.details = [(y := y + _LINE, line) for line in details]
         box.foot = y + 6
-        box.shares_height, below = _FEET[form.detail][not self._classes]
+        box.shares_height, below = (0, 0) if form.is_flat else _FEET[form.detail][not self._classes]
         box.height = box.foot + (below if box.node else 6) + _PICTURE_HEIGHT * self._shows_data(box, form)
         box.answer = list(zip(range(7 - _LINE * len(answer), 0, _LINE), answer, strict=True))
         box.answer_width = min(box.width, 2 * round(answer_width / 2) + 16)

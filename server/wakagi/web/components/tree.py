@@ -1,6 +1,6 @@
 """A tree as boxes and branches, ready for its SVG template."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -51,6 +51,7 @@ class TreeArtist:
     marks_outdated: bool = False
     own: bool = True  # the tree is the session's, so that its leaves can be searched and tested
     canvas: Canvas | None = None  # the boxes drop detail until the tree fits it
+    forms: Sequence[Form] = FORMS  # which are tried in turn
 
     def draw(self) -> Drawing:
         bench, tree = self.bench, self.bench.tree
@@ -83,7 +84,7 @@ class TreeArtist:
     def _fitted(self, canvas: Canvas) -> Drawing:
         """In the fullest form that fits, with any height to spare given to the branches."""
         scales: dict[Form, float] = {}
-        for form in FORMS:
+        for form in self.forms:
             scales[form] = (drawing := self._laid_out(form)).scale_in(canvas)
             if scales[form] < 1:
                 continue
@@ -110,7 +111,7 @@ class TreeArtist:
             gap = 52 if count <= 5 else 28 if count <= 7 else 12
             drop = 55 if self._depth < 2 else 31 if self._depth < 3 else 19
         else:
-            gap, drop = (4, 7) if form.is_small else (8, 15)
+            gap, drop = (4 + form.ease, 7) if form.is_small else (8, 15)
         width, height = lay_out(self._boxes[0], gap, margin=5 if form.is_small else 12, drop=drop + stretch)
         return Drawing(self._boxes, width, height + (10 if form.is_small else 4), form)
 

@@ -76,10 +76,12 @@ class Cards(NamedTuple):
         return -(-self.total // CARDS_PER_PAGE)
 
 
-def cards_of(bench: Workbench, labels: Labels, choice: Choice, page: int | None) -> Cards:
+def cards_of(
+    bench: Workbench, labels: Labels, choice: Choice, page: int | None, *, may_pair: bool = True
+) -> Cards:
     search = choice.search
     assert search is not None
-    ranked, is_grid = list(search.by_column.values()), _suits_grid(bench, labels)
+    ranked, is_grid = list(search.by_column.values()), may_pair and _suits_grid(bench, labels)
     if not is_grid and not bench.hides_gains:
         unit = search.tolerance or 1
         ranked.sort(

@@ -1,6 +1,6 @@
 """The Grow screen."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -27,7 +27,7 @@ from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow import working
-from wakagi.web.grow.choice import GrowQuery, choose
+from wakagi.web.grow.choice import Choice, GrowQuery, choose
 from wakagi.web.grow.inspector import CARDS_PER_PAGE, cards_of
 
 
@@ -52,7 +52,6 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
     choice = choose(bench, query if permissions.grows else query.model_copy(update={"play": None}))
     node, evaluated = choice.node, choice.evaluated
     cards = cards_of(bench, labels, choice, query.charts) if choice.search else None
-    stop = bench.stops([node])[0]
     artist = TreeArtist(
         bench, labels, node, evaluated if choice.is_new else None, marks_outdated=True, canvas=canvas
     )
@@ -72,10 +71,7 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
         "grow/stage.html",
         bench=bench,
         labels=labels,
-        owner=permissions.writes,
-        permissions=permissions,
-        hides_loss=hides_loss,
-        choice=choice,
+        **inspection(bench, labels, permissions, choice),
         drawing=artist.draw(),
         canvas=canvas,
         scores=scores,
@@ -84,20 +80,29 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
         regions=plane and plane.of_tree(bench.tree, evaluated if choice.is_new else None),
         cards=cards,
         charts_per_page=CARDS_PER_PAGE,
-        verdict=evaluated
-        and choice.search
-        and not bench.hides_gains
-        and working.verdict_of(evaluated, choice.search),
-        stop=stop and labels.say(why_stopped(bench, stop)),
-        lift=_lift(bench, node, stop) if permissions.configures else None,
         outdated=bool(bench.outdated([node])),
         rows=page,
         branch_names=evaluated and _branch_names(labels, evaluated.split),
-        blanks=_blanks(bench, node, choice.split) if choice.search else 0,
-        next_leaf=None if cards else bench.next_leaf(node),
         play=query.play if is_playing else None,
     )
     return Stage(stage, choice.link(rows=page.page or None), " · ".join(scores), is_playing)
+
+
+def inspection(bench: Workbench, labels: Labels, permissions: Permissions, choice: Choice) -> dict[str, Any]:
+    """What the templates of a node and its cut need, here and in Present."""
+    node, evaluated, search = choice.node, choice.evaluated, choice.search
+    stop = bench.stops([node])[0]
+    return {
+        "owner": permissions.writes,
+        "permissions": permissions,
+        "hides_loss": hides_loss,
+        "choice": choice,
+        "verdict": evaluated and search and not bench.hides_gains and working.verdict_of(evaluated, search),
+        "stop": stop and labels.say(why_stopped(bench, stop)),
+        "lift": _lift(bench, node, stop) if permissions.configures else None,
+        "blanks": _blanks(bench, node, choice.split) if search else 0,
+        "next_leaf": None if search else bench.next_leaf(node),
+    }
 
 
 def _can_play(bench: Workbench, permissions: Permissions) -> bool:

@@ -1,0 +1,1 @@
+"""Present: the tree or one chart, large enough for a projector."""
