@@ -12,6 +12,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.pages import HTMX, act, open_sample, paste, text_of
+from wakagi.lessons import lessons
 from wakagi.settings import ServerSettings
 from wakagi.table.samples import SAMPLES
 from wakagi.web.app import create_app
@@ -66,6 +67,28 @@ def test_a_sample_goes_by_its_name_with_its_tree_settings_and_test_rows(teacher,
     link = payload(teacher, path)
     assert unpacked(link).count("\n") == 1
     assert saved(student, opened(student, link)) == saved(teacher, path)
+
+
+@pytest.mark.parametrize("lesson", lessons())
+def test_a_lessons_tree_goes_in_a_link(teacher, new_browser, lesson):
+    started = teacher.post("/lessons", data={"lesson": lesson}).headers["location"]
+    path, student = re.match(r"/s/\w+", started)[0], new_browser()
+    assert saved(student, opened(student, payload(teacher, path))) == saved(teacher, path)
+
+
+def test_every_kind_of_column_goes_in_a_link(teacher, new_browser):
+    rows = (
+        f"2026-03-{n + 1:02},{n % 9}:30,{('low', 'medium', 'high')[n % 3]},{n}%,{'ab'[n // 9]}"
+        for n in range(18)
+    )
+    path, student = (
+        paste(teacher, "\n".join(["day,start,level,share,class", *rows]), shared=False),
+        new_browser(),
+    )
+    act(teacher, path, "grow")
+    theirs = saved(student, opened(student, payload(teacher, path)))
+    assert {each["kind"] for each in theirs["columns"]} == {"date", "time", "ordered", "number", "category"}
+    assert theirs == saved(teacher, path)
 
 
 def test_an_edited_sample_goes_whole(teacher, new_browser):
@@ -203,7 +226,7 @@ def test_leaving_the_browser_edition_offers_each_file_and_then_deletes(teacher):
     path = open_sample(teacher)
     assert f'href="{path}/export/json"' in teacher.get("/leave").text
     teacher.post("/leave")
-    assert teacher.get(path).status_code == 404
+    assert "not in this browser" in teacher.get(path).text
 
 
 def test_only_the_browser_edition_has_a_folder_in_its_public_address():

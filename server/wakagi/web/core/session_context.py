@@ -173,6 +173,13 @@ class SessionContext:
 def viewed(request: Request, session_id: str) -> SessionContext:
     """The session in the address, for anyone who may see it."""
     session = services_of(request).sessions.find(session_id, secrets_of(request))
+    if session is None and services_of(request).settings.in_browser:
+        raise NotFound(
+            Message(
+                "This tree is not in this browser. It was deleted, or made in another one. "
+                "To pass a tree on, use Share, not the address bar."
+            )
+        )
     if session is None or session.is_room:
         raise NotFound(Message("There is no tree at this link. It may be mistyped, or the tree was deleted."))
     if session.room and not (session.owned or session.taught):
