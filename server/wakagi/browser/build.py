@@ -38,7 +38,7 @@ SERVER_ONLY = ("uvicorn", "psutil")
 UNUSED_IN_LIBRARIES = (
     *("**/tests", "**/testing", "**/*.pyi", "**/*.pyx", "**/*.pxd", "**/*.[ach]", "**/*-linux-gnu.so", "bin"),
     *("*.dist-info/RECORD", "*.dist-info/sboms", "alembic/templates", "numpy/f2py", "numpy/fft"),
-    *("sqlalchemy/orm", "sqlalchemy/dialects/oracle"),
+    *("sqlalchemy/orm", "sqlalchemy/dialects/oracle", "olefile/olefile2.py", "olefile/doc", "olefile/*.html"),
 )
 UNUSED_IN_PYTHON = ("_pyrepl", "pdb.py", "doctest.py", "pydoc.py", "_pydecimal.py", "xmlrpc", "wsgiref")
 HERE = Path(__file__).parent

@@ -38,6 +38,7 @@ ROUTES = {
     f"POST {S}": WRITERS,
     f"GET {S}/live": READERS,
     f"GET {S}/table": READERS,
+    f"GET {S}/table/column": WRITERS,
     f"POST {S}/table": WRITERS,
     f"POST {S}/reading": OWNER,
     f"GET {S}/evaluate": READERS,
