@@ -51,16 +51,21 @@ function draw(canvas) {
 
 const fitted = () => document.querySelector("[data-drawn-for]");
 
+// Each size is asked for once between the user's actions, so that a failing server is not asked for ever.
+const asked = new Set();
+for (const type of ["click", "keydown", "resize"]) addEventListener(type, () => asked.clear(), { capture: true });
+
 /** Whether the server would draw this tree in another form, if it knew the size of its canvas. */
 function needsRefit(canvas) {
   const room = rooms.get(canvas);
-  if (!room || room.told === canvas.dataset.drawnFor || byId("play")) return false;
+  if (!room || room.told === canvas.dataset.drawnFor || asked.has(room.told) || byId("play")) return false;
   return "reduced" in canvas.dataset || fittingScale(canvas) < room.unit;
 }
 
 function refit() {
   const canvas = fitted();
   if (!needsRefit(canvas)) return;
+  asked.add(rooms.get(canvas).told);
   getInTurn(pageAddress, { unasked: true });
 }
 

@@ -1,6 +1,6 @@
 """Where a tree's boxes go: each parent over its children, subtrees as close as their outlines allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wakagi.charts.marks import colour
@@ -21,16 +21,22 @@ def lay_out(root: Box, gap: float, margin: float, drop: float = 0) -> tuple[int,
     outline = _pack(root, gap)
     left, right = min(low for low, _ in outline), max(high for _, high in outline)
     root.x = margin - left
-    level, bottom = [root], margin - drop
-    while level:
+    bottom = margin - drop
+    for level in levels_of(root):
         top = bottom + drop + max(box.headroom for box in level)
         for box in level:
             box.x, box.y = round(box.x), top
             for child in box.children:
                 child.x += box.x
         bottom = top + max(box.height for box in level)
-        level = [child for box in level for child in box.children]
     return round(right - left + 2 * margin), round(bottom + margin)
+
+
+def levels_of(root: Box) -> Iterator[list[Box]]:
+    level = [root]
+    while level:
+        yield level
+        level = [child for box in level for child in box.children]
 
 
 def _pack(box: Box, gap: float) -> list[tuple[float, float]]:

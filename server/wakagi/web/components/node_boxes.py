@@ -51,6 +51,10 @@ class Form(NamedTuple):
     def pad(self) -> int:
         return 5 if self.is_small else 10
 
+    @property
+    def narrowest(self) -> int:
+        return 44 if self.is_small else 132 if self.detail == "full" else 84
+
 
 # From the fullest. Wide forms suit deep trees, and narrow forms broad ones.
 FORMS = (
@@ -176,11 +180,9 @@ class BoxFiller:
         )
         answer, answer_width = _lines(wording.answers[form.is_terse], room, SMALL)
 
-        least = 112 if is_full else 64 if form.detail == "brief" else 34
-        needed = max(
-            least, title_width + beside, answer_width, *[text.width(line, _DETAIL) for line in details]
-        )
-        box.width = max(2 * math.ceil(needed / 2 + form.pad) + form.ease, box.flag_width, form.least_width)
+        needed = max(title_width + beside, answer_width, *[text.width(line, _DETAIL) for line in details])
+        snug = max(2 * math.ceil(needed / 2 + form.pad), form.narrowest)
+        box.width = max(snug + form.ease, box.flag_width, form.least_width)
         y = 0 if form.is_small else 3
         box.title = [(y := y + _LINE + (not form.is_small), line) for line in title]
         y += _LINE * (not title)

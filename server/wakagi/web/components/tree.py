@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from wakagi.charts.folding import MOST_SIBLINGS, unfold
-from wakagi.charts.layout import lay_out, strands
+from wakagi.charts.layout import lay_out, levels_of, strands
 from wakagi.session.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
@@ -84,7 +84,10 @@ class TreeArtist:
     def _fitted(self, canvas: Canvas) -> Drawing:
         """In the fullest form that fits, with any height to spare given to the branches."""
         scales: dict[Form, float] = {}
+        abreast = max(map(len, levels_of(self._boxes[0])))
         for form in self.forms:
+            if abreast * form.narrowest > canvas.width and not form.is_small and form != self.forms[-1]:
+                continue
             scales[form] = (drawing := self._laid_out(form)).scale_in(canvas)
             if scales[form] < 1:
                 continue
