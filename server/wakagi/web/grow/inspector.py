@@ -22,7 +22,8 @@ _GROUPINGS = 3
 CARDS_PER_PAGE = 20
 # The grid takes this many variables, if their names, and the levels of each, fit these widths in ems.
 _GRID, _SHORT_NAME, _SHORT_LEVELS = 4, 10, 10
-_MOST_LABELLED_BARS = 6
+# Any more or longer, and the labels of the bars would meet on a phone.
+_MOST_LABELLED_BARS, _LARGEST_LABEL = 6, 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +165,7 @@ def _mark_curve(bench: Workbench, choice: Choice, search: NodeSearch, card: Card
                     at == card.tried,
                 )
                 for at, gain in chart.bars
+                if chart.gain.most <= _LARGEST_LABEL or at == card.tried
             ]
     elif not bench.hides_gains:
         card.peak = round(x(cut.threshold)), round(chart.gain(card.best_split.gain))
