@@ -94,9 +94,7 @@ def start(
         sample=source.sample,
         target_floats=typed,
     )
-    state = source.saved or editing.with_fitting_criterion(
-        editing.with_usual_target(state, source.table, limits)
-    )
+    state = source.saved or editing.with_fitting_criterion(editing.with_usual_target(state, source.table))
     outcome = Outcome(
         Workbench(state, source.table, limits), (source.stored, upload) if upload else (source.stored,)
     )

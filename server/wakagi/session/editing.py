@@ -13,7 +13,6 @@ from wakagi.session.targets import can_be_target, default_target, last_filled
 from wakagi.session.workbench import Workbench
 from wakagi.table.edits.apply import AddColumn, DeleteColumn, Edit, SetCells, SetColumn
 from wakagi.table.kinds.cells import Cells
-from wakagi.table.limits import Limits
 from wakagi.table.model import Table
 from wakagi.tree.splits import Cut, Split
 
@@ -118,7 +117,7 @@ def after_edit(bench: Workbench, edit: Edit, table_id: str, table: Table) -> Wor
     elif isinstance(edit, SetCells) and edit.row == -1:  # a whole table, pasted over the old one
         state = state.but(added_columns=())
     if state.target_floats or state.target is None or not can_be_target(table.column(state.target)):
-        state = with_usual_target(state, table, bench.limits)
+        state = with_usual_target(state, table)
     else:
         assert bench.state.target is not None
         target = table.column(state.target)
@@ -132,17 +131,17 @@ def after_reading(bench: Workbench, table_id: str, table: Table) -> Workbench:
     state = bench.state.but(table=table_id)
     kept = [column for column in table.columns if column.name == state.target and column.use]
     if not kept or kept[0].kind != bench.table.column(kept[0].name).kind:
-        state = with_usual_target(state, table, bench.limits)
+        state = with_usual_target(state, table)
     return _draw_again(_settle(bench, state, table))
 
 
-def with_usual_target(state: State, table: Table, limits: Limits) -> State:
+def with_usual_target(state: State, table: Table) -> State:
     """The state with the default target. In a table being typed, one filled cell is enough."""
     if state.target_floats:
         columns = list(filter(can_be_target, table.columns))
         column = last_filled([each for each in columns if each.name not in state.added_columns] or columns)
     else:
-        column = default_target(table, limits.classes)
+        column = default_target(table)
     return state.but(target=column.name, task=usual_task(column)) if column else state.but(target=None)
 
 

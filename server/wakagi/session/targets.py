@@ -14,18 +14,13 @@ def can_be_target(column: Column) -> bool:
     return column.use and column.kind != "date"
 
 
-def default_target(table: Table, most_classes: int) -> Column | None:
+def default_target(table: Table) -> Column | None:
     """The target that the file declares, or the last column that makes a good one."""
     columns = list(filter(can_be_target, table.columns))
     if declared := [column for column in columns if column.declared_target]:
         return declared[-1]
     varying = [column for column in table.columns if column.use and _varies(column)]
-    good = [
-        column
-        for column in filter(can_be_target, varying)
-        if 2 * column.cells.blanks <= table.rows
-        and (column.kind != "category" or len(column.cells.names) <= most_classes)
-    ]
+    good = [column for column in varying if can_be_target(column) and 2 * column.cells.blanks <= table.rows]
     # A table's only varying column is more likely its variable.
     return good[-1] if good and len(varying) > 1 else last_filled(columns)
 

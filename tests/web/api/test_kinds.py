@@ -88,11 +88,6 @@ def test_the_default_target_is_the_last_column_that_could_be_one(api, trap, targ
     assert api.trap(trap).document["table"]["target"] == target
 
 
-def test_the_default_target_has_no_more_classes_than_the_limit(api):
-    rows = "".join(f"{row},{'ab'[row % 2]},sky {row % 51}\n" for row in range(510))
-    assert api.open(text="x,y,weather\n" + rows).document["table"]["target"] == "y"
-
-
 def test_a_date_is_never_the_target(api):
     session = api.open(text="x,y,day\n1,a,2027-01-20\n2,b,2027-01-21\n3,b,2027-01-22\n")
     assert session.document["table"]["target"] == "y"
