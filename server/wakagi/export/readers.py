@@ -92,5 +92,5 @@ def add_tick(row: Any, name: str, question: str, option: str) -> None:
     """Answers `name` with yes or no, if the row has the whole of a tick-all answer instead."""
     if name not in row and question in row:
         answer = category(row[question])
-        is_ticked = re.search(rf"(^|[;,、|\n])\s*{re.escape(option)}\s*($|[;,、|\n])", answer or "")
+        is_ticked = re.search(rf"(^|[;,、|\n])[^\S\n]*{re.escape(option)}[^\S\n]*($|[;,、|\n])", answer or "")
         row[name] = answer and ("yes" if is_ticked else "no")

@@ -197,10 +197,9 @@ class Workbench:
     def affordable(self, nodes: Sequence[Node]) -> list[Node]:
         """As many of these nodes, the smallest first, as can be searched while a screen is drawn."""
         data = self.tree.data
-        classes, categories = (
-            data.class_count or 2,
-            sum(len(each.categories or ()) for each in data.variables),
-        )
+        # With fewer classes the search is quicker, but it needs just as much memory.
+        classes = max(data.class_count or 0, 6)
+        categories = sum(len(each.categories or ()) for each in data.variables)
         by_size = sorted(nodes, key=lambda node: node.rows)
         costs = [
             (node.rows * len(data.names) + min(node.rows, categories) * classes) * classes for node in by_size

@@ -1,7 +1,9 @@
 """Puts the application together."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import signal
 import sys
 import threading
@@ -40,6 +42,7 @@ from wakagi.web.story import routes as story
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
+_M_ARENA_MAX = -8  # from malloc.h
 # Routes are tried in order, so the busiest come first.
 PAGES = (
     grow,
@@ -98,6 +101,9 @@ def create_worker() -> FastAPI:
     # The libraries' own objects last for good, and the collector would stall requests to walk them.
     gc.freeze()
     gc.set_threshold(10_000)
+    if platform.libc_ver()[0] == "glibc":
+        # Otherwise each thread keeps the memory that it has freed, which adds 150 MB on the largest tables.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     # A write waits for the interpreter lock after each statement, and holds up every other write meanwhile.
     sys.setswitchinterval(0.0005)
     return app

@@ -300,3 +300,10 @@ def test_undoing_random_commands_passes_back_through_every_state(api, seed):
     for _ in states[1:]:
         session.do("redo")
     assert snapshot() == states[-1]
+
+
+def test_curves_past_the_limit_are_refused_and_the_candidates_are_not(api, monkeypatch):
+    session = api.open(sample="iris")
+    monkeypatch.setattr("wakagi.web.api.sessions.MOST_CURVE_POINTS", 150 * 4 - 1)
+    assert session.request("GET", "/nodes/r/candidates?curves=true").status_code == 413
+    assert len(session.request("GET", "/nodes/r/candidates").json()["columns"]) == 4

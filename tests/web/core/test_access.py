@@ -40,6 +40,7 @@ ROUTES = {
     f"GET {S}/table": READERS,
     f"GET {S}/table/column": WRITERS,
     f"POST {S}/table": WRITERS,
+    f"GET {S}/table/column": WRITERS,
     f"POST {S}/reading": OWNER,
     f"GET {S}/evaluate": READERS,
     f"POST {S}/evaluate": WRITERS,

@@ -33,7 +33,7 @@ from wakagi.web.export.routes import get_export
 
 router = APIRouter(prefix="/api/sessions/{session_id}", tags=["sessions"], route_class=JobRoute)
 
-MOST_ROWS, MOST_VALUES = 10_000, 250_000
+MOST_ROWS, MOST_VALUES, MOST_CURVE_POINTS = 10_000, 250_000, 2_000_000
 _RETRY_SECONDS = 0.02
 _REVISION: TypeAdapter[int | None] = TypeAdapter(int | None)
 
@@ -74,6 +74,13 @@ def get_rows(
 def get_candidates(context: Viewed, node: str, curves: bool = False) -> CandidatesReply:
     context.permissions.require_gains()
     bench, found = context.bench, context.bench.node(node)
+    if curves and found.rows * np.count_nonzero(~bench.tree.data.is_category) > MOST_CURVE_POINTS:
+        raise TooLarge(
+            Message(
+                "Curves are sent for at most %(limit)s values (rows × variables). Ask for a smaller node.",
+                limit=MOST_CURVE_POINTS,
+            )
+        )
     stop = bench.stops([found])[0]
     if not bench.can_split(found):
         return CandidatesReply(stop=stop)
