@@ -1,5 +1,5 @@
 // Presenting. The tree has a screen of its own; a chart of Evaluate or Forest is enlarged where it stands.
-import { byId, on, whenDrawn } from "./dom.js";
+import { byId, isComposing, on, whenDrawn } from "./dom.js";
 import { CHARTS } from "./pictures.js";
 
 // A clicker sends the page keys.
@@ -42,23 +42,24 @@ instead("#present-close", () => shown !== null, () => {
 instead("#chart-controls .step", () => shown !== null, (button) => enlarge(shown + (button.matches(".next") ? 1 : -1)));
 whenDrawn(() => shown === null || enlarge(shown));
 
-const isPresenting = () => byId("present") || shown !== null;
+function controlFor({ key, target }) {
+  if (key === "Escape") return byId("present-close");
+  // A cut, a node or a field that has the focus keeps the arrows, but a clicker always works.
+  if (key.startsWith("Arrow") && target.closest("input, select, [role=slider], .tree a, .worked, .scroll")) return null;
+  return STEPS[key] && byId(STEPS[key] > 0 ? "present-next" : "present-previous");
+}
 
 // Captured, so as to see an open menu before Escape closes it.
 document.addEventListener(
   "keydown",
-  ({ key, isComposing }) => {
-    if (key !== "Escape" || isComposing || !isPresenting() || document.querySelector(".menu[open], dialog[open]")) return;
-    byId("present-close").click();
+  (event) => {
+    if (!byId("present") && shown === null) return;
+    if (isComposing(event) || event.altKey || event.metaKey || document.querySelector(".menu[open], dialog[open]")) return;
+    const control = controlFor(event);
+    if (!control) return;
+    event.preventDefault();
+    event.stopPropagation();
+    control.click();
   },
   { capture: true },
 );
-
-// A cut, a node or a field that has the focus keeps the keys that it uses.
-document.addEventListener("keydown", (event) => {
-  const step = STEPS[event.key];
-  if (!step || !isPresenting() || event.defaultPrevented || event.altKey || event.metaKey) return;
-  if (event.key.startsWith("Arrow") && event.target.closest("input, select, .menu[open], .worked, .scroll")) return;
-  event.preventDefault();
-  byId(step > 0 ? "present-next" : "present-previous").click();
-});

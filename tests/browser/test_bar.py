@@ -1,4 +1,4 @@
-"""The bar is one line from 1024 px, whoever looks at it."""
+"""The bar, whoever looks at it, and the dialogs that it opens."""
 
 import pytest
 
@@ -32,3 +32,9 @@ def test_the_bar_is_one_line_of_few_controls(new_tab, locale):
         for who, tab in bars(new_tab, locale=locale)
     }
     assert found == {"owner": (1, 9, {}), "viewer": (1, 8, {}), "teacher": (1, 7, {}), "student": (1, 8, {})}
+
+
+def test_a_dialog_opens_at_its_top(new_tab):
+    tab = new_tab(height=300).sample("iris").more().click("#export")
+    assert tab("#dialog").evaluate("dialog => (dialog.scrollBy(0, 99), dialog.scrollTop)") == 99
+    assert tab.keys("Escape").click("#share")("#dialog").evaluate("dialog => dialog.scrollTop") == 0

@@ -75,6 +75,11 @@ def test_a_clicker_replays_the_splits_and_a_node_can_be_split(new_tab):
     tab.shows("4 leaves", "#score")
 
 
+def test_a_leaf_at_the_depth_limit_can_be_split_once_it_is_raised(new_tab):
+    tab = present(grown(new_tab(**PROJECTOR).sample("cars"))).click('[data-node="r-0-0-0"]')
+    tab.click("#lift").apply().shows("9 leaves", "#score")
+
+
 def test_a_viewer_follows_the_tree_as_it_grows(tab, new_tab):
     viewer = present(new_tab(**PROJECTOR).go(tab.sample("iris").page.url)).shows("No splits yet")
     tab.apply()
