@@ -20,7 +20,7 @@ function show(line, stop) {
   line.querySelector("[data-height]")?.setAttribute("cy", `${stop.height}%`);
   line.querySelector("[data-label]").textContent = stop.label;
   all("[data-reach]")[0].setAttribute(isLevel(line) ? "height" : "width", `${stop.at}%`);
-  byId("score").textContent = stop.score;
+  byId("wrong-count").textContent = stop.score;
   for (const side of all("[data-side]")) {
     const [colour, guess] = stop.sides[side.dataset.side];
     side.setAttribute("class", colour);

@@ -23,12 +23,12 @@ def gap_between_the_species(tab):
 
 
 def test_the_line_counts_as_it_is_dragged_and_ends_in_the_workbench(tab):
-    expect(at_step(tab, 2)("#score")).not_to_have_text("0 wrong")
+    expect(at_step(tab, 2)("#wrong-count")).not_to_have_text("0 wrong")
     x, y = centre(tab, ".grip")
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     tab.page.mouse.move(gap_between_the_species(tab), y, steps=3)
-    expect(tab("#score")).to_have_text("0 wrong")
+    expect(tab("#wrong-count")).to_have_text("0 wrong")
     expect(tab(".penguin .wrong")).to_have_count(0)
     tab.page.mouse.up()
     tab.settle().shows("Every guess is right")
@@ -57,7 +57,7 @@ def test_keys_pressed_on_a_slow_line_all_count(tab):
     tab.page.route("**/story", lambda route: held.append(route))
     for key in ("PageDown", "PageDown", "ArrowRight", "ArrowLeft", "ArrowRight"):
         tab.page.keyboard.press(key)
-    expect(tab("#score")).to_have_text("0 wrong")
+    expect(tab("#wrong-count")).to_have_text("0 wrong")
     tab("#next").click()
     tab.page.unroute("**/story")
     tab.settle().shows("Flipper under 204.5 mm?")
