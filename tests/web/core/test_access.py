@@ -38,7 +38,6 @@ ROUTES = {
     f"POST {S}": WRITERS,
     f"GET {S}/live": READERS,
     f"GET {S}/table": READERS,
-    f"GET {S}/table/column": WRITERS,
     f"POST {S}/table": WRITERS,
     f"GET {S}/table/column": WRITERS,
     f"POST {S}/reading": OWNER,
