@@ -74,7 +74,7 @@ def test_the_audit_notices_faults_that_only_the_other_width_has(tab):
 
 
 def test_the_sticky_apply_bar_never_covers_the_link_that_has_the_focus(new_tab):
-    tab = new_tab(locale="ja", width=360).sample("penguins")
+    tab = new_tab(locale="ja", width=360).sample("penguins").click('[data-curve="island"] .card-head')
     overlaps = tab("a.category").evaluate_all(
         """links => links.map(link => {
           link.focus();

@@ -93,7 +93,7 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
 
     teacher.upload(survey(), "アンケート.csv").shows("24件").visit("木を育てはじめる")
     join(hana, open_room(teacher, "ask_reason"), "1")
-    expect(hana("[data-curve] .card-head > :first-child")).to_have_text(["睡眠時間", "朝食"])
+    expect(hana("[data-curve] .card-head > :first-child b")).to_have_text(["睡眠時間", "朝食"])
     tap(hana, "#apply-button").shows("睡眠時間 < 6.5？", '[data-node="r"]').shows("24件中24件が正解")
     tap(hana, "#hand-in")("[name=reason]").fill("よく寝た人は元気だから")
     tap(hana, "#hand-in-now").shows("提出しました")
