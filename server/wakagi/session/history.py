@@ -41,6 +41,9 @@ def patch_between(after: State, before: State) -> str:
         differing[name] = {path: split for path, split in old.items() if new.get(path) != split}
         added[name] = dict.fromkeys(new.keys() - old.keys())
     patch = before.but(**differing).model_dump(mode="json", include=changed)
+    # Present replays the splits in the order made, and a patch alone would put a restored one last.
+    if [path for path in after.splits | before.splits if path in before.splits] != list(before.splits):
+        patch["order"] = list(before.splits)
     return json.dumps(patch | {name: patch[name] | paths for name, paths in added.items()})
 
 
@@ -48,6 +51,9 @@ def patched(state: State, patch: str) -> State:
     fields, changes = json.loads(state.text), json.loads(patch)
     for name in changes.keys() & set(_BY_PATH):
         changes[name] = {path: split for path, split in (fields[name] | changes[name]).items() if split}
+    if order := changes.pop("order", None):
+        splits = changes.get("splits", fields["splits"])
+        changes["splits"] = {path: splits[path] for path in order}
     return State.model_validate(fields | changes)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.api import on_both_databases
 from wakagi import cache
+from wakagi.store.rights import Secrets
 
 SURVEY = (
     "hours,club,result\n1,art,fail\n2,art,fail\n3,judo,fail\n6,judo,pass\n7,band,pass\n9,band,pass\n,art,\n"
@@ -307,3 +308,9 @@ def test_curves_past_the_limit_are_refused_and_the_candidates_are_not(api, monke
     monkeypatch.setattr("wakagi.web.api.sessions.MOST_CURVE_POINTS", 150 * 4 - 1)
     assert session.request("GET", "/nodes/r/candidates?curves=true").status_code == 413
     assert len(session.request("GET", "/nodes/r/candidates").json()["columns"]) == 4
+
+
+def test_undo_puts_a_removed_split_back_in_its_place_in_the_order(api, app):
+    session = api.open(sample="titanic").do("split", node="r").do("split", node="r-1").do("split", node="r-0")
+    session.do("unsplit", node="r-1").do("undo").do("redo").do("undo")
+    assert list(app.state.services.sessions.find(session.id, Secrets()).state.splits) == ["r", "r-1", "r-0"]
