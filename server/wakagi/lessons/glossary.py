@@ -237,7 +237,9 @@ TERMS = {
     ),
     "pruning": Term(
         Message("pruning"),
-        Message("Removing the branches that help least, to make a tree simpler and reduce overfitting."),
+        Message(
+            "Removing the branches that help least, so that a tree is simpler and does better on new rows."
+        ),
     ),
     "alpha": Term(
         Message("alpha (α)"),

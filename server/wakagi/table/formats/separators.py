@@ -9,12 +9,12 @@ from itertools import islice
 from wakagi.messages import Message
 from wakagi.table.formats.aligned_text import has_runs, may_be_lined_up
 from wakagi.table.kinds.cells import shorten
-from wakagi.table.kinds.numbers import parse_number
 from wakagi.table.notices import Action, Notice
 from wakagi.table.options import ReadOptions, Separator
 from wakagi.table.structure.layout import Layout
 
-_OFFERED: tuple[Separator, ...] = ("\t", ";", ",", "|")
+# The first wins a tie, such as `1,5;2,5`: cells hold commas more often than the other marks.
+_OFFERED: tuple[Separator, ...] = ("\t", ";", "|", ",")
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]+(?:\n(?:-?\d+(?:,\d+)?)?)++")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -25,8 +25,8 @@ def find_separator(sample: str, quote: str) -> Separator | None:
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def _fit(sample: str, separator: str, quote: str) -> tuple[float, float] | None:
-    """The share of rows with the usual width; then, for ties such as `1,5;2,5`, the share of numbers."""
+def _fit(sample: str, separator: str, quote: str) -> float | None:
+    """The share of rows with the usual width."""
     lines = [f"{line}\n" for line in sample.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     try:
@@ -39,8 +39,7 @@ def _fit(sample: str, separator: str, quote: str) -> tuple[float, float] | None:
     # A quotation mark left at the edge of a cell was opened or closed at some other separator.
     whole = [row for row in split if not any(cell.endswith(quote) and cell.count(quote) % 2 for cell in row)]
     even = max(Counter(map(len, whole)).values(), default=0)
-    cells = [cell for row in split[-20:] for cell in row[:50]]
-    return even / len(rows), sum(parse_number(cell) is not None for cell in cells) / len(cells)
+    return even / len(rows)
 
 
 def separator_notices(
