@@ -116,7 +116,7 @@ def test_random_clicks_grow_the_same_tree_on_any_network(new_tab):
 
 
 def test_typing_down_a_column_may_skip_a_cell_and_outrun_the_spare_rows(tab):
-    tab.go().visit("Type one in").click("#cell-0-0").page.context.set_offline(True)
+    tab.go().visit("Type in a table").click("#cell-0-0").page.context.set_offline(True)
     typed = {(row, 0): f"n{row}" for row in (0, 2, 7, 11, 13, 14)}
     for row in range(15):
         strike(tab, *filter(None, [typed.get((row, 0)), "Enter"]))

@@ -15,9 +15,9 @@ def commit(student, column, threshold):
 def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
     teacher = new_tab().sample("iris").more().press("Open a room")
     teacher.page.get_by_label("Task").fill("Find the best first question.")
-    for label in ("Hide the gains", "Ask for a sentence"):
+    for label in ("Hide the gains", "Ask students to give a reason"):
         teacher.page.get_by_label(label).check()
-    teacher.page.get_by_label("Sealed test set").select_option("0.3")
+    teacher.page.get_by_label("Hidden test set").select_option("0.3")
     code = teacher.visit("Open the room")("#join-code").text_content()
     ann, bob, cy = (
         join(new_tab(), code, name).shows("Find the best first question.") for name in ("Ann", "Bob", "Cy")
@@ -51,11 +51,11 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
         "Petals tell them apart."
     )
     ann.press("Hand in this tree").shows("Your tree is handed in")
-    teacher.visit("Results", "link").shows("Handed in: 1 of 3").press("Open the test set").shows(
-        "the class voting"
+    teacher.visit("Results", "link").shows("Handed in: 1 of 3").press("Reveal the test set").shows(
+        "the vote of everyone’s trees"
     )
     expect(teacher(".standings tbody th").first).to_have_text("Ann")
-    bob.shows("Your tree when the test set was opened (2 leaves)", "#brief")
+    bob.shows("Your tree when the test set was revealed (2 leaves)", "#brief")
     with teacher.page.expect_download() as saved:
         teacher.more().press("Download class CSV", "link")
     assert "Petals tell them apart." in saved.value.path().read_text("utf-8-sig")

@@ -21,25 +21,25 @@ def test_noisy_moons_overfit_and_are_pruned(tab):
 
 
 def test_hold_out_open_a_cell_trace_its_row_and_type_a_new_one(tab):
-    tab.sample("iris").apply().visit("Evaluate", "link").press("Hold out test rows")
+    tab.sample("iris").apply().visit("Evaluate", "link").press("Set aside test rows")
     tab.press("Start again by hand").visit("Grow", "link").apply()
     tab.visit("Evaluate", "link").shows("26 of 39 correct")
-    tab.click("td.wrong a").shows("Actually virginica, predicted versicolor")("#listed td a").first.click()
-    tab.shows("That is wrong: it is virginica")("#v2").fill("1.2")
-    tab.press("Trace it").shows("This leaf predicts setosa")
+    tab.click("td.wrong a").shows("Actual: virginica. Predicted: versicolor.")("#listed td a").first.click()
+    tab.shows("Wrong. Actual: virginica")("#v2").fill("1.2")
+    tab.press("Predict").shows("Prediction: setosa")
     expect(tab(".node.lit")).to_have_count(2)
-    tab.view("regions").press("Show this beside the tree while growing").visit("Grow", "link")
+    tab.view("regions").press("Show this map on the Grow screen too").visit("Grow", "link")
     tab.shows("test: 26 of 39 correct", "#score").shows("test: 13 of 13 correct", '[data-node="r-0"]')
     expect(tab("#beside .regions path")).to_have_count(2)
     expect(tab.apply()("#beside .regions path")).to_have_count(3)
 
 
 def test_a_forest_is_stepped_through_cancelled_and_opened_in_the_workbench(tab):
-    tab.sample("wine").visit("Forest", "link").shows("draws 178 rows").press("Next")
+    tab.sample("wine").visit("Forest", "link").shows("178 rows are drawn").press("Next")
     expect(tab(".hand li:not(.out)")).to_have_count(3)
     tab("#plan-trees").fill("500")
     tab.keys("Enter")("#view-regions").click()
-    tab.press("Cancel").press("Try again").shows("The forest of 500").view("gallery")
+    tab.press("Cancel").press("Try again").shows("Forest (trees: 500)").view("gallery")
     question = tab(".thumb .caption").nth(2).inner_text()
     with tab.page.expect_navigation():
         tab(".thumb").nth(2).click()

@@ -106,7 +106,7 @@ def test_the_next_page_of_rows_starts_at_its_top_and_another_cut_leaves_it_be(ta
 
 def test_the_selected_node_stays_in_sight_when_the_regions_take_half_the_canvas(tab):
     tab.sample("moons_noise030").menu("grow-for-me", "The whole tree").click('[data-node="r-1-1"]')
-    tab.menu("settings", "Show the regions")
+    tab.menu("settings", "Show the map of predictions")
     expect(tab.node("r-1-1")).to_be_in_viewport(ratio=0.99)
 
 

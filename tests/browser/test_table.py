@@ -22,7 +22,7 @@ def paste_into(tab, selector, text):
 
 
 def test_type_a_table_grow_change_one_label_and_undo(tab):
-    tab.go().visit("Type one in").click("#cell--1-0")
+    tab.go().visit("Type in a table").click("#cell--1-0")
     marks = [("1", "5", "fail"), ("2", "4", "fail"), ("3", "9", "fail"), ("4", "6", "pass")]
     marks += [("5", "7", "pass"), ("6", "8", "pass"), ("7", "7.5", "pass")]
     type_rows(tab, ("study", "sleep", "result"), *marks).shows("7 rows · 3 columns")
@@ -49,7 +49,7 @@ def test_a_pasted_block_fills_cells_and_a_refused_entry_stays_to_be_corrected(ta
 
 def test_rows_and_columns_change_from_their_menus_and_arrows_turn_the_page(tab):
     tab.sample("iris").visit("Table", "link")
-    tab.menu("column-menu-1", "Take it out of use").shows("not in use", "#column-1")
+    tab.menu("column-menu-1", "Stop using this column").shows("not in use", "#column-1")
     tab.menu("column-menu-0", "Read it as categories").shows("35 categories", "#column-0")
     tab.menu("column-menu-0", "Delete this column").click("#row-0 summary").press("Delete this row")
     tab.shows("149 rows · 4 columns").click("#cell-39-1").keys("ArrowDown")

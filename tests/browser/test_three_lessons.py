@@ -87,7 +87,7 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
     hana.visit("評価", "link").view("trace")
     for field, value in (("#v2", "5.6"), ("#v3", "２．１")):
         hana(field).fill(value)
-    hana.press("たどる").shows("virginica", "#verdict")
+    hana.press("予測する").shows("virginica", "#verdict")
     expect(hana("#verdict")).to_be_in_viewport(ratio=1)
     expect(hana("#trace-row")).to_have_value("")
 
@@ -111,10 +111,10 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
 
 
 def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
-    tab.sample("titanic").menu("settings", "Beginner").shows("Wrong guesses: 711 → 493", "#cut")
-    expect(tab("#cut")).not_to_contain_text("Just as many wrong")
+    tab.sample("titanic").menu("settings", "Beginner").shows("Wrong predictions: 711 → 493", "#cut")
+    expect(tab("#cut")).not_to_contain_text("just as many mistakes")
     tab.apply().shows("1,708 of 2,201 correct", "#score")
-    tab.click('[data-node]:has-text("1,731 rows")').shows("367 → 367", "#cut").shows("Just as many wrong")
+    tab.click('[data-node]:has-text("1,731 rows")').shows("367 → 367", "#cut").shows("just as many mistakes")
     tab.click("#grow-for-me > summary")("#max_leaves").fill("5")
     tab.press("Go").shows("5 leaves · 1,740 of 2,201 correct", "#score")
 
@@ -168,21 +168,21 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
         expect(student("#prune")).to_be_enabled()
         _, leaves, error, _ = re.findall(r"[\d.]+", reach(student, "#best-step")("#pruned").inner_text())
     expect(enter(student, "#prune", "Shift+Tab")("#alpha")).to_be_focused()
-    enter(enter(student, "#hand-in", "Shift+Tab"), "#hand-in-now").shows("until the test set is opened")
+    enter(enter(student, "#hand-in", "Shift+Tab"), "#hand-in-now").shows("until the test set is revealed")
 
-    enter(teacher, "#open-sealed").shows("With only 90 sealed rows")
+    enter(teacher, "#open-sealed").shows("With only 90 test rows")
     *_, trained, sealed = teacher(".standings tbody td").all_inner_texts()[:3]
     assert round(float(trained[:-1]) + float(error)) == 100
     right = round(float(sealed[:-1]) * 0.9)
     student.keys("Escape").shows(
-        f"Your handed-in tree ({leaves} leaves): training {trained}, sealed {sealed} ({right} of 90)",
+        f"Your handed-in tree ({leaves} leaves): training {trained}, test {sealed} ({right} of 90)",
         "#brief",
     )
 
     leave_by(student, '.tabs [href$="forest"]', "Shift+Tab").shows("draws 210 rows")
     expect(enter(enter(student, "#step-on"), "#step-back", "Shift+Tab")("#step-on")).to_be_focused()
     enter(type_into(student, "#plan-trees", "20", "Shift+Tab").keys("Enter"), "#view-regions", "Shift+Tab")
-    student.shows("The forest of 20")
+    student.shows("Forest (trees: 20)")
     with enter(enter(student, "#more > summary", "Shift+Tab"), "#export").page.expect_download() as saved:
         enter(student, "#export-python")
     source, names = saved.value.path().read_text("utf-8"), {}

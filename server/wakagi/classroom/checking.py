@@ -15,7 +15,7 @@ Slips = list[tuple[float, Message]]
 
 _NATURAL_LOG = Message("That is what the natural logarithm gives. Use log₂.")
 _NOT_QUITE = Message("Not quite. Check the counts, and keep three decimals as you go.")
-_MORE_DIGITS = Message("Not quite enough digits to tell. Type more of them.")
+_MORE_DIGITS = Message("There are too few digits to tell whether that is right. Type a few more.")
 # So that an exact half may be rounded either way.
 _HALF = 0.500001
 
@@ -120,7 +120,10 @@ def check(node: Node, criterion: Criterion, impurities: list[str], gain: str) ->
         (node.impurity - plain / len(node.children), unweighted),
         (
             node.impurity - plain,
-            Message("You subtracted the children whole. Weight each by its share of the rows."),
+            Message(
+                "You subtracted the children’s impurities as they are. First weight each by its share of "
+                "the rows."
+            ),
         ),
         (
             node.impurity - node.gain,
@@ -137,7 +140,10 @@ def check(node: Node, criterion: Criterion, impurities: list[str], gain: str) ->
             / node.rows
         )
         slips.append(
-            (node.impurity - left_over, Message("This follows from your figures above. Mend those first."))
+            (
+                node.impurity - left_over,
+                Message("This follows from your figures above, so correct those first."),
+            )
         )
     terms = [child.rows / node.rows * rounded(child.impurity) for child in node.children]
     afters = (node.impurity - node.gain, rounded(node.impurity - node.gain), sum(map(rounded, terms)))

@@ -38,7 +38,10 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
     splits = bench.state.splits if keep_splits else {}
     if splits and sealed_share:
         raise UserError(
-            Message("Your splits cannot be kept with a sealed test set, as they were chosen on its rows too.")
+            Message(
+                "Your splits cannot be kept with a hidden test set, because they were chosen using its "
+                "rows too."
+            )
         )
     bench = bench.but(bench.state.but(splits=splits, passed_over={}, shifted=False))
     if not sealed_share:

@@ -100,7 +100,7 @@ class RoomState(Record):
         if self.paused:
             raise Forbidden(PAUSED)
         if self.opened:
-            raise Forbidden(Message("The test set has been opened, so nothing more can be handed in."))
+            raise Forbidden(Message("The test set has been revealed, so nothing more can be handed in."))
         self.check_leaves(tree)
         if self.settings.ask_reason and not reason.strip():
             raise UserError(Message("Write a sentence on why you chose this tree."))
@@ -114,7 +114,7 @@ class RoomState(Record):
 
     def checked(self) -> "RoomState":
         if self.sealed_table and self.settings.may_edit:
-            raise UserError(Message("Students cannot edit the table in a room with a sealed test set."))
+            raise UserError(Message("Students cannot edit the table in a room with a hidden test set."))
         return self
 
     def for_next_class(self) -> "RoomState":
@@ -152,7 +152,7 @@ def apply_to_room(room: RoomState, command: Switch | ConfigureRoom) -> RoomState
         settings = RoomSettings.model_validate(room.settings.model_dump() | command.settings)
         return room.but(settings=settings, revealed=room.revealed and room.settings.hide_gains).checked()
     if command.type == "open_sealed" and room.sealed_table is None:
-        raise UserError(Message("This room has no sealed test set."))
+        raise UserError(Message("This room has no hidden test set."))
     changes: dict[str, dict[str, Any]] = {
         "show_gains": {"revealed": True},
         "hide_gains": {"revealed": False, "settings": room.settings.but(hide_gains=True)},

@@ -66,7 +66,7 @@ def deal_cards(bench: Workbench) -> Workbench:
     tree, search = whole.tree, whole.search(whole.tree.root)
     if search.best is None:
         raise UserError(
-            Message("No question divides the training rows, so there is nothing to work by hand.")
+            Message("No question divides the training rows, so there is nothing to put on a worksheet.")
         )
     column = search.best.split.column
     branches = whole.evaluate(tree.root, search.best.split).branches.astype(np.int64)

@@ -213,8 +213,8 @@ TERMS = {
     "regions": Term(
         Message("decision regions"),
         Message(
-            "The areas into which a tree divides a chart of two variables. The tree makes one prediction "
-            "in each."
+            "The areas into which a tree divides a chart of two variables. The tree makes one "
+            "prediction in each, and the map of predictions shows them."
         ),
     ),
     "overfitting": Term(

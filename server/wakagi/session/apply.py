@@ -159,8 +159,8 @@ def _keep_test_rows_unseen(outcome: Outcome, unseen: Bools, replacement: Replace
     if replacement in ("ask", "confirm") and state.passed_over:
         raise ChoiceNeeded(
             Message(
-                "Your splits were chosen with rows that would now be test rows. "
-                "Testing them on those rows would flatter them, so this tree cannot stay."
+                "Your splits were chosen using rows that would now be test rows. The test score would "
+                "look better than it really is, so this tree cannot be kept."
             )
         )
     bare = bench.but(splitting.without_splits(state, ROOT))

@@ -26,7 +26,7 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
     state, old = bench.state, bench.state.settings
     new = Settings.model_validate(old.model_dump() | changes)
     if state.task == "regression" and new.criterion != "variance":
-        raise UserError(Message("The target is a number to predict, so the criterion must be variance."))
+        raise UserError(Message("The target is a number, so the criterion must be variance."))
     if state.task == "classification" and new.criterion == "variance":
         raise UserError(Message("Variance is for predicting a number. This target is a class."))
     _check_fit(bench, changes)
@@ -45,9 +45,11 @@ def _check_fit(bench: Workbench, changes: dict[str, Any]) -> None:
     """Refuses a setting that does not apply to this table or task."""
     kinds = _variable_kinds(bench.table, bench.state).values()
     if changes.get("cuts") == "grid" and set(kinds) <= {"category"}:
-        raise UserError(Message("The grid is for number variables, and this table has none in use."))
+        raise UserError(Message("The 24-step grid is for number variables, and this table has none in use."))
     if changes.get("categories") == "multiway" and "category" not in kinds and changes not in _PRESETS:
-        raise UserError(Message("One branch each is for category variables, and this table has none in use."))
+        raise UserError(
+            Message("“One branch each” is for category variables, and this table has none in use.")
+        )
 
 
 def _draw_test_rows(bench: Workbench) -> Workbench:

@@ -124,7 +124,8 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     if len(rows) < folds:
         raise UserError(
             Message(
-                "%(folds)s folds need at least as many training rows, and there are %(rows)s.",
+                "Cross-validation with %(folds)s folds needs at least as many training rows, but there "
+                "are only %(rows)s.",
                 folds=folds,
                 rows=len(rows),
             )
@@ -135,7 +136,8 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     if cost > CURVE_BUDGET:
         raise TooLarge(
             Message(
-                "Rows × variables × folds × depth is %(cost)s; the limit is %(limit)s. Use fewer.",
+                "This is too much to compute: rows × variables × folds × depth is %(cost)s, and the limit"
+                " is %(limit)s. Reduce one of them.",
                 limit=CURVE_BUDGET,
                 cost=cost,
             )

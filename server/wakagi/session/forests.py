@@ -53,7 +53,10 @@ def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
     data = bench.tree.data
     if (request.columns or 0) > len(data.names):
         raise UserError(
-            Message("A node cannot draw more variables than the %(count)s in use.", count=len(data.names))
+            Message(
+                "The number of variables per node cannot be more than the %(count)s in use.",
+                count=len(data.names),
+            )
         )
     seed = bench.state.settings.seed if request.seed is None else request.seed
     return Plan(
@@ -67,7 +70,8 @@ def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Jo
     if cost > FOREST_BUDGET:
         raise TooLarge(
             Message(
-                "Trees × rows × variables per node is %(cost)s; the limit is %(limit)s. Use fewer.",
+                "This forest is too large: trees × rows × variables per node is %(cost)s, and the limit "
+                "is %(limit)s. Reduce one of them.",
                 limit=FOREST_BUDGET,
                 cost=cost,
             )

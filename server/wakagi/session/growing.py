@@ -136,7 +136,7 @@ def why_not_grown(bench: Workbench, command: Grow) -> Message:
         )
     if command.max_leaves is not None and next_to_grow(bench):
         return Message("The next split would make more than %(count)s leaves.", count=command.max_leaves)
-    return Message("Nothing more to grow: select a leaf to see what stops it.")
+    return Message("The tree cannot grow any further. Select a leaf to see why.")
 
 
 def next_to_grow(bench: Workbench) -> Node | None:

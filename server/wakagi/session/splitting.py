@@ -26,16 +26,20 @@ def why_stopped(bench: Workbench, stop: Stop) -> Message:
         return Message("No question helps enough here. “Grow for me” stops, but you may still split.")
     reasons = {
         "empty": Message("No training row reaches this node, so it predicts what its parent does."),
-        "pure": Message("Every row here has the same target, so there is nothing left to separate."),
+        "pure": Message(
+            "Every row here has the same value of the target, so there is nothing left to separate."
+        ),
         "depth": Message("This node is at the depth limit of %(depth)s.", depth=rules.max_depth),
         "rows": Message("A node needs at least %(count)s rows to be split.", count=rules.min_rows_split),
         "leaf_rows": Message(
             "No split leaves at least %(count)s rows in every branch.", count=rules.min_rows_leaf
         ),
-        "constant": Message("No variable varies among these rows, so no question can tell them apart."),
-        "no_gain": Message("No split gains anything here. Automatic growth stops, but you may still split."),
+        "constant": Message(
+            "These rows have the same value for every variable, so no question can tell them apart."
+        ),
+        "no_gain": Message("No split has any gain here. “Grow for me” stops, but you may still split."),
         "min_gain": Message(
-            "No split gains more than %(gain)s. Automatic growth stops, but you may still split.",
+            "No split has a gain above %(gain)s. “Grow for me” stops, but you may still split.",
             gain=plain_number(rules.min_gain),
         ),
     }
@@ -105,7 +109,10 @@ def resolve(bench: Workbench, node: Node, request: SplitRequest) -> Split:
     least = bench.rules.min_rows_leaf
     if least > 1 and bench.evaluate(node, split).fewest_rows < least:
         raise UserError(
-            Message("Every branch must keep at least %(count)s rows, and one here would not.", count=least)
+            Message(
+                "Every branch needs at least %(count)s rows, and this split would leave one with fewer.",
+                count=least,
+            )
         )
     return split
 

@@ -83,7 +83,9 @@ class Workbench:
             rows = self.problem.labelled
             rows = rows[~self.is_test[rows]] if self.state.test_rows else rows
             if not len(rows):
-                raise UserError(Message("No training rows are left. Undo, or stop holding rows out."))
+                raise UserError(
+                    Message("No training rows are left. Press Undo, or set fewer test rows aside.")
+                )
             return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
 
         return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
@@ -113,7 +115,8 @@ class Workbench:
         if not data.varies:
             return UserError(
                 Message(
-                    "There is no variable to split on. Besides the target, use a column whose values vary."
+                    "There is no variable to split on. Besides the target, the tree needs a column whose "
+                    "values vary."
                 )
             )
         return None

@@ -17,7 +17,7 @@ from wakagi.store.schema import rooms, sessions
 from wakagi.store.sessions import STALE, Sessions, new_id, noting
 
 BOARD = "board:"  # starts the live subject of a room's board
-NO_ROOM = Message("There is no room with that code. Check it, or ask your teacher whether it has lapsed.")
+NO_ROOM = Message("There is no room with that code. Check it, or ask your teacher whether it has expired.")
 
 _start = sessions.alias()
 _VERSIONS = (
@@ -84,7 +84,9 @@ class Rooms:
             if room_state_from(found.state).settings.closed:
                 raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
             if found.joined > MOST_STUDENTS:
-                raise TooLarge(Message("This room is full: the limit is %(limit)s.", limit=MOST_STUDENTS))
+                raise TooLarge(
+                    Message("This room is full. The most that can join is %(limit)s.", limit=MOST_STUDENTS)
+                )
             more = {"room": start.id, "name": name, "name_key": name_key, "seat": found.joined}
             if not self.sessions.add(connection, student, secret, is_key=is_key, **more):
                 raise _taken(name)

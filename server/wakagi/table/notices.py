@@ -252,17 +252,17 @@ def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
     match reason:
         case "personal":
             return Message(
-                "Not in use: %(columns)s. A column that may tell who someone is starts private.",
+                "Not in use: %(columns)s. A column that could identify someone is private at first.",
                 columns=names,
             )
         case "hidden":
             return Message(
-                "Not in use: %(columns)s. A column that is hidden in the workbook starts private.",
+                "Not in use: %(columns)s. A column that is hidden in the workbook is private at first.",
                 columns=names,
             )
         case "long_text":
             return Message(
-                "Not in use: %(columns)s. A column of very long text starts private.", columns=names
+                "Not in use: %(columns)s. A column of very long text is private at first.", columns=names
             )
         case "remarks":
             return Message(
@@ -270,6 +270,7 @@ def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
                 columns=names,
             )
     return Message(
-        "Not in use: %(columns)s. Names and codes that only tell rows apart predict nothing new.",
+        "Not in use: %(columns)s. Names and codes only tell rows apart, so they do not help to "
+        "predict new rows.",
         columns=names,
     )

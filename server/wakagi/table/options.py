@@ -63,7 +63,7 @@ class Reading(BaseModel):
     def names_message(self) -> Message:
         if self.header_row:
             return Message("The column names are on line %(line)s.", line=self.header_row)
-        return Message("No line was read as column names, so the columns were given plain ones.")
+        return Message("No line was read as column names, so the columns were given default names.")
 
     @property
     def left_out_message(self) -> Message:

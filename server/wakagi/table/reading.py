@@ -88,7 +88,7 @@ def _read_text(source: bytes | str, options: ReadOptions, limits: Limits, progre
     data = plain_text(text)
     del text
     if len(unfenced := aligned_text.without_fence(data)) < len(data):
-        notices.append(Notice(Message("The code fence around the table was left out.")))
+        notices.append(Notice(Message("The marks of a code block around the table were left out.")))
     data, declared = take_declaration(unfenced)
     del unfenced
 
@@ -185,7 +185,8 @@ def _read_workbook(book: Workbook, options: ReadOptions, limits: Limits, progres
 def _private_notices(layout: Layout, declared: dict[int, Declared]) -> list[Notice]:
     names = [layout.headings[at] for at, said in declared.items() if said.role == "private"]
     message = Message(
-        "These columns started private, as the file holds them as records beside the data: %(columns)s.",
+        "These columns are private at first, because they are records about the data rather than "
+        "part of it: %(columns)s.",
         columns=listed(names),
     )
     return [Notice(message)] if names else []

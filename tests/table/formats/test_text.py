@@ -90,7 +90,7 @@ def test_quoted_cells_keep_breaks_separators_and_quotes():
 def test_a_code_fence_is_left_out():
     table = read("```csv\nx,y\n1,A\n2,B\n```\n")
     assert (content(table), table.reading.header_row) == (CLEAN, 2)
-    assert "fence" in said(table)
+    assert "code block" in said(table)
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_a_typed_threshold_is_kept_and_changing_a_split_drops_what_lay_below(api
         ({"type": "undo"}, 422, "nothing to undo"),
         ({"type": "fly"}, 422, "not a known type"),
         ({"type": "configure", "settings": {"max_depth": 65}}, 422, "at most 64"),
-        ({"type": "configure", "settings": {"depth": 2}}, 422, "“depth” is not a field"),
+        ({"type": "configure", "settings": {"depth": 2}}, 422, "“depth” cannot be given here"),
         ({"type": "configure", "settings": {"criterion": "variance"}}, 422, "This target is a class"),
         ({"type": "set_target", "column": "club", "task": "regression"}, 422, "holds categories"),
         ({"type": "set_column", "column": "result", "use": False}, 422, "is the target"),

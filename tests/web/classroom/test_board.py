@@ -137,7 +137,7 @@ def test_a_tree_over_a_later_budget_is_marked_and_not_ranked(api, new_browser):
         ("0", "1"),
     ]
     lines = results_of(board(new_browser, room, "?view=results"))
-    assert [(seat, "over budget" in line) for seat, line in lines.items()] == [
+    assert [(seat, "over the limit" in line) for seat, line in lines.items()] == [
         (3, False),
         (2, False),
         (1, True),
@@ -219,7 +219,7 @@ def test_whatever_students_do_the_teacher_sees_the_figures_that_they_see(api, ne
         if is_sealed:
             theirs = text_of(holding(new_browser(), students[seat - 1].key).get(f"/s/{document['session']}"))
             train, sealed, right, rows = re.search(
-                r"training (\S+), sealed (\S+) \((\d+) of (\d+)\)", theirs
+                r"training (\S+), test (\S+) \((\d+) of (\d+)\)", theirs
             ).groups()
             assert re.findall(r"\S+%", results[seat])[:2] == [train, sealed]
             assert document["sealed"] == int(right) / int(rows)
@@ -255,7 +255,7 @@ def test_results_leave_out_a_student_who_predicts_something_else(api, new_browse
     room.join("1").do("grow")
     room.join("2").do("set_target", column="price", task="regression")
     text = text_of(board(new_browser, room, "?view=results"))
-    assert "#1 2 100% Left out, because they predict something else: 1" in text
+    assert "#1 2 100% Trees that predict a different target are not listed (1 in all)." in text
 
 
 def test_results_list_hand_ins_and_reasons_but_no_hidden_score(api, new_browser):
@@ -294,7 +294,7 @@ def test_a_student_is_told_both_scores_of_a_regression_tree(api, new_browser):
     student = room.join("1").do("split", node="r")
     (marks,) = room.do("open_sealed")
     text = text_of(holding(new_browser(), student.key).get(f"/s/{student.id}"))
-    told = re.search(r"\(2 leaves\): training RMSE ([\d.]+), sealed RMSE ([\d.]+)", text).groups()
+    told = re.search(r"\(2 leaves\): training RMSE ([\d.]+), test RMSE ([\d.]+)", text).groups()
     assert list(map(float, told)) == pytest.approx([marks["train"], marks["sealed"]], abs=0.01)
 
 

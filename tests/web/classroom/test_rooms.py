@@ -408,11 +408,11 @@ def test_a_room_is_reused_afresh_and_deleting_it_deletes_only_its_own_students(i
     assert room.client.delete(room.path, headers=room.headers).status_code == 204
     assert (student.request("GET").status_code, room.knock("2").status_code) == (404, 404)
     page = teacher.get(board)
-    assert re.search("Show students the curves .* Open the test set", text_of(page))
+    assert re.search("Show students the curves .* Reveal the test set", text_of(page))
     assert (
         room.join("1", "".join(re.search(r"<span>(\w{3})</span><span>(\w{3})", page.text).groups())).nodes[
             "r"
         ]["rows"]
         == 120
     )
-    assert "30 rows are sealed" in teacher.get(board + "?view=results").text
+    assert "30 test rows are hidden" in teacher.get(board + "?view=results").text

@@ -1,4 +1,4 @@
-"""The beginner's view uses no word that a fifteen-year-old would have to look up."""
+"""The beginner's view uses only a few of the textbook's terms, and explains them."""
 
 import html
 import re
@@ -11,9 +11,9 @@ from wakagi.web.ensembles.views import FOREST
 from wakagi.web.evaluate.views import EVALUATE
 
 JARGON = re.compile(
-    r"α|R²|Σ|RMSE|OOB|\b(?:alpha|impurit|gain|gini|entrop|varianc|out.of.bag|cross.valid|folds?\b|greedy|recall"
-    r"|precision|confusion|(?:over|under)fit|seed|interval|squared|criteri)"
-    r"|不純度|ゲイン|利得|ジニ|エントロピー|分散|交差検証|貪欲|再現率|適合率|混同行列|過学習|未学習|乱数|信頼区間|二乗|誤分類率",
+    r"α|R²|Σ|RMSE|\b(?:alpha|impurit|gain|gini|entrop|varianc|folds?\b|greedy|recall"
+    r"|precision|confusion|(?:over|under)fit|interval|squared|criteri)"
+    r"|不純度|ゲイン|利得|ジニ|エントロピー|分散|貪欲|再現率|適合率|混同行列|過学習|未学習|信頼区間|二乗",
     re.IGNORECASE,
 )
 STUDIES = [
@@ -84,15 +84,29 @@ def test_a_table_too_small_or_large_to_test_is_told_so_plainly(api, new_browser,
     assert (jargon_in(page), words in page.text) == (set(), True)
 
 
+@pytest.mark.parametrize(
+    ("address", "explanation"),
+    [
+        ("/evaluate?view=depth", "In cross-validation, the training rows are divided into 5 parts."),
+        ("/evaluate?view=prune", "In cross-validation, the training rows are divided into 5 parts."),
+        ("/forest?view=making", "may be drawn again. This is the tree’s bootstrap sample."),
+        ("/forest?view=size", "out-of-bag rows are the ones that are not in its bootstrap sample."),
+    ],
+)
+def test_a_term_is_explained_where_it_appears(api, new_browser, address, explanation):
+    session = api.open(sample="iris").do("set_detail", detail="beginner").do("grow")
+    assert explanation in text_of(new_browser().get(f"/s/{session.id}{address}&trees=4&work=1"))
+
+
 def test_a_node_where_nothing_helps_says_so_plainly(api, new_browser):
     xor = api.open(sample="xor").do("set_detail", detail="beginner")
     assert "No question helps enough here." in text_of(new_browser().get(f"/s/{xor.id}"))
 
 
-def test_a_regression_worksheet_adds_up_plain_misses(api, new_browser):
+def test_a_regression_worksheet_adds_up_plain_errors(api, new_browser):
     session = api.open(b"x,y\n1,1\n1,3\n2,10\n2,14\n2,12\n", target="y", task="regression")
     text = text_of(new_browser().get(f"/s/{session.do('set_detail', detail='beginner').id}/worksheet"))
     # From the mean of 8: 7 + 5 + 2 + 6 + 4. From the piles' means of 2 and 12: 1 + 1, and 2 + 2 + 0.
-    assert "mean 8 misses add up to 24" in text
+    assert "mean 8 errors add up to 24" in text
     assert "2 rows, mean 2 2 6 ≥ 1.5 3 rows, mean 12 4" in text
-    assert "2 leaves · misses add up to 6" in text
+    assert "2 leaves · errors add up to 6" in text

@@ -77,7 +77,7 @@ def test_no_screen_shows_seconds_or_seventeen_digits(session, get, target):
 def test_a_time_target_is_predicted_as_a_time(api, new_browser):
     session = api.open(text="x,lap\n1,5:00\n1,5:10\n2,6:00\n2,6:20\n").do("grow")
     text = text_of(new_browser().get(f"/s/{session.id}/evaluate?view=trace&row=1"))
-    assert "This leaf predicts 5:05 The actual value is 5:00, which is 0:05 away." in text
+    assert "Prediction: 5:05 The actual value is 5:00, so the error is 0:05." in text
 
 
 def test_a_maps_axes_name_levels_dates_and_times(get):
@@ -102,12 +102,12 @@ def test_a_map_lists_the_levels_on_each_side(session, get):
 @pytest.mark.parametrize(
     ("column", "typed", "said"),
     [
-        ("phone", "over 4 hours", "phone is over 4 hours, so it takes the branch from “3-4 hours”"),
+        ("phone", "over 4 hours", "phone is over 4 hours, so the row takes the branch from “3-4 hours”"),
         ("phone", "", "phone is (blank), so"),
         ("phone", "all day", "“all day” is not one of this column’s levels."),
-        ("day", "2026-04-12", "day is Apr 12, 2026, so it takes the branch “before Apr 13, 2026"),
-        ("sent", "2027-01-13T09:05", "so it takes the branch “from Jan 13, 2027 09:05"),
-        ("lap", "5:56", "lap is 5:56, so it takes the branch “before 5:57"),
+        ("day", "2026-04-12", "day is Apr 12, 2026, so the row takes the branch “before Apr 13, 2026"),
+        ("sent", "2027-01-13T09:05", "so the row takes the branch “from Jan 13, 2027 09:05"),
+        ("lap", "5:56", "lap is 5:56, so the row takes the branch “before 5:57"),
         ("lap", "fast", "“fast” is not a time."),
     ],
 )

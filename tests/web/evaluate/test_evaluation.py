@@ -146,7 +146,7 @@ def test_work_that_cannot_be_done_says_why(api, monkeypatch):
         (xor.request("GET", "/depth-curve"), 422, "5 folds need"),
         (xor.request("GET", "/pruning-path?folds=5"), 422, "5 folds need"),
         (xor.attempt("configure", settings={"test_share": 0.1}), 422, "too few rows"),
-        (xor.request("GET", "/forest?columns=3"), 422, "more variables"),
+        (xor.request("GET", "/forest?columns=3"), 422, "variables per node"),
         (xor.request("GET", "/forest?trees=501"), 422, "at most 500"),
         (xor.request("GET", "/forest?trees=500"), 413, "the limit is 1,000"),
     ):
@@ -202,8 +202,8 @@ def test_every_view_draws_awkward_tables_before_and_after_growth(api, new_browse
 def test_a_trace_says_when_a_category_was_never_seen_and_the_rival_where_it_differs(api, new_browser):
     fruit = api.trap("unseen_category").do("grow")
     story = text_of(new_browser().get(f"/s/{fruit.id}/evaluate?view=trace&v0=紫"))
-    assert "色 is 紫, which this node has never seen" in story
-    assert "predicts 甘い" in story
+    assert "色 is 紫. No training row in this node had that value" in story
+    assert "Prediction: 甘い" in story
     iris = api.open(sample="iris").do("split", node="r", split={"column": "petal_length_cm", "threshold": 2})
     assert "They are the same" in new_browser().get(f"/s/{iris.id}/evaluate?view=versus").text
     iris.do("split", node="r-1", split={"column": "sepal_width_cm", "threshold": 3})

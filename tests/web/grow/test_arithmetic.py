@@ -94,7 +94,7 @@ def remarks(browser, session, **typed):
         *((right, "That is right") for right in ("0.44", "0.444", "0.44444", "4/9", ".444", "4.44e-1")),
         ("0.445", "That is right"),  # 1 − 0.444 − 0.111
         *((wrong, "Not quite. Check") for wrong in ("0.45", "0.43", "0.443", "0.4440", "0.440", "0", "1/2")),
-        ("0.4", "enough digits"),
+        ("0.4", "too few digits"),
         ("0.56", "left out the “1 −”"),
     ],
 )
@@ -139,8 +139,8 @@ def test_the_screens_own_sums_are_marked_right_and_near_misses_are_not(api, new_
 @pytest.mark.parametrize(
     ("sample", "criterion", "cut", "figures"),
     [
-        ("cars", "variance", "column=horsepower&cut=100", ("Typical miss", "off by about")),
-        ("iris", "error", "column=petal_width_cm&cut=1", ("Wrong guesses", " wrong")),
+        ("cars", "variance", "column=horsepower&cut=100", ("Typical error", "off by about")),
+        ("iris", "error", "column=petal_width_cm&cut=1", ("Wrong predictions", " wrong")),
     ],
 )
 def test_what_ranks_cuts_as_the_gain_does_is_hidden_with_it(

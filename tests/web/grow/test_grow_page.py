@@ -170,7 +170,7 @@ def test_a_heading_that_is_a_question_gets_no_second_mark_and_a_threshold_no_exp
 
 
 @pytest.mark.parametrize(
-    ("leaves", "words"), [(3, "The tree already has 5 leaves"), (9, "Nothing more to grow")]
+    ("leaves", "words"), [(3, "The tree already has 5 leaves"), (9, "cannot grow any further")]
 )
 def test_growth_that_adds_nothing_says_why(new_browser, leaves, words):
     browser = new_browser()
@@ -182,9 +182,9 @@ def test_growth_that_adds_nothing_says_why(new_browser, leaves, words):
 def test_play_on_a_finished_tree_says_so(new_browser):
     browser = new_browser()
     path = open_sample(browser)
-    assert "Nothing more to grow" not in browser.get(path + "?play=0", headers=HTMX).text
+    assert "cannot grow any further" not in browser.get(path + "?play=0", headers=HTMX).text
     act(browser, path, "grow")
-    assert "Nothing more to grow" in browser.get(path + "?play=0", headers=HTMX).text
+    assert "cannot grow any further" in browser.get(path + "?play=0", headers=HTMX).text
 
 
 def test_the_list_names_a_three_way_split_by_all_its_branches(new_browser):

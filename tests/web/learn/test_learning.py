@@ -43,7 +43,7 @@ def test_a_lesson_quotes_the_forest_that_the_student_has_set_up(new_browser):
     browser = new_browser()
     path = browser.post("/lessons", data={"lesson": "forest"}).headers["location"]
     address = path + "/forest?seed=5&tree=3"
-    left_out = re.search(r"and (\d+) were left out", browser.get(address).text)[1]
+    left_out = re.search(r"and (\d+) never came up", browser.get(address).text)[1]
     headers = HTMX | {"HX-Current-URL": address}
     assert (
         f"{left_out} of the 178"
@@ -73,7 +73,7 @@ def test_a_lesson_outlives_a_student_who_wrecks_its_table(new_browser):
         ("gini", "i0=4/9&i1=0&gain=0.17", ["That is right"] * 3),
         ("gini", "i0=０．４４４&i1=0&gain=0.167", ["That is right"] * 3),
         ("gini", "i0=0.556&i1=1&gain=0.278", ["left out the “1 −”"] * 2 + ["averaged the children equally"]),
-        ("gini", "i0=0.4&i1=x&gain=0.333", ["Not quite", "Type a number", "impurity left after"]),
+        ("gini", "i0=0.4&i1=x&gain=0.333", ["too few digits", "Type a number", "impurity left after"]),
         ("gini", "i0=0.3&i1=0&gain=0.275", ["Not quite", "That is right", "follows from your figures"]),
         ("entropy", "i0=0.637&i1=0&gain=0.216", ["natural logarithm", "That is right", "natural logarithm"]),
         ("entropy", "i0=-0.918&i1=0&gain=0.311", ["minus sign", "That is right", "That is right"]),

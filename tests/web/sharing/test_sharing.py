@@ -143,7 +143,7 @@ def test_the_share_dialog_gives_a_link_for_other_devices_or_says_that_there_is_n
     with TestClient(app, "http://127.0.0.1:8000", follow_redirects=False) as browser:
         dialog = browser.get(paste(browser, CLASS_LIST) + "/share", headers=HTMX)
     assert (link in dialog.text, "wakagi --classroom" in dialog.text) == (True, warned)
-    assert "these columns hours result Only you see: name" in text_of(dialog)
+    assert "these columns hours result Only you can see these columns: name" in text_of(dialog)
 
 
 def test_in_a_classroom_links_carry_the_lan_address(tmp_path, monkeypatch):

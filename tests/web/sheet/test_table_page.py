@@ -31,12 +31,12 @@ def test_reading_again_does_not_publish_a_withheld_column(new_browser, edits, re
     owner, viewer = new_browser(), new_browser()
     path = paste(owner, MARKS)
     assert "Secret" in viewer.get(path + "/table").text
-    assert "drops your edits" not in owner.get(path + "/table").text
+    assert "discards your edits" not in owner.get(path + "/table").text
     for kind, fields in edits:
-        assert "drops your edits" in act(owner, path + "/table", kind, **fields).text
+        assert "discards your edits" in act(owner, path + "/table", kind, **fields).text
     for change in (reading, {"separator": ",", "header_row": 1}):
         page = owner.post(path + "/reading", data=change, headers=HTMX).text
-        assert ("Secret" in page, "drops your edits" in page) == (True, False)
+        assert ("Secret" in page, "discards your edits" in page) == (True, False)
         seen = viewer.get(path + "/table")
         assert (seen.status_code, "Secret" in seen.text) == (200, False)
         assert ("hours" in seen.text) == ("separator" not in reading)
@@ -95,7 +95,7 @@ def test_a_sealed_room_starts_from_no_splits_and_its_dialog_says_so(api, new_bro
     assert len(Room(iris, sealed_share=0.3).join("1").nodes) == 1
     assert len(Room(iris).join("1").nodes) == len(iris.nodes)
     browser = holding(new_browser(), iris.key)
-    assert "starts from no splits" in text_of(browser.get(f"/s/{iris.id}/room", headers=HTMX))
+    assert "starts with no splits" in text_of(browser.get(f"/s/{iris.id}/room", headers=HTMX))
     lesson = browser.post("/lessons", data={"lesson": "impurity"}).headers["location"]
     assert "lesson’s first step" in text_of(browser.get(lesson + "/room", headers=HTMX))
 

@@ -140,7 +140,8 @@ def _with_ticks(columns: list[Column], ticks: dict[int, dict[str, Texts]]) -> li
 
 def _tick_notices(questions: list[str]) -> list[Notice]:
     message = Message(
-        "In %(columns)s, a cell can hold several ticks, so each option became a column of yes and no.",
+        "In %(columns)s, a cell can hold several choices, so each choice became its own column of"
+        " yes and no.",
         columns=listed(questions),
     )
     undo = Action(Message("Keep the answers whole"), ReadOptions(keep_ticks=True))

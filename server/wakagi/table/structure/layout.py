@@ -54,7 +54,7 @@ def lay_out(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Coll
     if (grid.lengths[rows] == width + 1).all() and 2 * (grid.reaches[rows] > width).sum() > len(rows):
         titles, width = ["", *titles[:-1]], width + 1
         message = Message(
-            "Every row has one cell more than the header, so the first column was given a plain name."
+            "Every row has one cell more than the header, so the first column was given a default name."
         )
         notices.append(Notice(message))
     notices += _check_lengths(grid, rows, width, int(max(np.flatnonzero(titles), default=width - 1)))

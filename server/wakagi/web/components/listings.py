@@ -91,7 +91,7 @@ def fallen_branches(labels: Labels, bench: Workbench, fallen: set[Node]) -> List
         if node.split
     ]
     headings = (
-        labels.phrase("branch that falls"),
+        labels.phrase("branch that is pruned"),
         labels.phrase("depth"),
         labels.phrase("rows"),
         labels.phrase("leaves"),

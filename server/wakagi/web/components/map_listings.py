@@ -80,5 +80,8 @@ class MapLister:
             for at, probe in sorted(enumerate(probes.T), key=lambda pair: pair[1][columns].tolist())
         ]
         headings = self._headings() + ([] if shares is None else [labels.phrase("share of the votes")])
-        note = labels.phrase("The forest’s answers at a few points. Between them it may say something else.")
+        note = labels.phrase(
+            "These are the forest’s predictions at a few points. Between the points, it may predict "
+            "something else."
+        )
         return Listing(headings, lines, note)

@@ -55,7 +55,10 @@ class RoomContext:
             )
         if not start.owned:
             raise Forbidden(
-                Message("Only the teacher can open this page. A private resume link carries that right.")
+                Message(
+                    "Only the teacher can open this page. If you are the teacher, open your private resume "
+                    "link first."
+                )
             )
         self.start = start
         self.room: Room = start.room
@@ -223,7 +226,7 @@ def room_for_code(request: Request, typed: str) -> Session:
         {f"codes by {cookie}": PER_BROWSER} if cookie else {}
     )
     if services.rates.reached(limits):
-        raise Busy(Message("Too many wrong codes. Wait a minute, then try again."))
+        raise Busy(Message("Too many wrong codes have been entered. Wait a minute, then try again."))
     start = services.rooms.by_code(tidy_code(typed), secrets_of(request))
     if start is None:
         services.rates.add(dict.fromkeys(limits, 1))

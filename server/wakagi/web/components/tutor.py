@@ -162,7 +162,7 @@ class Tutor:
             or not self.is_on_track
             or not 0 <= chosen < len(self.step.answers)
         ):
-            raise UserError(Message("That is not the question now."))
+            raise UserError(Message("That question cannot be answered at this step."))
         if right := self.is_right(chosen):
             self._progress(self.index, ANSWERED)
         return right

@@ -96,7 +96,7 @@ def _invalid(error: ValidationError | RequestValidationError) -> Message:
         case "missing":
             return Message("“%(name)s” is missing.", name=name)
         case "extra_forbidden":
-            return Message("“%(name)s” is not a field that this takes.", name=name)
+            return Message("“%(name)s” cannot be given here.", name=name)
         case "greater_than_equal":
             return Message("“%(name)s” must be at least %(bound)s.", name=name, bound=bound)
         case "less_than_equal":

@@ -76,7 +76,9 @@ class Guard:
             request = Request(scope)
             length, limit = request.headers.get("content-length", ""), body_limit_mb(request)
             if _is_cross_site(request):
-                app = answer(request, 403, messages.Message("Another site tried to change something here."))
+                app = answer(
+                    request, 403, messages.Message("This change came from another site, so it was refused.")
+                )
             elif length.isdecimal() and int(length) > (limit << 20) + FRAMING_BYTES:
                 app = answer(request, 413, too_large(limit))
         try:

@@ -50,7 +50,7 @@ STOPS: dict[Stop, Message] = {
     "depth": Message("depth limit"),
     "rows": Message("too few rows"),
     "leaf_rows": Message("leaves too small"),
-    "constant": Message("nothing varies"),
+    "constant": Message("all values equal"),
     "no_gain": Message("no gain"),
     "min_gain": Message("gain too small"),
 }
@@ -86,7 +86,7 @@ class Labels:
     def title(self, given: str, target: str | None = None) -> str:
         """The default follows the target, so that it never names a column that has become private."""
         default = self.phrase("Predicting %(target)s", target=target[:60]) if target else None
-        return given or self.sample.title or default or self.phrase("My table")
+        return given or self.sample.title or default or self.phrase("Untitled table")
 
     def name_of(self, session: Session) -> str:
         """What its owner knows a session by."""
@@ -107,7 +107,7 @@ class Labels:
 
     def stop(self, bench: Workbench, stop: Stop) -> str:
         is_jargon = stop in ADVISORY and bench.state.is_beginner
-        return self.phrase("little help") if is_jargon else self.say(STOPS[stop])
+        return self.phrase("no useful split") if is_jargon else self.say(STOPS[stop])
 
     def gain(self, criterion: Criterion) -> str:
         return self.say(GAINS[criterion])

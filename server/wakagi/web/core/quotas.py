@@ -31,7 +31,8 @@ def admit(request: Request, blobs: Sequence[Blob]) -> None:
     if services.blobs.would_pass(blobs, services.settings.max_storage_mb << 20):
         raise TooLarge(
             Message(
-                "A new table would pass the storage limit of %(limit)s MB. Old trees must go first.",
+                "A new table would exceed the storage limit of %(limit)s MB. Some old trees must be "
+                "deleted first.",
                 limit=services.settings.max_storage_mb,
             )
         )

@@ -134,7 +134,7 @@ class SessionContext:
 
     def _rename(self, title: str) -> None:
         if self.session.room:
-            raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+            raise Forbidden(Message("This tree belongs to a room, so only the teacher can do that."))
         self.services.sessions.note(self.session.id, title=title)
         self.session = self.services.sessions.find(self.session.id, secrets_of(self.request)) or self.session
 
@@ -200,7 +200,7 @@ def owned_outright(request: Request, session_id: str) -> SessionContext:
     """The session in the address, for an owner who is not a student in a room."""
     context = owned(request, session_id)
     if context.session.room:
-        raise Forbidden(Message("This tree belongs to a room, so that is for the teacher to decide."))
+        raise Forbidden(Message("This tree belongs to a room, so only the teacher can do that."))
     return context
 
 

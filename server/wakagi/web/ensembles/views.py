@@ -217,8 +217,8 @@ FOREST = Study(
             Message("The vote"), Message("How does the forest decide?"), _vote, Permissions.require_growth
         ),
         "regions": View(
-            Message("Regions"),
-            Message("What does a forest draw that one tree cannot?"),
+            Message("Map"),
+            Message("How does a forest’s map differ from one tree’s?"),
             _regions,
             Permissions.require_growth,
         ),

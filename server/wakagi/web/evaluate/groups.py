@@ -21,7 +21,7 @@ def _listing(bench: Workbench, labels: Labels, column: Column, shown: Prediction
     if bench.problem.classes:
         headings += [labels.phrase("wrong"), labels.phrase("error rate")]
     else:
-        headings.append(labels.phrase("typical miss") if bench.state.is_beginner else "RMSE")
+        headings.append(labels.phrase("typical error") if bench.state.is_beginner else "RMSE")
     try:
         groups = by_group(bench, column, shown)
     except UserError as refusal:

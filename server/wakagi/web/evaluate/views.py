@@ -146,10 +146,10 @@ EVALUATE = Study(
     "evaluate",
     EvaluateQuery,
     {
-        "score": View(Message("Score"), Message("How good are its predictions?"), _score),
-        "regions": View(Message("Regions"), Message("Where does it predict what?"), _regions),
+        "score": View(Message("Score"), Message("How good are the tree’s predictions?"), _score),
+        "regions": View(Message("Map"), Message("Map of predictions"), _regions),
         "trace": View(
-            Message("Trace a row"),
+            Message("Try a row"),
             Message("How does one row get its prediction?"),
             lambda context, query: trace(context, query.row),
         ),
@@ -162,14 +162,14 @@ EVALUATE = Study(
             lambda context, query: prune(context, query.step or 0),
         ),
         "versus": View(
-            Message("Me and the algorithm"),
+            Message("Compare"),
             Message("What would the algorithm have done?"),
             _versus,
             Permissions.require_growth,
         ),
         "importance": View(
             Message("Importance"),
-            Message("Which variables does it rely on?"),
+            Message("Which variables does the tree rely on?"),
             _importance,
             Permissions.require_gains,
         ),

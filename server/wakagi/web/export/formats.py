@@ -195,7 +195,7 @@ FORMATS = {
         "text/csv",
         ".csv",
         Message("Table with predictions"),
-        Message("CSV, with each row’s leaf."),
+        Message("A CSV file with each row’s leaf and prediction."),
         holds_table=True,
     ),
     "rules": Format(
@@ -213,7 +213,7 @@ FORMATS = {
         "text/x-python",
         "_sklearn.py",
         Message("scikit-learn"),
-        Message("A script with the same table."),
+        Message("A script that grows a tree from the same table."),
         holds_table=True,
         grows=True,
     ),

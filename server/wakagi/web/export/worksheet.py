@@ -49,7 +49,7 @@ def worksheet(context: SessionContext, state: State, table: Table) -> dict[str, 
         pilings = [np.zeros(len(target)), *(evaluated.branches for evaluated in evaluated_splits)]
         faults = [miss for piles in pilings for miss in _misses(target, piles)]
         total = labels.phrase(
-            "misses add up to %(total)s", total=labels.amount(bench, sum(_misses(target, tree.leaf_of)))
+            "errors add up to %(total)s", total=labels.amount(bench, sum(_misses(target, tree.leaf_of)))
         )
         score = f"{labels.leaves(tree.root.leaves)} · {total}"
     return {

@@ -81,7 +81,8 @@ def resume(request: Request, key: Annotated[str, Form()] = "") -> Response:
     if session is None:
         raise NotFound(
             Message(
-                "This private link no longer works. It was replaced or cut short, or its tree was deleted."
+                "This private resume link no longer works. It was replaced or cut short, or its tree was "
+                "deleted."
             )
         )
     services.rights.give(session.id, identify(request, session), is_key=False)
