@@ -23,7 +23,7 @@ function showNotice(name) {
 }
 
 if (window.isSecureContext === false || location.protocol === "file:") showNotice("insecure");
-else if (!window.WebAssembly || !window.DecompressionStream || !navigator.locks) showNotice("old");
+else if (!window.WebAssembly || !window.TransformStream || !navigator.locks) showNotice("old");
 else {
   var shell = document.createElement("script");
   shell.type = "module";

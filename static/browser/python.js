@@ -1,5 +1,7 @@
 // Starts Pyodide with Wakagi and its libraries, in either worker.
 
+const BUNDLES = ["libraries.bin", "application.bin"];
+
 /** An error that the shell has a notice for. */
 export class Trouble extends Error {}
 
@@ -12,12 +14,12 @@ async function download(url, onBytes) {
   throw new Trouble("unreachable");
 }
 
-async function inflate(blob) {
-  return new Uint8Array(await new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-}
-
-/** A bundle is a line of JSON with each file's path and size, and then the files. */
-function unpack({ FS }, bundle) {
+/** A bundle is a line of JSON with each file's path and size, and then the files, all in Zstandard. */
+async function unpack({ FS, pyimport, toPy }, blob) {
+  const packed = toPy(new Uint8Array(await blob.arrayBuffer()));
+  const unpacked = pyimport("compression.zstd").decompress(packed);
+  const bundle = unpacked.toJs();
+  for (const proxy of [packed, unpacked]) proxy.destroy();
   let offset = bundle.indexOf(10) + 1;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bundle.subarray(0, offset)))) {
     FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -29,12 +31,11 @@ function unpack({ FS }, bundle) {
 export async function startPython({ folder, files }, onBytes = () => {}) {
   // Pyodide fetches its own files, but reports no progress. It will find them in the cache.
   const blobs = Object.fromEntries(Object.entries(files).map(([name, file]) => [name, download(folder + file, onBytes)]));
-  const bundles = Promise.all(["libraries.bin", "application.bin"].map(async (name) => inflate(await blobs[name])));
-  await Promise.all(Object.keys(blobs).filter((name) => !name.endsWith(".bin")).map((name) => blobs[name]));
+  await Promise.all(Object.keys(blobs).filter((name) => !BUNDLES.includes(name)).map((name) => blobs[name]));
   if (!WebAssembly.validate(await (await blobs["pyodide.asm.wasm"]).arrayBuffer())) throw new Trouble("old");
   const { loadPyodide } = await import(folder + files["pyodide.mjs"]);
   const python = await loadPyodide({ env: { PYTHONPATH: "/libraries:/application" } });
-  for (const bundle of await bundles) unpack(python, bundle);
+  for (const name of BUNDLES) await unpack(python, await blobs[name]);
   python.runPython("import importlib; importlib.invalidate_caches()");
   // The libraries' objects last for good, so collecting while they are imported would only slow the start.
   python.runPython("import gc; gc.set_threshold(50_000)");

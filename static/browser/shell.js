@@ -52,12 +52,13 @@ function pass(python, { data: request, ports: [port] }) {
     showNotice("waiting");
   }
   const others = request.headers.filter(([name]) => name !== "accept-language");
-  python.postMessage({ ...request, headers: [...others, ["accept-language", navigator.languages.join()]] }, [port, request.body]);
+  python().postMessage({ ...request, headers: [...others, ["accept-language", navigator.languages.join()]] }, [port, request.body]);
 }
 
 const isTypedIn = () => [...frame.contentDocument.querySelectorAll("textarea, input")].some((field) => field.value !== field.defaultValue);
 
-function listenTo(python, registration) {
+function startPython(registration) {
+  const python = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const handlers = {
     downloaded(bytes) {
       for (const bar of document.querySelectorAll("progress")) {
@@ -80,13 +81,16 @@ function listenTo(python, registration) {
   };
   python.onmessage = ({ data: [name, value] }) => handlers[name](value);
   python.onerror = () => fail("failed");
+  python.postMessage({ folder: FOLDER, files: manifest.python });
+  return python;
 }
 
 async function start() {
   const registration = await startServiceWorker();
-  const python = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  listenTo(python, registration);
-  python.postMessage({ folder: FOLDER, files: manifest.python });
+  let worker;
+  const python = () => (worker ??= startPython(registration));
+  // On a slow network, Python's files would hold up the home page.
+  frame.addEventListener("load", () => isAtHome() && python());
   navigator.serviceWorker.onmessage = (event) => pass(python, event);
   setInterval(() => order(registration.active, "stay awake"), AWAKE_MS);
   followAddress();

@@ -39,6 +39,7 @@ export class Storage {
   /** The files as the build made them. */
   #empty;
   #users = 0;
+  #restores = 0;
   #lock;
   #saving = Promise.resolve();
 
@@ -60,7 +61,7 @@ export class Storage {
       await lock.ready;
       return await action();
     } finally {
-      if (!--this.#users) this.#saving.then(lock.release);
+      if (!--this.#users) this.#saving.finally(lock.release);
     }
   }
 
@@ -77,19 +78,21 @@ export class Storage {
     const stamp = await result(store.get("stamp"));
     if (stamp?.id === this.#stamp?.id) return;
     const blocks = await Promise.all(FILES.map((path) => result(store.getAll(IDBKeyRange.bound([path, 0], [path, Infinity])))));
-    [this.#stamp, this.#blocks] = [stamp, new Map(FILES.map((path, index) => [path, blocks[index]]))];
-    this.#restore();
+    this.#blocks = new Map(FILES.map((path, index) => [path, blocks[index]]));
+    this.#restore(stamp);
+    this.#stamp = stamp;
   }
 
   /** Makes the files what is stored. */
-  #restore() {
+  #restore(stamp) {
+    this.#restores++;
     this.#hooks.close();
-    for (const [path, blocks] of this.#stamp ? this.#blocks : this.#empty) {
+    for (const [path, blocks] of stamp ? this.#blocks : this.#empty) {
       const file = this.#files.open(path, "w");
       for (const block of blocks) this.#files.write(file, block, 0, block.length);
       this.#files.close(file);
     }
-    if (this.#stamp && this.#stamp.build !== this.#build) this.#hooks.migrate();
+    if (stamp && stamp.build !== this.#build) this.#hooks.migrate();
   }
 
   #read(path) {
@@ -98,11 +101,12 @@ export class Storage {
     return Array.from({ length: count }, (_, index) => content.subarray(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES));
   }
 
-  /** Stores the files, all or nothing. If it cannot, they go back to what is stored, and it throws. */
+  /** Stores the files, all or nothing, and says whether it could. If not, they go back to what is stored. */
   save() {
-    const saved = this.#saving.then(() => this.#write());
-    this.#saving = saved.catch(() => this.#restore());
-    return saved;
+    const restores = this.#restores;
+    // A save that failed meanwhile has taken this change back too.
+    const attempt = () => restores === this.#restores && this.#write().then(() => true, () => (this.#restore(this.#stamp), false));
+    return (this.#saving = this.#saving.then(attempt));
   }
 
   async #write() {

@@ -75,7 +75,7 @@ async function start(site) {
 
   return (request, reply) => {
     async function save() {
-      const isSaved = await storage.save().then(() => true, () => false);
+      const isSaved = await storage.save();
       // The rest of the reply would show a change that has been taken back.
       if (!isSaved) reply.end();
       tellShell("saved", isSaved);

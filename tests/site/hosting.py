@@ -7,11 +7,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import httpx2
 from playwright.sync_api import expect
 
 # A space and Japanese, which a browser escapes.
 FOLDER = "school/our 木"
-START_MS = 120_000
+START_MS = 60_000
 
 
 def build_site(top):
@@ -46,6 +47,12 @@ class Host:
     def stop(self):
         self.server.shutdown()
         self.server.server_close()
+
+
+_FETCH = """async ([url, method, headers, body]) => {
+  const response = await fetch(url, { method, headers, body: body.length ? new Uint8Array(body) : null });
+  return [response.status, await response.text()];
+}"""
 
 
 class SiteTab:
@@ -93,6 +100,17 @@ class SiteTab:
         return self.settle()
 
     def sample(self, name):
-        self(f"[name=sample][value={name}]").first.click()
+        self(f"[name=sample][value={name}]").dispatch_event("click")
         self("#grow").wait_for()
         return self.settle()
+
+    def client(self):
+        """An HTTP client whose requests the frame makes."""
+
+        def fetch(request):
+            url = self.page.url.partition("#")[0] + "app" + request.url.raw_path.decode()
+            sent = [url, request.method, dict(request.headers), list(request.read())]
+            status, text = self.frame.evaluate(_FETCH, sent)
+            return httpx2.Response(status, text=text)
+
+        return httpx2.Client(base_url="http://frame", transport=httpx2.MockTransport(fetch))

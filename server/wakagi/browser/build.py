@@ -2,7 +2,6 @@
 
 import argparse
 import base64
-import gzip
 import hashlib
 import json
 import shutil
@@ -18,7 +17,7 @@ from pathlib import Path
 from babel import Locale
 from platformdirs import user_cache_path
 
-from wakagi.browser.prepare import FOLDER
+from wakagi.browser.prepare import APPLICATION_FOLDERS, FOLDER, files_in
 from wakagi.i18n import CODES, speaking
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.urls import ASSETS, static_route
@@ -35,12 +34,18 @@ RUNTIME_FILES = (
 )
 SERVER_ONLY = ("uvicorn", "psutil")
 # What Wakagi never imports, and every visitor would otherwise download.
-UNUSED_IN_LIBRARIES = (
-    *("**/tests", "**/testing", "**/*.pyi", "**/*.pyx", "**/*.pxd", "**/*.[ach]", "**/*-linux-gnu.so", "bin"),
-    *("*.dist-info/RECORD", "*.dist-info/sboms", "alembic/templates", "numpy/f2py", "numpy/fft"),
-    *("sqlalchemy/orm", "sqlalchemy/dialects/oracle", "olefile/olefile2.py", "olefile/doc", "olefile/*.html"),
-)
-UNUSED_IN_PYTHON = ("_pyrepl", "pdb.py", "doctest.py", "pydoc.py", "_pydecimal.py", "xmlrpc", "wsgiref")
+UNUSED_IN_LIBRARIES = """
+    **/tests **/testing **/*.pyi **/*.pyx **/*.pxd **/*.[ach] **/*-linux-gnu.so bin
+    *.dist-info/METADATA *.dist-info/RECORD *.dist-info/sboms alembic/templates
+    numpy/f2py numpy/fft numpy/polynomial numpy/linalg/lapack_lite.* numpy/random/_examples
+    sqlalchemy/orm sqlalchemy/dialects/m?sql sqlalchemy/dialects/oracle
+    olefile/olefile2.py olefile/doc olefile/*.html
+    sqlalchemy/ext/[!_c]* wcwidth/table_grapheme_overrides/_known*
+"""
+UNUSED_IN_PYTHON = """
+    _pydecimal.py _pyio.py _pyrepl bdb.py doctest.py ftplib.py imaplib.py mailbox.py optparse.py pdb.py
+    pickletools.py pydoc.py smtplib.py unittest wsgiref xmlrpc
+"""
 HERE = Path(__file__).parent
 
 
@@ -77,7 +82,7 @@ def _runtime() -> Path:
     requirements = _run(*export, "--no-emit-package=markupsafe")
     # It has no wheel for Pyodide, and works without its compiled part.
     markupsafe = _run(*export, "--only-emit-package=markupsafe")
-    recipe = [(HERE / name).read_bytes() for name in ("build.py", "prepare.py")]
+    recipe = [(HERE / name).read_bytes() for name in ("build.py", "prepare.py", "prepare.mjs")]
     cache = user_cache_path("wakagi", appauthor=False, ensure_exists=True)
     runtime = cache / _digest([requirements, markupsafe, *recipe, " ".join(CODES).encode()])
     if runtime.exists():
@@ -90,18 +95,18 @@ def _runtime() -> Path:
         _install(requirements, PLATFORM, libraries)
         _install(markupsafe, "linux", libraries)
         shutil.unpack_archive(served / "python_stdlib.zip", standard)
-        _remove(standard, UNUSED_IN_PYTHON)
-        _remove(libraries, UNUSED_IN_LIBRARIES)
+        _remove(standard, UNUSED_IN_PYTHON.split())
+        _remove(libraries, UNUSED_IN_LIBRARIES.split())
         _remove_other_locales(libraries / "babel" / "locale-data")
-        _in_pyodide(served, "compile_libraries('/a'); compile_libraries('/b')", a=standard, b=libraries)
+        call = "prepare_libraries('/standard', '/libraries', '/served/libraries.bin')"
+        _in_pyodide(served, call, standard=standard, libraries=libraries, served=served)
         with zipfile.ZipFile(served / "python_stdlib.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-            for file in _files(standard):
+            for file in files_in(standard):
                 archive.writestr(
                     zipfile.ZipInfo(file.relative_to(standard).as_posix()),
                     file.read_bytes(),
                     archive.compression,
                 )
-        (served / "libraries.bin").write_bytes(_bundle(made, [libraries]))
         if not runtime.exists():
             made.rename(runtime)
     return runtime
@@ -144,7 +149,7 @@ def _remove_other_locales(folder: Path) -> None:
 
 def _application(runtime: Path, scratch: Path, site: Path) -> bytes:
     """The bundle of Wakagi itself. The home pages are written to the site on the way."""
-    folders = {name: scratch / name for name in ("application", "compiled-templates", "kept")}
+    folders = {name: scratch / name for name in APPLICATION_FOLDERS}
     for folder in folders.values():
         folder.mkdir()
     package = folders["application"] / "wakagi"
@@ -154,9 +159,11 @@ def _application(runtime: Path, scratch: Path, site: Path) -> bytes:
     metadata = folders["application"] / f"wakagi-{version('wakagi')}.dist-info"
     metadata.mkdir()
     (metadata / "METADATA").write_text(f"Metadata-Version: 2.1\nName: wakagi\nVersion: {version('wakagi')}\n")
-    call = "await prepare_application('/application', '/site')"
-    _in_pyodide(runtime / "served", call, libraries=runtime / "libraries", site=site, **folders)
-    return _bundle(scratch, folders.values())
+    call = "await prepare_application('/site', '/scratch/bundle')"
+    _in_pyodide(
+        runtime / "served", call, libraries=runtime / "libraries", site=site, scratch=scratch, **folders
+    )
+    return (scratch / "bundle").read_bytes()
 
 
 def _write_shell(site: Path, static: str, python: dict[str, Path]) -> None:
@@ -172,24 +179,13 @@ def _write_shell(site: Path, static: str, python: dict[str, Path]) -> None:
             notices[code] = markup("browser/notices.html")
     shell = markup("browser/shell.html", static=static, manifest=json.dumps(manifest), notices=notices)
     (site / "index.html").write_text(shell, "utf-8")
-    files = _files(site)
+    files = files_in(site)
     listed = {
         "id": _digest(path.read_bytes() for path in files),
         "files": [path.relative_to(site).as_posix() for path in files],
     }
     script = (ASSETS / "static" / "browser" / "service-worker.js").read_text("utf-8")
     (site / "service-worker.js").write_text(f"const BUILD = {json.dumps(listed)};\n\n{script}", "utf-8")
-
-
-def _bundle(root: Path, folders: Iterable[Path]) -> bytes:
-    """A line of JSON with each file's path and size, then the files, in gzip. python.js unpacks it."""
-    files = [file for folder in folders for file in _files(folder)]
-    index = json.dumps([[f"/{file.relative_to(root).as_posix()}", file.stat().st_size] for file in files])
-    return gzip.compress(b"".join([index.encode(), b"\n", *map(Path.read_bytes, files)]), 6, mtime=0)
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def _digest(contents: Iterable[bytes]) -> str:

@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, call, ...mounts] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${runtime}/pyodide.mjs`));
-const python = await loadPyodide({ env: { PYTHONPATH: "/libraries:/application" } });
+// Compiled code is much smaller without the columns that tracebacks underline.
+const python = await loadPyodide({ env: { PYTHONPATH: "/libraries:/application", PYTHONNODEBUGRANGES: "1" } });
 for (const mount of mounts) python.mountNodeFS(...mount.match(/^(.*?)=(.*)$/).slice(1));
 python.runPython("import importlib; importlib.invalidate_caches()");
 python.runPython(readFileSync(new URL("prepare.py", import.meta.url), "utf8"));

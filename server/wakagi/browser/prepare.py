@@ -4,6 +4,8 @@ It imports only the standard library until the libraries have been compiled.
 """
 
 import compileall
+import importlib
+import json
 import py_compile
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,10 +13,29 @@ from typing import Any
 
 # Stands for the site's folder in the home pages. The shell puts the real one in.
 FOLDER = "/site-folder/"
+APPLICATION_FOLDERS = ("application", "compiled-templates", "kept")
 _UNCHECKED = py_compile.PycInvalidationMode.UNCHECKED_HASH
 
 
-def compile_libraries(folder: str) -> None:
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _bundle(folders: list[str], target: str) -> None:
+    """Writes a line of JSON with each file's path and size, then the files, all in Zstandard."""
+    zstd = importlib.import_module("compression.zstd")
+    contents = {str(file): file.read_bytes() for folder in folders for file in files_in(Path(folder))}
+    index = json.dumps([[path, len(content)] for path, content in contents.items()])
+    Path(target).write_bytes(zstd.compress(b"".join([index.encode(), b"\n", *contents.values()]), level=12))
+
+
+def prepare_libraries(standard: str, libraries: str, bundle: str) -> None:
+    _compile(standard)
+    _compile(libraries)
+    _bundle([libraries], bundle)
+
+
+def _compile(folder: str) -> None:
     """Replaces each module by its compiled code, without docstrings."""
     for source in list(Path(folder).rglob("*.py")):
         package = source.relative_to(folder).parts[0]
@@ -33,10 +54,10 @@ def compile_libraries(folder: str) -> None:
         source.unlink()
 
 
-async def prepare_application(folder: str, pages: str) -> None:
+async def prepare_application(pages: str, bundle: str) -> None:
     """Compiles Wakagi and its templates, makes an empty database, and draws each language's home page."""
     # The source stays, since exports quote it and Alembic reads it.
-    compileall.compile_dir(folder, quiet=1, invalidation_mode=_UNCHECKED)
+    compileall.compile_dir("/application", quiet=1, invalidation_mode=_UNCHECKED)
 
     from wakagi.browser.bridge import COOKIES, Bridge
     from wakagi.browser.runner import WorkerRunner
@@ -64,6 +85,7 @@ async def prepare_application(folder: str, pages: str) -> None:
                 request, SimpleNamespace(start=_expect_success, write=page.write), forget_cookies
             )
     bridge.database.close()
+    _bundle([f"/{name}" for name in APPLICATION_FOLDERS], bundle)
 
 
 def _expect_success(status: int, _headers: Any) -> None:
