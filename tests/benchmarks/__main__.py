@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, features, jobs, kinds, limits, load, painting, trees
+from tests.benchmarks import clicks, features, jobs, kinds, limits, load, painting, site, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -25,6 +25,7 @@ BENCHMARKS = {
         features.features,
         limits.limits,
         painting.painting,
+        site.site,
         load.school,
         load.room,
         load.beside_a_forest,

@@ -52,4 +52,4 @@ def started(browser, host):
 @pytest.fixture
 def tab(started):
     """A tab at the home page. Python takes seconds to start, so the tests share it."""
-    return started.follow(".brand")
+    return started.home()

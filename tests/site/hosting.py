@@ -93,6 +93,12 @@ class SiteTab:
             self(selector).click()
         return self.settle()
 
+    def home(self):
+        """Goes there even from under a dialog."""
+        with self.frame.expect_navigation():
+            self(".brand").dispatch_event("click")
+        return self.settle()
+
     def go(self, route):
         """Changes the shell's address, as a link or a bookmark would."""
         with self.frame.expect_navigation():

@@ -25,7 +25,8 @@ def noise(rows):
 def results(session):
     """A grown tree, its depth curve and a forest, without the digits that vary by processor."""
     session.configure(max_depth=64).do("grow")
-    found = [session.document["nodes"], session.get("/depth-curve"), session.get("/forest", trees=30)]
+    curve, forest = session.get("/depth-curve", folds=4), session.get("/forest", trees=30)
+    found = [session.document["nodes"], curve, forest]
     return json.loads(json.dumps(found), parse_float=lambda text: float(f"{float(text):.9g}") + 0.0)
 
 
@@ -85,7 +86,7 @@ def test_the_story_starts(tab):
 
 
 def test_a_shared_link_opens_a_copy(tab):
-    tab.sample("iris").click("#apply-button").click("#share")
+    tab.sample("iris").click("#apply-button").click("#share").click("#link-step")
     original, link = tab.frame.url, tab("#tree-link").input_value()
     tab.page.goto(link)
     tab.frame.wait_for_url(lambda url: "/s/" in url and url.partition("?")[0] != original.partition("?")[0])
@@ -150,7 +151,7 @@ def test_an_early_click_is_kept_and_its_work_survives_a_newer_build(chromium, bu
         tab.settle().click("#apply-button")
         publish_a_newer_build(host.top / FOLDER)
         tab.page.evaluate("async () => void (await (await navigator.serviceWorker.ready).update())")
-        while not tab.page.evaluate("async () => !(await navigator.serviceWorker.ready).installing"):
+        while tab.page.evaluate("async () => Boolean((await navigator.serviceWorker.ready).installing)"):
             tab.page.wait_for_timeout(100)
         tab.page.close()
         tab = SiteTab(browser, host.url)

@@ -91,7 +91,7 @@ def _runtime() -> Path:
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         made = Path(scratch, "runtime")
         served, libraries, standard = made / "served", made / "libraries", Path(scratch, "standard")
-        _fetch_pyodide(Path(scratch), served)
+        fetch_pyodide(Path(scratch), served)
         _install(requirements, PLATFORM, libraries)
         _install(markupsafe, "linux", libraries)
         shutil.unpack_archive(served / "python_stdlib.zip", standard)
@@ -112,7 +112,7 @@ def _runtime() -> Path:
     return runtime
 
 
-def _fetch_pyodide(scratch: Path, served: Path) -> None:
+def fetch_pyodide(scratch: Path, served: Path) -> None:
     npm = shutil.which("npm") or sys.exit("The build needs Node.js and npm. Install them, and try again.")
     _run(npm, "pack", "--silent", "--prefer-offline", "--pack-destination", scratch, PYODIDE)
     package = next(scratch.glob("pyodide-*.tgz"))
