@@ -23,8 +23,6 @@ PAINTED = """selector => new Promise(function look(done) {
   requestAnimationFrame(() => (isLoaded ? setTimeout(() => done(top.performance.now())) : look(done)));
 })"""
 LAST_REQUEST = "performance.getEntriesByType('resource').findLast(e => e.initiatorType === 'fetch').duration"
-    "performance.getEntriesByType('resource').findLast(it => it.initiatorType === 'fetch').duration"
-)
 
 
 def _bare_start(chromium, host):
