@@ -24,6 +24,11 @@ _AUDIT = """async ([rules, unfold]) => {
   const quoted = (nodes) => nodes.slice(0, 3).map((node) => node.html.slice(0, 150));
   const faults = violations.map(({ id, nodes }) => [id, quoted(nodes)]);
   if (document.documentElement.scrollWidth > innerWidth) faults.push(["scrolls sideways", location.href]);
+  // Scripts and morphing find elements by id, and axe no longer checks that ids are distinct.
+  const shadowed = [...document.querySelectorAll("[id]")].filter((node) => {
+    return document.getElementById(node.id) !== node;
+  });
+  if (shadowed.length) faults.push(["repeats ids", shadowed.slice(0, 3).map((node) => node.id)]);
   bar?.removeAttribute("style");
   for (const numbers of folded) numbers.open = false;
   return faults.map((fault) => [innerWidth, ...fault]);
