@@ -28,8 +28,8 @@ function watchPage() {
   page.addEventListener("click", ({ target }) => target.closest(`a[download]:not([href^="blob:"])`)?.removeAttribute("download"));
   document.body.dataset.drawn = "";
   document.documentElement.lang = page.document.documentElement.lang;
-  localStorage.setItem("wakagi language", document.documentElement.lang);
   page.focus();
+  localStorage.setItem("wakagi language", document.documentElement.lang);
 }
 
 export function followAddress() {
