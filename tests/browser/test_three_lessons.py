@@ -179,7 +179,7 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
         "#brief",
     )
 
-    leave_by(student, '.tabs [href$="forest"]', "Shift+Tab").shows("draws 210 rows")
+    leave_by(student, '.tabs [href$="forest"]', "Shift+Tab").shows("210 rows are drawn")
     expect(enter(enter(student, "#step-on"), "#step-back", "Shift+Tab")("#step-on")).to_be_focused()
     enter(type_into(student, "#plan-trees", "20", "Shift+Tab").keys("Enter"), "#view-regions", "Shift+Tab")
     student.shows("Forest (trees: 20)")
