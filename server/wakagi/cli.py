@@ -1,11 +1,14 @@
 """The `wakagi` command."""
 
 import argparse
+import locale
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
+import webbrowser
 from contextlib import closing
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -23,8 +26,16 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp
 
 from wakagi import maintenance
-from wakagi.settings import ServerSettings
+from wakagi.i18n import language, preferred, speaking
+from wakagi.messages import Message
+from wakagi.serving import ports
+from wakagi.serving.options import UVICORN_OPTIONS
+from wakagi.settings import EVERY_INTERFACE, ServerSettings, origin
 from wakagi.store.database import Database
+
+_KEEP_OPEN = Message(
+    "Keep this window open while you use Wakagi. To stop it, close the window or press Ctrl+C."
+)
 
 
 def _parser(shared: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -104,12 +115,6 @@ def _stop_after(parent: BaseProcess) -> None:
 
 
 def _serve(settings: ServerSettings) -> None:
-    first, *others = settings.addresses()
-    print(f"Wakagi is at {first}", *(f"       and {url}" for url in others), sep="\n")
-    if settings.classroom:
-        # Half-height blocks need a Unicode terminal.
-        segno.make_qr(first).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
-    sys.stdout.flush()
     if sys.platform != "win32":
         import resource
 
@@ -118,17 +123,79 @@ def _serve(settings: ServerSettings) -> None:
         resource.setrlimit(
             resource.RLIMIT_NOFILE, (max(usual, 10_240 if most < 0 else min(most, 10_240)), most)
         )
+    elif settings.workers > 1:
+        # Processes can share a socket there only through select(), which fails past 512 connections.
+        print("On Windows, Wakagi runs one worker.")
+        settings.workers = 1
+    if settings.on_laptop:
+        _serve_on_laptop(settings)
+    else:
+        _serve_with_workers(settings)
+
+
+def _serve_with_workers(settings: ServerSettings) -> None:
+    first, *others = settings.addresses()
+    print(f"Wakagi is at {first}", *(f"       and {url}" for url in others), sep="\n", flush=True)
+    if settings.classroom:
+        _print_qr_code(first)
+    if settings.open:
+        host = "127.0.0.1" if settings.listening_host in EVERY_INTERFACE else settings.host
+
+        def browse_when_up() -> None:
+            while not ports.answers(host, settings.port):
+                time.sleep(0.1)
+            webbrowser.open(f"{origin(host, settings.port)}{settings.root}/")
+
+        threading.Thread(target=browse_when_up, daemon=True).start()
     uvicorn.run(
         "wakagi.cli:start_worker",
         factory=True,
         host=settings.listening_host,
         port=settings.port,
         workers=settings.workers,
-        # Addresses hold the ids that view links are made of.
-        access_log=False,
-        log_level="warning",
-        server_header=False,
-        ws="none",
-        timeout_keep_alive=30,
-        timeout_graceful_shutdown=2,
+        **UVICORN_OPTIONS,
     )
+
+
+def _serve_on_laptop(settings: ServerSettings) -> None:
+    def first_page(port: int) -> str:
+        return origin(settings.host, port) + settings.root + ("/class" if settings.classroom else "/")
+
+    if settings.open and (running := ports.running_port(settings)):
+        print(f"Wakagi is already at {first_page(running)}", flush=True)
+        webbrowser.open(first_page(running))
+        return
+    try:
+        listener = (ports.listen_near if settings.open else ports.listen)(settings.host, settings.port)
+    except OSError as error:
+        sys.exit(f"wakagi: {error}")
+    port = listener.getsockname()[1]
+    ports.note_running(settings, port)
+
+    # Slow to import, so only now that a second start would find this one.
+    from wakagi.serving.laptop import serve_laptop
+
+    def announce(class_base: str | None) -> None:
+        print(f"Wakagi is at {first_page(port)}")
+        if class_base:
+            address = (settings.public_url or class_base).rstrip("/") + settings.root
+            print(f"Students can reach it at {address}")
+            _print_qr_code(address)
+        print(_in_users_language(_KEEP_OPEN), flush=True)
+        if settings.open:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[first_page(port)], daemon=True).start()
+
+    serve_laptop(start_worker(), listener, announce, for_class=settings.classroom)
+
+
+def _print_qr_code(url: str) -> None:
+    # Half-height blocks need a Unicode terminal.
+    segno.make_qr(url).terminal(compact=sys.stdout.encoding.lower() == "utf-8", border=2)
+    sys.stdout.flush()
+
+
+def _in_users_language(message: Message) -> str:
+    # Windows says Japanese_Japan where the others say ja_JP.
+    with speaking(preferred(locale.setlocale(locale.LC_CTYPE)[:2])):
+        return language().say(message)

@@ -1,15 +1,14 @@
 """What the operator can set. Each setting is a command-line option and a WAKAGI_* variable."""
 
 from functools import cached_property
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-import ifaddr
 from platformdirs import user_data_path
 from pydantic import Field, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, CliSuppress, SettingsConfigDict
 from sqlalchemy import URL
 
+from wakagi.networks import is_loopback, lan_addresses
 from wakagi.table.limits import Limits
 from wakagi.tree.data import MOST_ROWS
 
@@ -39,7 +38,8 @@ class ServerSettings(BaseSettings):
     root_path: str = Field(
         "", pattern=r"^(/[\w.~-]+)*/?$", description="the folder to serve under, behind a proxy"
     )
-    classroom: bool = Field(False, description="listen on every interface and print a QR code")
+    classroom: bool = Field(False, description="let the class connect from the start")
+    open: bool = Field(False, description="open the browser; use another port if this one is taken")
     jobs: int = Field(2, ge=1, description="how many long jobs each worker runs at once")
     max_storage_mb: int = Field(10_000, ge=1, description="the most that stored files and tables may fill")
     creations_per_minute: int = Field(3000, ge=1, description="the most new trees and rooms from one address")
@@ -73,7 +73,7 @@ class ServerSettings(BaseSettings):
         hosts = [self.listening_host]
         if self.listening_host in EVERY_INTERFACE:
             hosts = lan_addresses() or ["127.0.0.1"]
-        urls = [f"http://{f'[{host}]' if ':' in host else host}:{self.port}" for host in hosts]
+        urls = [origin(host, self.port) for host in hosts]
         return [
             url + self.root for url in ([self.public_url.rstrip("/"), *urls] if self.public_url else urls)
         ]
@@ -83,25 +83,15 @@ class ServerSettings(BaseSettings):
         return self.root_path.rstrip("/")
 
     @property
+    def on_laptop(self) -> bool:
+        """Whether the teacher decides, on the class page, which network can reach the server."""
+        return (self.open or self.classroom) and self.workers == 1 and is_loopback(self.host)
+
+    @property
     def listening_host(self) -> str:
+        """Where to listen when there is no class page to choose a network on."""
         return EVERY_INTERFACE[0] if self.classroom else self.host
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest for a classroom first."""
-    found = [
-        ip_address(str(entry.ip))
-        for adapter in ifaddr.get_adapters()
-        for entry in adapter.ips
-        if entry.is_IPv4
-    ]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    # Container and virtual-machine bridges mostly live in 172.16/12.
-    return sorted(usable, key=lambda address: address.startswith("172."))
+def origin(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"

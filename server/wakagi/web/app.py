@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import gc
+import mimetypes
 import platform
 import signal
 import sys
@@ -33,6 +34,7 @@ from wakagi.web.export import routes as export
 from wakagi.web.grow import routes as grow
 from wakagi.web.home import routes as home
 from wakagi.web.home import upload_routes
+from wakagi.web.laptop import routes as laptop
 from wakagi.web.learn import routes as learn
 from wakagi.web.present import routes as present
 from wakagi.web.sharing import browser_routes, server_routes
@@ -58,8 +60,10 @@ PAGES = (
     upload_routes,
 )
 API = (sessions, evaluation, rooms, uploads)
-SERVER_PAGES = (server_routes, classroom, join_routes)
+SERVER_PAGES = (server_routes, classroom, join_routes, laptop)
 BROWSER_PAGES = (browser_routes,)
+# Python would ask Windows' registry, where other programs leave types under which browsers run no script.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 
 def create_app(settings: ServerSettings | None = None, runner: Runner | None = None) -> FastAPI:
@@ -87,6 +91,8 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         app.include_router(
             module.router, include_in_schema=module in API, max_body_size=most, form_limits=form_limits
         )
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount(static_route(), StaticFiles(directory=ASSETS / "static"))
     errors.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=1)

@@ -21,6 +21,10 @@ API_S, API_R = "/api/sessions/{session_id}", "/api/rooms/{room_id}"
 ROUTES = {
     "GET /": ANYONE,
     "GET /healthz": ANYONE,
+    # Only for a teacher's laptop itself, which tests/web/laptop tries.
+    "GET /class": set(),
+    "POST /class": set(),
+    "POST /class/end": set(),
     "POST /language": ANYONE,
     "POST /samples": ANYONE,
     "POST /tables": ANYONE,

@@ -6,10 +6,12 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from wakagi.i18n import CODES, preferred
-from wakagi.settings import EVERY_INTERFACE, is_loopback, lan_addresses
+from wakagi.networks import is_loopback, lan_addresses
+from wakagi.settings import EVERY_INTERFACE
 from wakagi.store.records import Session
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.core import urls
+from wakagi.web.core.door import own_door
 from wakagi.web.core.services import services_of
 
 COOKIE = "wakagi"
@@ -112,6 +114,8 @@ def public_base(request: Request) -> str:
     settings, url = services_of(request).settings, request.url
     if settings.public_url:
         return settings.public_url.rstrip("/")
+    if door := own_door.get():
+        return door.base or f"{url.scheme}://{url.netloc}"
     local = is_loopback(url.hostname or "") or url.hostname in EVERY_INTERFACE
     if local and settings.listening_host in EVERY_INTERFACE and (addresses := lan_addresses()):
         url = url.replace(hostname=addresses[0])
@@ -119,6 +123,8 @@ def public_base(request: Request) -> str:
 
 
 def reaches_only_this_computer(request: Request) -> bool:
+    if door := own_door.get():
+        return door.base is None
     settings = services_of(request).settings
     return (
         not settings.public_url

@@ -16,6 +16,7 @@ from wakagi.lessons.glossary import TERMS
 from wakagi.session.problem import plain_number
 from wakagi.session.rounding import gain_by_calculator, rounded
 from wakagi.web.core import urls
+from wakagi.web.core.door import own_door
 from wakagi.web.core.edition import in_browser
 from wakagi.web.core.identity import cookie_of, keep_cookie
 
@@ -63,6 +64,7 @@ jinja.globals |= {
     "languages": {code: Locale.parse(code).language_name for code in CODES},
     "urls": urls,
     "in_browser": in_browser.get,
+    "own_door": own_door.get,
     "marks": marks,
     "class_mark": class_mark,
     "glossary": TERMS,

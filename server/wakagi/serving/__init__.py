@@ -1,0 +1,1 @@
+"""Sockets, event loops and uvicorn: what runs the application on a computer."""

@@ -1,0 +1,1 @@
+"""The page on which a teacher opens their laptop to the class."""
