@@ -1,16 +1,16 @@
 // The scripts only move things. Every number comes from the server.
-import "./requests.js";
-import "./queue.js";
-import "./live.js";
+import "./requests/requests.js";
+import "./requests/queue.js";
+import "./requests/live.js";
 import "./overlays.js";
 import "./copying.js";
 import "./fields.js";
 import "./focus.js";
 import "./zoom.js";
-import "./cut.js";
-import "./play.js";
-import "./grid.js";
-import "./column.js";
+import "./grow/cut.js";
+import "./grow/play.js";
+import "./sheet/grid.js";
+import "./sheet/column.js";
 import "./upload.js";
 import "./resume.js";
 import "./leave.js";

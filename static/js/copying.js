@@ -1,6 +1,6 @@
 // Copy buttons. They use `execCommand`, because navigator.clipboard does not exist on plain http.
 import { byId, on } from "./dom.js";
-import { tell } from "./requests.js";
+import { tell } from "./requests/requests.js";
 
 function sayCopied(button, word) {
   if (button.dataset.jsLabel) return;

@@ -1,7 +1,7 @@
 // Leaving this computer empties every tab of this browser, hidden ones too, and the browser's storage.
 import { byId, on } from "./dom.js";
-import { forgetAllEdits } from "./edits.js";
-import { pageAddress } from "./queue.js";
+import { forgetAllEdits } from "./sheet/edits.js";
+import { pageAddress } from "./requests/queue.js";
 
 const otherTabs = new BroadcastChannel("leave");
 

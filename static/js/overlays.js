@@ -1,6 +1,6 @@
 // Menus, the dialog and messages.
 import { byId, on } from "./dom.js";
-import { tell } from "./requests.js";
+import { tell } from "./requests/requests.js";
 
 const openMenus = () => [...document.querySelectorAll(".menu[open]")];
 

@@ -1,7 +1,7 @@
 // Saves any chart on the screen as a standalone SVG or PNG, by tracing what the browser has drawn.
 import { copyExport, exportAt } from "./copying.js";
 import { byId, on, whenDrawn } from "./dom.js";
-import { tell } from "./requests.js";
+import { tell } from "./requests/requests.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 export const CHARTS = "#stage :is(.card:not(.shut), figure:has(svg), .snug > .plot, .matrix, .importance, .drawn, .tree-view .tree)";

@@ -1,8 +1,8 @@
 // The story: dragging its line, and carrying the penguins from one picture to the next.
 // The server lists every place where the line can stop, with all that it shows there.
 import { byId, on, whenDrawn } from "./dom.js";
-import { holdUpdatesWhile } from "./live.js";
-import { lastWaiting } from "./queue.js";
+import { holdUpdatesWhile } from "./requests/live.js";
+import { lastWaiting } from "./requests/queue.js";
 
 const all = (selector) => [...document.querySelectorAll(`#story ${selector}`)];
 const stopsOf = (line) => JSON.parse(line.dataset.stops);

@@ -1,6 +1,6 @@
 // The home page's one place to paste, drop or choose a file.
 import { byId, on, submit, whenDrawn } from "./dom.js";
-import { tell } from "./requests.js";
+import { tell } from "./requests/requests.js";
 
 const form = byId("upload");
 

@@ -1,6 +1,6 @@
 // Zooming and panning a tree. One whose canvas has `data-drawn-for` is drawn by the server to fit that size.
 import { byId, on, whenDrawn } from "./dom.js";
-import { getInTurn, pageAddress, whenIdle } from "./queue.js";
+import { getInTurn, pageAddress, whenIdle } from "./requests/queue.js";
 
 // Smaller than this and the text is hard to read, so a big tree scrolls instead.
 const READABLE = 0.72;

@@ -109,7 +109,7 @@ def test_a_job_has_a_lower_priority_than_the_server(runner):
 
 
 def test_the_packages_that_work_comes_from_are_imported_ahead(runner):
-    assert {"wakagi.session.forests", "wakagi.session.sources.uploads", "wakagi.export"} <= run(
+    assert {"wakagi.session.studies.forests", "wakagi.session.sources.uploads", "wakagi.export"} <= run(
         runner, imported
     )
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from wakagi.cache import derived
 from wakagi.lessons import Start
-from wakagi.session import evaluation
 from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
-from wakagi.session.forests import PageForestRequest, forest_job, members_job, plan_of
 from wakagi.session.sources.samples import sample_source
+from wakagi.session.studies import evaluation
+from wakagi.session.studies.forests import PageForestRequest, forest_job, members_job, plan_of
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.tree.ensembles.forest import Plan

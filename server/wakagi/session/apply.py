@@ -7,7 +7,7 @@ import numpy as np
 
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
-from wakagi.session import editing, evaluation, growing, holdout, splitting
+from wakagi.session import editing, growing, holdout, splitting
 from wakagi.session.commands import (
     Command,
     Configure,
@@ -22,6 +22,7 @@ from wakagi.session.commands import (
     Unsplit,
 )
 from wakagi.session.state import State, Task, digest_of
+from wakagi.session.studies import evaluation
 from wakagi.session.workbench import Workbench
 from wakagi.table.edits.apply import Edit, SetColumn
 from wakagi.table.edits.new import make_edit

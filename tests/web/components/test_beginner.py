@@ -78,7 +78,7 @@ def test_no_screen_of_a_room_has_jargon(api, browser_of, sample):
 
 @pytest.mark.parametrize(("sample", "words"), [("xor", "at least 5 training rows"), ("iris", "too large")])
 def test_a_table_too_small_or_large_to_test_is_told_so_plainly(api, new_browser, monkeypatch, sample, words):
-    monkeypatch.setattr("wakagi.session.evaluation.CURVE_BUDGET", 1000)
+    monkeypatch.setattr("wakagi.session.studies.evaluation.CURVE_BUDGET", 1000)
     session = api.open(sample=sample).do("set_detail", detail="beginner")
     page = new_browser().get(f"/s/{session.id}/evaluate?view=depth")
     assert (jargon_in(page), words in page.text) == (set(), True)

@@ -12,10 +12,10 @@ import pytest
 from tests.api import Room
 from tests.pages import HTMX, holding, tables_of
 from wakagi.session.apply import start
-from wakagi.session.forests import ForestRequest, member, plan_of
 from wakagi.session.sources.samples import sample_source
+from wakagi.session.studies.forests import ForestRequest, member, plan_of
 from wakagi.table.limits import Limits
-from wakagi.web.components.listings import MOST_LINES
+from wakagi.web.components.drawing.listings import MOST_LINES
 from wakagi.web.ensembles.views import FOREST
 from wakagi.web.evaluate.views import EVALUATE
 

@@ -125,7 +125,7 @@ def test_pruning_works_while_a_job_cross_validates_it_or_when_none_can(api, new_
     waiting, done = (pruning_page(new_browser(), titanic, query).text for query in ("", "&work=1"))
     assert [mark in waiting for mark in ('id="alpha"', 'id="job"', 'id="best-size"')] == [True, True, False]
     assert ("<progress" in done, 'id="best-size"' in done) == (True, True)
-    monkeypatch.setattr("wakagi.session.evaluation.CURVE_BUDGET", 1000)
+    monkeypatch.setattr("wakagi.session.studies.evaluation.CURVE_BUDGET", 1000)
     refused = pruning_page(new_browser(), titanic).text
     assert ('id="alpha"' in refused, "too large to suggest" in refused) == (True, True)
 
@@ -133,14 +133,14 @@ def test_pruning_works_while_a_job_cross_validates_it_or_when_none_can(api, new_
 def test_a_forest_depends_on_its_seed_and_not_on_where_it_grows(api, monkeypatch):
     cars = api.open(sample="cars").configure(test_share=0.25)
     in_a_job = cars.get("/forest", trees=80, seed=3)
-    monkeypatch.setattr("wakagi.session.forests._QUICK_FOREST", 10**9)
+    monkeypatch.setattr("wakagi.session.studies.forests._QUICK_FOREST", 10**9)
     monkeypatch.setattr("wakagi.cache.derived.get", lambda key, make, size: make())
     assert cars.get("/forest", trees=80, seed=3) == in_a_job != cars.get("/forest", trees=80, seed=4)
     assert in_a_job["train"] < in_a_job["oob"] < 4
 
 
 def test_work_that_cannot_be_done_says_why(api, monkeypatch):
-    monkeypatch.setattr("wakagi.session.forests.FOREST_BUDGET", 1000)
+    monkeypatch.setattr("wakagi.session.studies.forests.FOREST_BUDGET", 1000)
     xor = api.open(sample="xor")
     for response, status, words in (
         (xor.request("GET", "/depth-curve"), 422, "5 folds need"),

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from wakagi.jobs.job import require
-from wakagi.session import evaluation
-from wakagi.session.forests import ForestRequest, forest_job, plan_of
-from wakagi.session.groups import by_group
+from wakagi.session.studies import evaluation
+from wakagi.session.studies.forests import ForestRequest, forest_job, plan_of
+from wakagi.session.studies.groups import by_group
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Floats

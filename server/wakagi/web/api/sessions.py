@@ -11,8 +11,8 @@ from pydantic import TypeAdapter
 from wakagi.errors import Conflict, TooLarge
 from wakagi.messages import Message
 from wakagi.session.commands import COMMANDS
-from wakagi.session.predicting import NewRow, predict
 from wakagi.session.state import Record
+from wakagi.session.studies.predicting import NewRow, predict
 from wakagi.store.rights import new_secret
 from wakagi.tree.splits import Cut
 from wakagi.web.api.replies import (

@@ -14,11 +14,11 @@ from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing
 from wakagi.web.classroom.polls import polls_of
 from wakagi.web.classroom.results import reference_scores, results
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.links import public_link
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core import urls
 from wakagi.web.core.identity import public_base, reaches_only_this_computer
 from wakagi.web.core.jobs import result_of

@@ -10,7 +10,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
-from wakagi.web.components.curves import CHARTS_PER_PAGE, Drawn, charts_of
+from wakagi.web.components.drawing.curves import CHARTS_PER_PAGE, Drawn, charts_of
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core.labels import NBSP, Labels
 

@@ -1,6 +1,6 @@
 """A tree's scores in a few words."""
 
-from wakagi.session.evaluation import tested
+from wakagi.session.studies.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats
 from wakagi.web.core.labels import Labels

@@ -16,13 +16,13 @@ def show(
     """The whole page or, for htmx, its changing parts. `news` is read out by a screen reader."""
     request = context.request
     if context.permissions.paused:
-        stage, query = markup("components/paused.html"), "?" + request.url.query
+        stage, query = markup("components/screen/paused.html"), "?" + request.url.query
     lesson = lesson_panel(context, tab, query)
     arguments = {"context": context, "tab": tab, "stage": stage, "lesson": lesson, "news": news}
     if wants_fragments(request):
-        return at_address(request, fragment("components/screen_update.html", 200, **arguments), query)
+        return at_address(request, fragment("components/screen/update.html", 200, **arguments), query)
     return shorten_stay(
-        request, context.session, page(request, "components/screen_page.html", 200, **arguments)
+        request, context.session, page(request, "components/screen/page.html", 200, **arguments)
     )
 
 

@@ -8,10 +8,10 @@ from wakagi.cache import Cache
 from wakagi.charts.skeleton import Skeleton, skeleton
 from wakagi.classroom.hidden_test_set import QUICK_COST, HiddenTestSet, ScoreInterval, fitting_cost
 from wakagi.jobs.job import Job
-from wakagi.session import evaluation
+from wakagi.session.studies import evaluation
 from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Split
-from wakagi.web.components.maps import shading
+from wakagi.web.components.drawing.maps import shading
 
 # One job takes no more than this, so that it keeps well within a job's time and memory.
 _BATCH_COST = 25 * QUICK_COST

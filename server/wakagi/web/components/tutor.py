@@ -186,7 +186,7 @@ class Tutor:
         return sets_up
 
     def panel(self, wrong: int | None = None) -> Markup:
-        return markup("components/lesson.html", tutor=self, context=self.context, wrong=wrong)
+        return markup("components/screen/lesson.html", tutor=self, context=self.context, wrong=wrong)
 
 
 def lesson_panel(context: SessionContext, screen: str, query: str) -> Markup:

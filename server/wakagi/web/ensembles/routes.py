@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from wakagi.session.forests import copy_member
+from wakagi.session.studies.forests import copy_member
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import keep_cookie, redirect
 from wakagi.web.core.routing import JobRoute

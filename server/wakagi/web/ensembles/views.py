@@ -12,18 +12,25 @@ from wakagi.charts.skeleton import skeleton
 from wakagi.classroom.rooms import Permissions
 from wakagi.jobs.job import require
 from wakagi.messages import Message
-from wakagi.session.forests import MOST_TREES, PageForestRequest, forest_job, member, members_job, plan_of
+from wakagi.session.studies.forests import (
+    MOST_TREES,
+    PageForestRequest,
+    forest_job,
+    member,
+    members_job,
+    plan_of,
+)
 from wakagi.tree.ensembles.draws import draw_columns
 from wakagi.tree.ensembles.forest import Plan, node_seed, usual_columns
 from wakagi.tree.ensembles.voting import KEPT_ROWS, VoteCounter
 from wakagi.tree.fitted import Tree
 from wakagi.tree.splits import preorder_key
-from wakagi.web.components.listings import tree_shapes, trees_by_prediction
-from wakagi.web.components.maps import Plane, shading
+from wakagi.web.components.drawing.listings import tree_shapes, trees_by_prediction
+from wakagi.web.components.drawing.maps import Plane, shading
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import row_names
 from wakagi.web.components.scores import ranked
 from wakagi.web.components.study import Study, StudyQuery, View
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 

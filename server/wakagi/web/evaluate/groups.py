@@ -2,11 +2,11 @@
 
 from wakagi.charts.figures import percent, whole
 from wakagi.errors import UserError
-from wakagi.session.evaluation import Predictions
-from wakagi.session.groups import by_group
+from wakagi.session.studies.evaluation import Predictions
+from wakagi.session.studies.groups import by_group
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
-from wakagi.web.components.listings import Listing
+from wakagi.web.components.drawing.listings import Listing
 from wakagi.web.core.labels import Labels
 
 

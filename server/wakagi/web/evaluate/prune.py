@@ -7,11 +7,11 @@ import numpy as np
 from wakagi.charts.plot import score_plot
 from wakagi.charts.skeleton import skeleton
 from wakagi.errors import TooLarge, UserError
-from wakagi.session import evaluation
-from wakagi.session.evaluation import FOLDS
+from wakagi.session.studies import evaluation
+from wakagi.session.studies.evaluation import FOLDS
 from wakagi.tree.evaluation.pruning import Pruning
-from wakagi.web.components.listings import fallen_branches
-from wakagi.web.components.maps import shading
+from wakagi.web.components.drawing.listings import fallen_branches
+from wakagi.web.components.drawing.maps import shading
 from wakagi.web.core.session_context import SessionContext
 
 

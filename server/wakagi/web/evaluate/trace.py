@@ -8,14 +8,14 @@ import numpy as np
 
 from wakagi.charts.figures import brief
 from wakagi.errors import UserError
-from wakagi.session.predicting import NewRow, traces_of, values_of
+from wakagi.session.studies.predicting import NewRow, traces_of, values_of
 from wakagi.session.workbench import Workbench
 from wakagi.table.kinds.dates import DAY
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Ints
 from wakagi.tree.splits import Cut
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import cell_texts, row_names
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.session_context import SessionContext
 

@@ -9,18 +9,18 @@ from wakagi.charts.plot import frame, padded, score_plot
 from wakagi.classroom.rooms import Permissions
 from wakagi.jobs.job import require
 from wakagi.messages import Message
-from wakagi.session import evaluation
-from wakagi.session.evaluation import CURVE_DEPTH, FOLDS
 from wakagi.session.splitting import too_many_nodes
+from wakagi.session.studies import evaluation
+from wakagi.session.studies.evaluation import CURVE_DEPTH, FOLDS
 from wakagi.session.workbench import Workbench
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
-from wakagi.web.components.listings import actual_by_prediction
-from wakagi.web.components.maps import Plane
+from wakagi.web.components.drawing.listings import actual_by_prediction
+from wakagi.web.components.drawing.maps import Plane
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import named_marks, row_page
 from wakagi.web.components.scores import ranked, scores_of
 from wakagi.web.components.study import Study, StudyQuery, View
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.evaluate.groups import group_listings
 from wakagi.web.evaluate.prune import prune

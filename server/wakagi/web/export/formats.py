@@ -16,7 +16,7 @@ from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.table.model import Column, Table
-from wakagi.web.components.tree import TreeArtist
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.core.identity import is_api
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from wakagi.export.cards import deal_cards
-from wakagi.session.evaluation import greedy
 from wakagi.session.state import State
+from wakagi.session.studies.evaluation import greedy
 from wakagi.table.model import Table
 from wakagi.tree.arrays import Array
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import brief_texts, row_names
 from wakagi.web.components.scores import score_line
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.export.formats import Subject
 

@@ -12,7 +12,7 @@ from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
 from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut, Grouping
-from wakagi.web.components.curves import Drawn, charts_of, sparks_of
+from wakagi.web.components.drawing.curves import Drawn, charts_of, sparks_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.grow.choice import Choice, cut_text, right_side
 

@@ -18,11 +18,11 @@ from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.components import rows
-from wakagi.web.components.canvas import Canvas, canvas_of
-from wakagi.web.components.maps import Plane
-from wakagi.web.components.node_boxes import hides_loss
+from wakagi.web.components.drawing.canvas import Canvas, canvas_of
+from wakagi.web.components.drawing.maps import Plane
+from wakagi.web.components.drawing.node_boxes import hides_loss
+from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.scores import scores_of
-from wakagi.web.components.tree import TreeArtist
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext

@@ -16,7 +16,7 @@ from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
 from wakagi.tree.splits import ROOT
-from wakagi.web.components.maps import shading
+from wakagi.web.components.drawing.maps import shading
 from wakagi.web.components.progress import Progress, progress_of
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels

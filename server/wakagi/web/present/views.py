@@ -7,11 +7,11 @@ from markupsafe import Markup
 from pydantic import Field
 
 from wakagi.session.workbench import Workbench
-from wakagi.web.components.canvas import Canvas, canvas_of
-from wakagi.web.components.maps import Plane, shading
-from wakagi.web.components.node_boxes import FORMS, Form
+from wakagi.web.components.drawing.canvas import Canvas, canvas_of
+from wakagi.web.components.drawing.maps import Plane, shading
+from wakagi.web.components.drawing.node_boxes import FORMS, Form
+from wakagi.web.components.drawing.tree import Drawing, TreeArtist
 from wakagi.web.components.scores import score_line
-from wakagi.web.components.tree import Drawing, TreeArtist
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup

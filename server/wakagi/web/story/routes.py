@@ -140,7 +140,7 @@ def _show(context: SessionContext, query: StoryQuery, *, announce: bool = False)
     step, address = min(session.lesson_step, STEPS - 1), _address(session)
     stage = story_stage(_story_of(context), step, query)
     if context.permissions.paused:
-        stage = markup("components/paused.html")
+        stage = markup("components/screen/paused.html")
     shown = {"context": context, "address": address, "stage": stage}
     if not wants_fragments(request):
         return shorten_stay(request, session, page(request, "story/page.html", 200, **shown))

@@ -1,5 +1,5 @@
 // Follows the server's version, three numbers that only rise, and redraws when the page has fallen behind it.
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { setBroken } from "./network.js";
 import { getInTurn, pageAddress, revisionIn, whenIdle } from "./queue.js";
 

@@ -1,6 +1,6 @@
 // While the page shows the play form, sends it after a pause long enough to read the curves.
-import { byId, submit } from "./dom.js";
-import { isIdle } from "./queue.js";
+import { byId, submit } from "../dom.js";
+import { isIdle } from "../requests/queue.js";
 
 const PAUSE_MS = 1800;
 let timer;

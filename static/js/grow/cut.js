@@ -1,7 +1,7 @@
 // Choosing a threshold: drag, tap, type or step. The line moves at once; the numbers follow from the server.
-import { byId, isComposing, on, whenDrawn } from "./dom.js";
-import { holdUpdatesWhile } from "./live.js";
-import { getInTurn, lastWaiting } from "./queue.js";
+import { byId, isComposing, on, whenDrawn } from "../dom.js";
+import { holdUpdatesWhile } from "../requests/live.js";
+import { getInTurn, lastWaiting } from "../requests/queue.js";
 
 const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -1e6, End: 1e6 };
 

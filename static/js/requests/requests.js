@@ -1,5 +1,5 @@
 // What happens around a request: messages, jobs, double clicks and leaving the page.
-import { byId, on, whenDrawn } from "./dom.js";
+import { byId, on, whenDrawn } from "../dom.js";
 import { isIdle, whenIdle } from "./queue.js";
 
 const jobs = new Map();

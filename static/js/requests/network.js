@@ -1,5 +1,5 @@
 // A request that gets no answer is sent again until it does.
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 2000];
 // A connection can die without a sign. But a job may be slow, so each wait that runs out doubles the next.

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from wakagi.charts.folding import MOST_SIBLINGS, unfold
 from wakagi.charts.layout import lay_out, levels_of, strands
-from wakagi.session.evaluation import tested
+from wakagi.session.studies.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
 from wakagi.tree.splits import Cut, Split
-from wakagi.web.components.canvas import Canvas
-from wakagi.web.components.node_boxes import FORMS, BoxFiller, Form, NodeBox, stub
+from wakagi.web.components.drawing.canvas import Canvas
+from wakagi.web.components.drawing.node_boxes import FORMS, BoxFiller, Form, NodeBox, stub
 from wakagi.web.components.scores import score_text
 from wakagi.web.core.labels import Labels
 

@@ -2,9 +2,9 @@
 //
 // An edit is { row, column, text }, with the row's id and the column's name once they are known, so that it stays
 // with its cell when others move. A row past the table's end has no id; `rows` is then the table's length.
-import { byId } from "./dom.js";
-import { drawWithin, pageAddress } from "./queue.js";
-import { tell } from "./requests.js";
+import { byId } from "../dom.js";
+import { drawWithin, pageAddress } from "../requests/queue.js";
+import { tell } from "../requests/requests.js";
 
 const PREFIX = "unsaved:";
 const TREE = location.pathname.match(/^.*\/s\/[^/]+/)?.[0];

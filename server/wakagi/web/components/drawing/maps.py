@@ -18,8 +18,8 @@ from wakagi.tree.ensembles.voting import ForestResult
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.evaluation.scores import importance
 from wakagi.tree.fitted import Node, Tree
-from wakagi.web.components.listings import Listing
-from wakagi.web.components.map_listings import Cell, MapLister, value_label
+from wakagi.web.components.drawing.listings import Listing
+from wakagi.web.components.drawing.map_listings import Cell, MapLister, value_label
 from wakagi.web.components.rows import named_marks
 from wakagi.web.core.labels import Labels
 

@@ -2,7 +2,7 @@
 // revision from the page as it is when its turn comes.
 //
 // A script may give a request `ctx.prepare(ctx)`, which runs at that moment and returns false to drop it.
-import { byId } from "./dom.js";
+import { byId } from "../dom.js";
 import { answerTo } from "./network.js";
 
 const waiting = []; // in the queue

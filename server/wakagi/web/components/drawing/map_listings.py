@@ -8,7 +8,7 @@ from wakagi.charts.figures import brief, exact, percent
 from wakagi.charts.regions import Axis, Spans
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Array, Floats
-from wakagi.web.components.listings import MOST_LINES, Listing, largest_only
+from wakagi.web.components.drawing.listings import MOST_LINES, Listing, largest_only
 from wakagi.web.core.labels import Labels
 
 Cell = tuple[float, tuple[Spans, Spans]]  # a prediction, and where it is made

@@ -4,8 +4,8 @@ import numpy as np
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
-from wakagi.session.evaluation import Predictions
 from wakagi.session.problem import MOST_CATEGORIES
+from wakagi.session.studies.evaluation import Predictions
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.tree.evaluation import scores

@@ -1,10 +1,10 @@
 // The table's cells behave as in a spreadsheet. Row -1 holds the columns' names.
 //
 // The cursor never waits for the server. While its cell is not drawn yet, keys go to a stand-in, the coming cell.
-import { byId, isComposing, on, whenDrawn } from "./dom.js";
+import { byId, isComposing, on, whenDrawn } from "../dom.js";
 import { addressOf, cellAt, cellOf, edits, forget, keep, newEdit, placeOf, send, sendStoredEdits } from "./edits.js";
-import { holdUpdatesWhile } from "./live.js";
-import { getInTurn, whenIdle } from "./queue.js";
+import { holdUpdatesWhile } from "../requests/live.js";
+import { getInTurn, whenIdle } from "../requests/queue.js";
 
 const CELL = "#grid input, #coming-cell";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

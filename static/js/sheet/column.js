@@ -1,5 +1,5 @@
 // A column's dialog: moving its levels, and sending only what was changed as one command.
-import { byId, on } from "./dom.js";
+import { byId, on } from "../dom.js";
 
 const isChanged = (field) => (field.options ? !field.selectedOptions[0].defaultSelected : field.value !== field.defaultValue);
 

@@ -1,0 +1,1 @@
+"""What is worked out from a session's tree: scores, predictions and forests."""

@@ -1,0 +1,1 @@
+"""Trees, gain curves and maps, prepared for their templates, and the numbers behind them."""
