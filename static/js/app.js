@@ -7,6 +7,7 @@ import "./copying.js";
 import "./fields.js";
 import "./focus.js";
 import "./zoom.js";
+import "./plots.js";
 import "./grow/cut.js";
 import "./grow/play.js";
 import "./sheet/grid.js";

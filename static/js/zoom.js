@@ -1,11 +1,7 @@
-// Zooming and panning a tree. One whose canvas has `data-drawn-for` is drawn by the server to fit that size.
+// Zooming and panning a tree. The server draws it to fit the size in its canvas's `data-drawn-for`.
 import { byId, on, whenDrawn } from "./dom.js";
 import { getInTurn, pageAddress, whenIdle } from "./requests/queue.js";
 
-// Smaller than this and the text is hard to read, so a big tree scrolls instead.
-const READABLE = 0.72;
-// A small tree is worth seeing whole, even in smaller text.
-const [FEW_NODES, LEGIBLE] = [9, 0.45];
 const LARGEST = 1.2;
 // Sizes are told in steps, so that similar windows share the server's drawings.
 const STEP = 10;
@@ -26,10 +22,9 @@ function measure(canvas) {
   const unit = parseFloat(style.fontSize) / 14;
   // A canvas with a maximum height takes its height from the tree.
   const [width, height] = [canvas.offsetWidth - 2, (parseFloat(style.maxHeight) || canvas.offsetHeight) - 2];
-  const told = [width, height].map((size) => Math.floor(size / unit / STEP) * STEP).join("x");
   const least = unit * Number(style.getPropertyValue("--least-scale"));
   const largest = unit * (Number(style.getPropertyValue("--largest-scale")) || LARGEST);
-  rooms.set(canvas, { unit, largest, least, width, height, told, beside: canvas.nextElementSibling });
+  rooms.set(canvas, { unit, largest, least, width, height, beside: canvas.nextElementSibling });
 }
 
 function fittingScale(canvas) {
@@ -39,8 +34,7 @@ function fittingScale(canvas) {
 
 function scaleOf(canvas) {
   const chosen = chosenScales.get(canvas.id);
-  const least = rooms.get(canvas).least || (canvas.querySelectorAll(".node:not(.preview)").length > FEW_NODES ? READABLE : LEGIBLE);
-  return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(least, fittingScale(canvas)));
+  return chosen === "fit" ? fittingScale(canvas) : (chosen ?? Math.max(rooms.get(canvas).least, fittingScale(canvas)));
 }
 
 function draw(canvas) {
@@ -49,7 +43,15 @@ function draw(canvas) {
   canvas.toggleAttribute("data-js-whole", !chosenScales.has(canvas.id) && scaleOf(canvas) === fittingScale(canvas) && scaleOf(canvas) >= 1);
 }
 
-const fitted = () => document.querySelector("[data-drawn-for]");
+const canvases = () => [...document.querySelectorAll("[data-drawn-for]")];
+
+/** The size that the server is told, once it is known. Trees side by side are drawn for the smaller canvas. */
+function toldSize() {
+  const measured = canvases().map((canvas) => rooms.get(canvas));
+  if (!measured.length || measured.includes(undefined)) return null;
+  const smallest = (side) => Math.min(...measured.map((room) => Math.floor(room[side] / room.unit / STEP) * STEP));
+  return `${smallest("width")}x${smallest("height")}`;
+}
 
 // Each size is asked for once between the user's actions, so that a failing server is not asked for ever.
 const asked = new Set();
@@ -57,20 +59,19 @@ for (const type of ["click", "keydown", "resize"]) addEventListener(type, () => 
 
 /** Whether the server would draw this tree in another form, if it knew the size of its canvas. */
 function needsRefit(canvas) {
-  const room = rooms.get(canvas);
-  if (!room || room.told === canvas.dataset.drawnFor || asked.has(room.told) || byId("play")) return false;
-  return "reduced" in canvas.dataset || fittingScale(canvas) < room.unit;
+  const told = toldSize();
+  if (!told || told === canvas.dataset.drawnFor || asked.has(told) || byId("play")) return false;
+  return "reduced" in canvas.dataset || fittingScale(canvas) < rooms.get(canvas).unit;
 }
 
 function refit() {
-  const canvas = fitted();
-  if (!needsRefit(canvas)) return;
-  asked.add(rooms.get(canvas).told);
+  if (!canvases().some(needsRefit)) return;
+  asked.add(toldSize());
   getInTurn(pageAddress, { unasked: true });
 }
 
 document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
-  if (rooms.has(fitted())) ctx.request.headers["Wakagi-Canvas"] = rooms.get(fitted()).told;
+  if (toldSize()) ctx.request.headers["Wakagi-Canvas"] = toldSize();
 });
 
 function reveal(canvas) {
@@ -93,7 +94,7 @@ function reveal(canvas) {
 function redraw(canvas) {
   draw(canvas);
   reveal(canvas);
-  if (canvas === fitted() && needsRefit(canvas)) setTimeout(whenIdle, 0, refit);
+  if (canvases().some(needsRefit)) setTimeout(whenIdle, 0, refit);
 }
 
 function remeasure(canvas) {
@@ -102,7 +103,6 @@ function remeasure(canvas) {
   redraw(canvas);
 }
 
-const canvases = () => document.querySelectorAll("[data-zoomable]");
 // The watcher would notice the regions come or go too, but a frame late.
 const isMeasured = (canvas) => rooms.get(canvas)?.beside === canvas.nextElementSibling;
 whenDrawn(() => canvases().forEach((canvas) => (isMeasured(canvas) ? redraw : remeasure)(canvas)));
@@ -120,14 +120,14 @@ function zoom(canvas, factor, x, y) {
 }
 
 on("click", "[data-zoom]", (_, button) => {
-  const canvas = button.closest(".tree-view, .panel").querySelector("[data-zoomable]");
+  const canvas = button.closest(".tree-view, .panel").querySelector("[data-drawn-for]");
   const { x, y, width, height } = canvas.getBoundingClientRect();
   zoom(canvas, Number(button.dataset.zoom), x + width / 2, y + height / 2);
 });
 
 on(
   "wheel",
-  "[data-zoomable]",
+  "[data-drawn-for]",
   (event, canvas) => {
     if (!event.ctrlKey) return;
     event.preventDefault();
@@ -137,7 +137,7 @@ on(
 );
 
 // Fingers scroll by themselves; a mouse drags the background.
-on("pointerdown", "[data-zoomable] .tree", (event, tree) => {
+on("pointerdown", "[data-drawn-for] .tree", (event, tree) => {
   if (event.pointerType !== "mouse" || event.button || event.target.closest("a")) return;
   pan = tree.parentElement;
   pan.toggleAttribute("data-js-panning", true);

@@ -14,6 +14,7 @@ from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing
 from wakagi.web.classroom.polls import polls_of
 from wakagi.web.classroom.results import reference_scores, results
+from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.links import public_link
 from wakagi.web.components.room_context import RoomContext
@@ -130,6 +131,7 @@ def _full_size(classroom: RoomContext, student: Session, query: BoardQuery) -> d
         "scores": [],
     }
     if bench.has_tree:
-        drawing = TreeArtist(bench, labels, bench.tree.by_path.get(query.node or "")).draw()
+        node = bench.tree.by_path.get(query.node or "")
+        drawing = TreeArtist(bench, labels, node, canvas=canvas_of(classroom.request)).draw()
         shown |= {"drawing": drawing, "scores": scores_of(bench, labels)}
     return shown

@@ -25,6 +25,7 @@ from wakagi.tree.ensembles.forest import Plan, node_seed, usual_columns
 from wakagi.tree.ensembles.voting import KEPT_ROWS, VoteCounter
 from wakagi.tree.fitted import Tree
 from wakagi.tree.splits import preorder_key
+from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.listings import tree_shapes, trees_by_prediction
 from wakagi.web.components.drawing.maps import Plane, shading
 from wakagi.web.components.drawing.tree import TreeArtist
@@ -114,7 +115,13 @@ def _making(context: SessionContext, query: ForestQuery) -> dict[str, Any]:
             if column in hand or len(data.names) <= 40
         ],
         "drew_on": len(hand) > plan.columns,
-        "drawing": TreeArtist(bench.showing(so_far), labels, so_far.by_path[node.path], own=False).draw(),
+        "drawing": TreeArtist(
+            bench.showing(so_far),
+            labels,
+            so_far.by_path[node.path],
+            own=False,
+            canvas=canvas_of(context.request),
+        ).draw(),
     }
 
 

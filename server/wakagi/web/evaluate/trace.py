@@ -14,6 +14,7 @@ from wakagi.table.kinds.dates import DAY
 from wakagi.table.model import Column
 from wakagi.tree.arrays import Ints
 from wakagi.tree.splits import Cut
+from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import cell_texts, row_names
 from wakagi.web.core.labels import Labels
@@ -129,5 +130,7 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
         "turns": turns,
         "leaf": found.leaf,
         "actual": data.target[row[0]].item() if is_known else None,
-        "drawing": TreeArtist(bench, labels, None if problem else found.leaf, kinds=lit).draw(),
+        "drawing": TreeArtist(
+            bench, labels, None if problem else found.leaf, kinds=lit, canvas=canvas_of(context.request)
+        ).draw(),
     }

@@ -15,6 +15,7 @@ from wakagi.session.studies.evaluation import CURVE_DEPTH, FOLDS
 from wakagi.session.workbench import Workbench
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
+from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.listings import actual_by_prediction
 from wakagi.web.components.drawing.maps import Plane
 from wakagi.web.components.drawing.tree import TreeArtist
@@ -87,7 +88,7 @@ def _regions(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     return {
         "plane": plane,
         "regions": plane.of_tree(bench.tree),
-        "drawing": TreeArtist(bench, context.labels, node).draw(),
+        "drawing": TreeArtist(bench, context.labels, node, canvas=canvas_of(context.request)).draw(),
     }
 
 
@@ -121,7 +122,7 @@ def _depth(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
         "three": list(three.items()),
         "trees": trees,
         "plane": plane,
-        "drawing": TreeArtist(trees[chosen], context.labels).draw(),
+        "drawing": TreeArtist(trees[chosen], context.labels, canvas=canvas_of(context.request)).draw(),
         "folds": FOLDS,
     }
 
@@ -131,7 +132,11 @@ def _versus(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     theirs = evaluation.rival_of(mine)
     difference = evaluation.first_difference(mine, theirs)
     sides = [
-        (TreeArtist(bench, labels, node).draw(), scores_of(bench, labels), node)
+        (
+            TreeArtist(bench, labels, node, canvas=canvas_of(context.request)).draw(),
+            scores_of(bench, labels),
+            node,
+        )
         for bench, node in zip((mine, theirs), difference or (None, None), strict=True)
     ]
     return {"sides": sides, "difference": difference, "extra": theirs.state.leaves - mine.state.leaves}

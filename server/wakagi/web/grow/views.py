@@ -73,7 +73,6 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
         labels=labels,
         **inspection(bench, labels, permissions, choice),
         drawing=artist.draw(),
-        canvas=canvas,
         scores=scores,
         classes=labels.classes(bench),
         plane=plane,

@@ -99,7 +99,7 @@ def _tree(replayed: Workbench, labels: Labels, canvas: Canvas, numbers: bool) ->
     numbered = draw(FORMS)
     has_numbers = numbered.form.detail == "full" and numbered.scale_in(canvas) >= 1
     drawing = numbered if numbers and has_numbers else draw(_PLAIN_FORMS)
-    return {"drawing": drawing, "canvas": canvas, "has_numbers": has_numbers}
+    return {"drawing": drawing, "has_numbers": has_numbers}
 
 
 def _map(bench: Workbench, replayed: Workbench, labels: Labels, query: PresentQuery) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Drawing(NamedTuple):
     width: int
     height: int
     form: Form = FORMS[0]
+    canvas: Canvas | None = None  # that it was drawn for
 
     @property
     def is_reduced(self) -> bool:
@@ -79,7 +80,7 @@ class TreeArtist:
             self._filler.paint(box, drawing.form)
         for parent, children in self._families:
             _connect(parent, children, tree.root.rows, drawing.form)
-        return drawing
+        return drawing._replace(canvas=self.canvas)
 
     def _fitted(self, canvas: Canvas) -> Drawing:
         """In the fullest form that fits, with any height to spare given to the branches."""
