@@ -12,8 +12,9 @@ from wakagi.table.kinds.cells import Cells
 from wakagi.tree.arrays import Array
 
 LEFT = 130  # the usual margin for the upward axis and its name
+BOTTOM = 96  # and for the axis across
 
-Ticks = list[tuple[int, str]]
+Ticks = list[tuple[int, str]]  # a label across may have several lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,9 +54,10 @@ def frame(
     *,
     cells: tuple[Cells | None, Cells | None] = (None, None),
     left: int = LEFT,
+    bottom: int = BOTTOM,
 ) -> Plot:
     """`cells` are those that each axis measures, in whose form it is labelled."""
-    x, y = Scale(*across, left, width - 24), Scale(*up, height - 96, 20)
+    x, y = Scale(*across, left, width - 24), Scale(*up, height - bottom, 20)
     return Plot(
         x, y, clock.ticks(x, cells[0], width // 130), clock.ticks(y, cells[1], height // 110), width, height
     )

@@ -27,7 +27,7 @@ from wakagi.web.evaluate.groups import group_listings
 from wakagi.web.evaluate.prune import prune
 from wakagi.web.evaluate.trace import trace
 
-SMALL_PLANE = (760, 560)
+SMALL_PLANE = (720, 540)
 
 
 class EvaluateQuery(StudyQuery, frozen=True):

@@ -9,7 +9,7 @@ import numpy as np
 
 from wakagi.charts import marks, text
 from wakagi.charts.clock import round_moments
-from wakagi.charts.plot import LEFT, Plot, Ticks, frame, padded
+from wakagi.charts.plot import BOTTOM, LEFT, Plot, Ticks, frame, padded
 from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
@@ -28,6 +28,8 @@ _MOST_CATEGORIES = 16
 _MOST_DOTS = 1200
 _PROBES = (72, 48)
 _LANDMARKS = 7
+_LABEL_SIZE = 28  # on a small screen, where labels are largest beside their plot
+_LABEL_GAP = 10
 _UP_ROOM = 80  # for a label in the usual margin
 
 
@@ -92,14 +94,18 @@ class Plane:
         self.axes = (first, second)
         scale = target_scale(bench, 1) if self.shows_target else None
         upward = padded(scale.least, scale.most) if scale else second.range
-        widest = max((text.width(name, 22) for name in self._slot_names(second)), default=0)
+        widest = max((text.width(name, _LABEL_SIZE) for name in self._slot_names(second)), default=0)
         up_room = min(max(math.ceil(widest), _UP_ROOM), size[0] // 5)
         plot = frame(first.range, upward, *size, cells=(cells[0], cells[1]), left=LEFT - _UP_ROOM + up_room)
-        y_ticks = plot.y_ticks if scale else self._ticks(self.axes[1], plot.y, plot.y_ticks, up_room)
-        room = (plot.x.end - plot.x.start) / max(len(first.codes[:: _stride(first)]), 1)
-        self.plot: Plot = replace(
-            plot, x_ticks=self._ticks(self.axes[0], plot.x, plot.x_ticks, room), y_ticks=y_ticks
-        )
+        room = (plot.x.end - plot.x.start) / max(len(first.codes[:: _stride(first)]), 1) - _LABEL_GAP
+        x_ticks = self._ticks(first, plot.x, plot.x_ticks, room, most_lines=2)
+        if any("\n" in label for _, label in x_ticks):
+            bottom = BOTTOM + _LABEL_SIZE
+            plot = frame(
+                first.range, upward, *size, cells=(cells[0], cells[1]), left=int(plot.x.start), bottom=bottom
+            )
+        y_ticks = plot.y_ticks if scale else self._ticks(second, plot.y, plot.y_ticks, up_room, most_lines=1)
+        self.plot: Plot = replace(plot, x_ticks=x_ticks, y_ticks=y_ticks)
         self.held = typical_row(data, tree.rows_of(self.node))
         self.shade = shading(bench)
         self._lister = MapLister(bench, labels, self.axes)
@@ -134,11 +140,14 @@ class Plane:
             else [value_label(self.bench, self.labels, column, code) for code in axis.codes]
         )
 
-    def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float) -> Ticks:
+    def _ticks(self, axis: Axis, scale: Scale, numbered: Ticks, room: float, most_lines: int) -> Ticks:
         if not axis.codes:
             return [] if axis.column is None else numbered
         slots = list(enumerate(self._slot_names(axis)))[:: _stride(axis)]
-        return [(round(scale(slot + 0.5)), text.shorten(name, room, 22)) for slot, name in slots]
+        return [
+            (round(scale(slot + 0.5)), "\n".join(text.wrap_evenly(name, room, _LABEL_SIZE, most_lines)))
+            for slot, name in slots
+        ]
 
     @cached_property
     def _places(self) -> tuple[Ints, Floats, Floats]:
