@@ -133,3 +133,20 @@ def test_a_mark_in_a_pile_has_its_rows_name(new_browser):
     act(browser, path + "/table", "set_column", column="animal", role="row_name")
     named = re.findall(r'<circle cx="(\d+)"[^>]*><title>(\w+)', look(browser, path).text)
     assert [name for _, name in sorted(named, key=lambda mark: int(mark[0]))][:3] == ["Ant", "Cat", "Dog"]
+
+
+def test_the_gain_of_a_time_target_has_its_unit(new_browser):
+    browser = new_browser()
+    path = paste(browser, "age,wakes\n" + "10,6:00\n" * 4 + "20,6:02\n" * 4)
+    # Every row is 60 seconds from the mean.
+    assert re.search(r"= 3,?600\S* seconds²", text_of(look(browser, path, node="r")))
+
+
+@pytest.mark.parametrize("right", ["0", "1", "0.1", "1.2"])
+def test_each_group_is_worked_on_its_own_side_of_the_card(new_browser, right):
+    browser = new_browser()
+    path = paste(browser, "pet,y\n" + "cat,a\n" * 3 + "dog,b\n" * 4 + "fish,b\n" * 6)
+    page = look(browser, path, node="r", column="pet", right=right)
+    card = [re.findall(r"<span>(cat|dog|fish)<", side) for side in page.text.split('class="side"')[1:]]
+    worked = [names.split(", ") for names in labels_of(page, r'class="child-head">\s*<b>([^<]*)')]
+    assert worked == card

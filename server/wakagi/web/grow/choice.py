@@ -57,6 +57,13 @@ class Choice(NamedTuple):
     def is_new(self) -> bool:
         return self.split is not None and self.split != self.node.split
 
+    def is_mirrored(self, bench: Workbench) -> bool:
+        """Whether the categories of the first branch were put on the card's right side."""
+        if not isinstance(self.split, Grouping) or not self.parts.get("right"):
+            return False
+        first = right_side(bench, self.split.column, self.split.groups[0])
+        return not set(first.split(".")).isdisjoint(self.parts["right"].split("."))
+
     def request(self, bench: Workbench) -> dict[str, Any]:
         """What Apply sends. The threshold of a number comes from its field."""
         column = bench.table.column(str(self.column))
