@@ -27,8 +27,8 @@ async function unpack({ FS, pyimport, toPy }, blob) {
   }
 }
 
-/** `files` gives the address of each file, from `folder`. */
-export async function startPython({ folder, files }, onBytes = () => {}) {
+/** Gives what `load` makes of the new Python. `files` gives the address of each file, from `folder`. */
+export async function startPython({ folder, files }, load, onBytes = () => {}) {
   // Pyodide fetches its own files, but reports no progress. It will find them in the cache.
   const blobs = Object.fromEntries(Object.entries(files).map(([name, file]) => [name, download(folder + file, onBytes)]));
   await Promise.all(Object.keys(blobs).filter((name) => !BUNDLES.includes(name)).map((name) => blobs[name]));
@@ -38,6 +38,8 @@ export async function startPython({ folder, files }, onBytes = () => {}) {
   for (const name of BUNDLES) await unpack(python, await blobs[name]);
   python.runPython("import importlib; importlib.invalidate_caches()");
   // The libraries' objects last for good, so collecting while they are imported would only slow the start.
-  python.runPython("import gc; gc.set_threshold(50_000)");
-  return python;
+  python.runPython("import gc; gc.disable()");
+  const loaded = load(python);
+  python.runPython("gc.freeze(); gc.set_threshold(10_000); gc.enable()");
+  return loaded;
 }

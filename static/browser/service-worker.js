@@ -13,16 +13,21 @@ const isShell = (url) => [FOLDER, SHELL].includes(withoutQuery(url));
 // Every other file has a hash in its address, so an earlier build's copy of it will do.
 const isPage = (url) => url.endsWith(".html");
 
+// A file that is asked for again at once must not be downloaded twice.
+const beingKept = new Map();
+
 /** The file, and a promise that it has been kept. */
 async function fetchFile(url) {
   const cache = await caches.open(CACHE);
+  await beingKept.get(url)?.catch(() => {});
   const kept = await cache.match(url);
   if (kept) return [kept];
   const response = isPage(url)
     ? await fetch(url === SHELL ? FOLDER : url, { cache: "no-cache" })
     : ((await caches.match(url)) ?? (await fetch(url)));
   if (!response.ok) throw new Error(`${url} is missing.`);
-  return [response, cache.put(url, response.clone())];
+  beingKept.set(url, cache.put(url, response.clone()));
+  return [response, beingKept.get(url)];
 }
 
 const keepEveryFile = () => Promise.all([...FILES].map(async (url) => (await fetchFile(url))[1]));

@@ -64,23 +64,26 @@ class Reply {
 async function start(site) {
   const database = await openStorage(`wakagi ${new URL(site.folder).pathname}`);
   let downloaded = 0;
-  const python = await startPython(site, (bytes) => tellShell("downloaded", (downloaded += bytes)));
   const jobs = new JobWorker(site);
-  const runner = python.pyimport("wakagi.browser.runner").WorkerRunner(jobs);
-  const bridge = python.pyimport("wakagi.browser.bridge").Bridge(site.folder, runner);
+  function load({ FS, pyimport }) {
+    const runner = pyimport("wakagi.browser.runner").WorkerRunner(jobs);
+    return { FS, bridge: pyimport("wakagi.browser.bridge").Bridge(site.folder, runner) };
+  }
+  const { FS, bridge } = await startPython(site, load, (bytes) => tellShell("downloaded", (downloaded += bytes)));
   const hooks = { close: () => bridge.database.close(), migrate: () => bridge.database.migrate() };
-  const storage = new Storage(database, python.FS, site.files["application.bin"], hooks);
+  const storage = new Storage(database, FS, site.files["application.bin"], hooks);
   await storage.owning(() => tellShell("ready", storage.hasWork));
-  setTimeout(() => jobs.start(), JOB_WORKER_DELAY_MS);
+  let warming;
 
-  return (request, reply) => {
+  return async (request, reply) => {
     async function save() {
       const isSaved = await storage.save();
       // The rest of the reply would show a change that has been taken back.
       if (!isSaved) reply.end();
       tellShell("saved", isSaved);
     }
-    return storage.owning(() => bridge.serve(request, reply, save));
+    await storage.owning(() => bridge.serve(request, reply, save));
+    warming ??= setTimeout(() => jobs.start(), JOB_WORKER_DELAY_MS);
   };
 }
 

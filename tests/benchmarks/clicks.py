@@ -135,7 +135,8 @@ def sizes(report):
         page, total = student.send("GET", student.path).decode(), student.wire_bytes
         static = re.search(r"/static/\w+", page)[0]
         root = Path(__file__).parents[2] / "static"
-        for file in root.rglob("*.*"):
+        # A server's pages load nothing from the browser edition's folder.
+        for file in set(root.rglob("*.*")) - set(root.glob("browser/*")):
             student.send("GET", f"{static}/{file.relative_to(root).as_posix()}")
             total += student.wire_bytes
         report.figure("First page with every static file", total / 1000, "KB")

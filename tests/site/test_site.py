@@ -146,7 +146,7 @@ def test_an_early_click_is_kept_and_its_work_survives_a_newer_build(chromium, bu
     try:
         tab = SiteTab(browser, host.url)
         tab("[name=sample][value=iris]").click(no_wait_after=True)
-        expect(tab.notice).to_contain_text("終わりしだい")
+        expect(tab.notice).to_have_attribute("data-notice", "waiting")
         tab("#grow").wait_for()
         tab.settle().click("#apply-button")
         publish_a_newer_build(host.top / FOLDER)

@@ -1,7 +1,6 @@
 """Stands where the server and the network would: it calls the application, and keeps its cookies."""
 
 import contextvars
-import gc
 import json
 from collections.abc import Awaitable, Callable
 from http.cookies import SimpleCookie
@@ -46,7 +45,6 @@ class Bridge:
         self.database = self._app.state.services.database
         self._has_written = False
         event.listen(self.database.engine, "commit", self._note_write)
-        gc.freeze()
 
     def _note_write(self, _connection: object) -> None:
         self._has_written = True
