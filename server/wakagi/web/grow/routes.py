@@ -14,7 +14,7 @@ from wakagi.web.components.screen import show
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, redirect, shorten_stay, wants_fragments
 from wakagi.web.core.routing import JobRoute
-from wakagi.web.core.session_context import Owned, SessionContext, Viewed
+from wakagi.web.core.session_context import SessionContext, owned, viewed
 from wakagi.web.grow.choice import GrowQuery
 from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
 
@@ -22,8 +22,10 @@ router = APIRouter(route_class=JobRoute)
 Asked = Annotated[GrowQuery, Query()]
 
 
+# These two serve most clicks. They load the session themselves, as a dependency costs a second thread switch.
 @router.get("/s/{session_id}")
-def look(request: Request, context: Viewed, query: Asked) -> Response:
+def look(request: Request, session_id: str, query: Asked) -> Response:
+    context = viewed(request, session_id)
     session = context.session
     is_reading = (session.lesson, session.lesson_phase) == (story.NAME, story.READING)
     if is_reading and context.owner and not wants_fragments(request):
@@ -43,7 +45,8 @@ def look(request: Request, context: Viewed, query: Asked) -> Response:
 
 
 @router.post("/s/{session_id}")
-def act(context: Owned, form: Posted, query: Asked) -> Response:
+def act(request: Request, session_id: str, form: Posted, query: Asked) -> Response:
+    context = owned(request, session_id)
     return run_command(context, form, partial(_acted, context, query))
 
 
