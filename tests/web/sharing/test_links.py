@@ -78,7 +78,7 @@ def test_a_lessons_tree_goes_in_a_link(teacher, new_browser, lesson):
 
 def test_every_kind_of_column_goes_in_a_link(teacher, new_browser):
     rows = (
-        f"2026-03-{n + 1:02},{n % 9}:30,{('low', 'medium', 'high')[n % 3]},{n}%,{'ab'[n // 9]}"
+        f"2026-03-{n + 1:02},{n % 9}:30,{('never', 'often', 'always')[n % 3]},{n}%,{'ab'[n // 9]}"
         for n in range(18)
     )
     path, student = (

@@ -4,10 +4,14 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import Response
 
+from wakagi.cache import Cache
+from wakagi.i18n import language
 from wakagi.web.components.tutor import lesson_panel
 from wakagi.web.core.identity import shorten_stay, wants_fragments
 from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.session_context import SessionContext
+
+_bars = Cache(8)
 
 
 def show(
@@ -18,12 +22,19 @@ def show(
     if context.permissions.paused:
         stage, query = markup("components/screen/paused.html"), "?" + request.url.query
     lesson = lesson_panel(context, tab, query)
-    arguments = {"context": context, "tab": tab, "stage": stage, "lesson": lesson, "news": news}
+    parts = {"bar": _bar(context, tab), "stage": stage, "lesson": lesson, "news": news}
+    arguments = {"context": context, "tab": tab, **parts}
     if wants_fragments(request):
         return at_address(request, fragment("components/screen/update.html", 200, **arguments), query)
     return shorten_stay(
         request, context.session, page(request, "components/screen/page.html", 200, **arguments)
     )
+
+
+def _bar(context: SessionContext, tab: str) -> Markup:
+    """The bar, which changes only when the session's version does."""
+    key = (context.path, context.version, context.owner, context.permissions, tab, language().code)
+    return _bars.get(key, lambda: markup("components/screen/bar.html", context=context, tab=tab), len)
 
 
 def at_address(request: Request, response: Response, query: str) -> Response:

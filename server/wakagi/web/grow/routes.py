@@ -1,9 +1,8 @@
 """The Grow screen, and the stream that keeps any screen of a session live."""
 
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from wakagi.lessons import story
@@ -19,13 +18,12 @@ from wakagi.web.grow.choice import GrowQuery
 from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
 
 router = APIRouter(route_class=JobRoute)
-Asked = Annotated[GrowQuery, Query()]
 
 
-# These two serve most clicks. They load the session themselves, as a dependency costs a second thread switch.
+# These two serve most clicks, so they read their own session and query. Dependencies add a third to the time.
 @router.get("/s/{session_id}")
-def look(request: Request, session_id: str, query: Asked) -> Response:
-    context = viewed(request, session_id)
+def look(request: Request, session_id: str) -> Response:
+    context, query = viewed(request, session_id), GrowQuery.model_validate(dict(request.query_params))
     session = context.session
     is_reading = (session.lesson, session.lesson_phase) == (story.NAME, story.READING)
     if is_reading and context.owner and not wants_fragments(request):
@@ -45,8 +43,8 @@ def look(request: Request, session_id: str, query: Asked) -> Response:
 
 
 @router.post("/s/{session_id}")
-def act(request: Request, session_id: str, form: Posted, query: Asked) -> Response:
-    context = owned(request, session_id)
+def act(request: Request, session_id: str, form: Posted) -> Response:
+    context, query = owned(request, session_id), GrowQuery.model_validate(dict(request.query_params))
     return run_command(context, form, partial(_acted, context, query))
 
 
