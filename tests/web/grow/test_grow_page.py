@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.pages import HTMX, act, open_sample, paste, text_of
+from tests.server import eventually
 from wakagi import cache
 from wakagi.tree.fitted import Node
 
@@ -151,7 +152,8 @@ def test_trees_that_the_cache_drops_are_freed_without_waiting_for_the_collector(
     try:
         act(browser, path, "split", node="r", split={"column": "flipper_length_mm", "threshold": 201.5})
         assert "data-node" in act(browser, path, "grow").text
-        assert nodes() <= before
+        # The thread that drew the reply may not yet have let go of it.
+        assert eventually(lambda: nodes() <= before)
     finally:
         gc.enable()
 
