@@ -66,7 +66,7 @@ class Browser:
 
     async def start(self, code=None, name=None):
         await (
-            self.send("/j", False, code=code, name=name)
+            self.send("/j", False, code=code, name=name, device="own")
             if code
             else self.send("/samples", False, sample="iris")
         )
