@@ -135,8 +135,8 @@ def school(report):
         report.figure(f"{job}: p95 of a click", p95, under=target)
         report.figure("  the server's memory", memory_mb(server), "MB", under=1000)
 
-    # The last two have no target: they look for the limit.
-    for load in (1000, 0, 100), (1000, 0.3, 100), (1000, 1, None), (1500, 0.3, None):
+    # The last three have no target: they look for the limit.
+    for load in (1000, 0, 100), (1000, 0.3, 100), (800, 0.3, None), (1000, 1, None), (1500, 0.3, None):
         with serving() as server:
             uvloop.run(run(server, *load))
 

@@ -54,10 +54,6 @@ class Session:
         return self.room is not None and not self.is_room and self.room.state.settings.shared_computers
 
     @property
-    def path(self) -> str:
-        return f"/{'r' if self.is_room else 's'}/{self.id}"
-
-    @property
     def version(self) -> str:
         return version(
             self.access_revision,

@@ -23,7 +23,6 @@ class Children:
 
     def __init__(self, branch_counts: Ints) -> None:
         split = branch_counts.nonzero()[0]
-        self._branch_counts = branch_counts
         self.two_way = not np.count_nonzero(branch_counts.take(split) != 2)
         if self.two_way:
             self.parents: Ints = np.concatenate([split, split])  # children

@@ -12,8 +12,7 @@ from wakagi.session.sources.samples import sample_source
 from wakagi.store.rights import new_secret
 from wakagi.web.api.replies import NewSessionReply, SessionReply
 from wakagi.web.components.upload import NewSession
-from wakagi.web.core.jobs import result_of
-from wakagi.web.core.routing import JobRoute, with_jobs
+from wakagi.web.core.routing import JobRoute, result_of, with_jobs
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
 

@@ -22,8 +22,8 @@ from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
 from wakagi.web.core import urls
 from wakagi.web.core.identity import public_base, reaches_only_this_computer
-from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import markup
+from wakagi.web.core.routing import result_of
 
 THUMBS_PER_PAGE = 60
 

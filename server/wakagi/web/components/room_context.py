@@ -32,9 +32,9 @@ from wakagi.store.rooms import NO_ROOM, board_version
 from wakagi.web.components.standings import Batch, Standing, assessments, known
 from wakagi.web.core import urls
 from wakagi.web.core.identity import client_address, cookie_of, is_api, secrets_of
-from wakagi.web.core.jobs import result_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
+from wakagi.web.core.routing import result_of
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from fastapi import APIRouter
 from markupsafe import Markup
 from pydantic import BaseModel
 from starlette.datastructures import QueryParams
@@ -18,9 +19,10 @@ from wakagi.web.components.commands import run_command
 from wakagi.web.components.scores import score_line
 from wakagi.web.components.screen import show
 from wakagi.web.core import urls
-from wakagi.web.core.forms import CommandForm
+from wakagi.web.core.forms import Posted
 from wakagi.web.core.rendering import markup
-from wakagi.web.core.session_context import SessionContext
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.session_context import Owned, SessionContext, Viewed
 from wakagi.web.core.streaming import stream_job
 
 
@@ -113,7 +115,16 @@ class Study(Generic[Q]):
         stage, _ = self.stage(context, self.query.model_validate(dict(QueryParams(query))))
         return bytes(show(context, self.name, stage, "?" + query).body).decode()
 
-    def act(self, context: SessionContext, form: CommandForm) -> Response:
+    def router(self) -> APIRouter:
+        router = APIRouter(route_class=JobRoute)
+        router.get(f"/s/{{session_id}}/{self.name}")(self.look)
+        router.post(f"/s/{{session_id}}/{self.name}")(self.act)
+        return router
+
+    def look(self, context: Viewed) -> Response:
+        return self.show(context)
+
+    def act(self, context: Owned, form: Posted) -> Response:
         def acted(command: Command) -> Response:
             news = None if context.bench.obstacle else score_line(context.bench, context.labels)
             # The pruning path starts afresh from the pruned tree.

@@ -2,26 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 
 from wakagi.session.studies.forests import copy_member
-from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import keep_cookie, redirect
-from wakagi.web.core.routing import JobRoute
-from wakagi.web.core.session_context import Owned, SessionContext, Viewed
+from wakagi.web.core.session_context import SessionContext, Viewed
 from wakagi.web.ensembles.views import FOREST, ForestQuery, plan_for
 
-router = APIRouter(route_class=JobRoute)
-
-
-@router.get("/s/{session_id}/forest")
-def look(context: Viewed) -> Response:
-    return FOREST.show(context)
-
-
-@router.post("/s/{session_id}/forest")
-def act(context: Owned, form: Posted) -> Response:
-    return FOREST.act(context, form)
+router = FOREST.router()
 
 
 @router.post("/s/{session_id}/forest/copies")

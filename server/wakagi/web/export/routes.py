@@ -15,9 +15,8 @@ from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
 from wakagi.web.core.downloads import download
-from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, page
-from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.routing import JobRoute, result_of
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import Viewed
 from wakagi.web.export.formats import FORMATS, Format, Subject, format_for

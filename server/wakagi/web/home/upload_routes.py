@@ -12,9 +12,8 @@ from wakagi.session.sources.uploads import Read
 from wakagi.web.components.upload import NewSession
 from wakagi.web.core.errors import explain, sentence
 from wakagi.web.core.identity import identify, keep_cookie, redirect, wants_fragments
-from wakagi.web.core.jobs import result_of
 from wakagi.web.core.rendering import fragment, markup
-from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.routing import JobRoute, result_of
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.core.streaming import stream_job

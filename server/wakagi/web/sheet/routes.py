@@ -23,8 +23,7 @@ from wakagi.web.components.commands import choice_dialog, replacement_for, run_c
 from wakagi.web.components.screen import show
 from wakagi.web.components.upload import QUICK_BYTES, Upload
 from wakagi.web.core.forms import Posted, revision_of
-from wakagi.web.core.jobs import result_of
-from wakagi.web.core.routing import JobRoute, with_jobs
+from wakagi.web.core.routing import JobRoute, result_of, with_jobs
 from wakagi.web.core.session_context import Owned, OwnedOutright, SessionContext, Viewed
 from wakagi.web.core.streaming import stream_job
 from wakagi.web.sheet.column_dialog import column_dialog
