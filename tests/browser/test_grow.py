@@ -123,3 +123,9 @@ def test_the_word_for_less_than_stays_on_one_line(new_tab):
         }).flat()"""
     )
     assert set(broken) == {1}
+
+
+def test_long_questions_that_differ_only_at_the_end_can_be_told_apart(tab):
+    names = growing(tab, "long_question.csv")(".card-head span > b").all_inner_texts()
+    assert sorted(name.rpartition("[")[2] for name in names) == ["I enjoy mathematics]", "I enjoy sport]"]
+    assert clipped_text(tab.page) == []
