@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.measure import serving
 from tests.browser.driving import Tab, launch
 
-# Gives the time to the frame with the new tree and inspector, and to the one that adds the node's rows.
+# Gives the time to the frame with the new screen.
 TIMED_CLICK = """selector => new Promise(done => {
   // A task queued from an animation frame runs once that frame is painted.
   const painted = () =>
@@ -18,10 +18,7 @@ TIMED_CLICK = """selector => new Promise(done => {
   const watcher = new MutationObserver(async () => {
     if (address() + version() === before) return;
     watcher.disconnect();
-    const first = await painted();
-    let last = first;
-    while ("jsWaiting" in document.body.dataset) last = await painted();
-    done([first, last]);
+    done(await painted());
   });
   watcher.observe(document.body, { subtree: true, attributes: true });
   const target = document.querySelector(selector);
@@ -47,6 +44,4 @@ def painting(report):
                 times[name].append(page.evaluate(TIMED_CLICK, selector))
                 tab.settle()
         for name, taken in times.items():
-            first, last = map(statistics.median, zip(*taken, strict=True))
-            report.figure(f"Click to paint on iris: {name}", first, under=200)
-            report.figure("  with the rows too", last)
+            report.figure(f"Click to paint on iris: {name}", statistics.median(taken), under=200)
