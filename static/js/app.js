@@ -17,3 +17,6 @@ import "./resume.js";
 import "./leave.js";
 import "./pictures.js";
 import "./present.js";
+import "./survey.js";
+import "./evaluate.js";
+import "./ensembles.js";

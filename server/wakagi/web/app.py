@@ -21,7 +21,10 @@ from starlette.staticfiles import StaticFiles
 
 from wakagi.jobs.runner import Runner
 from wakagi.settings import ServerSettings
-from wakagi.web.api import evaluation, rooms, sessions, uploads
+from wakagi.web.api import ensembles as ensembles_api
+from wakagi.web.api import evaluation, rooms, sessions, surveys, uploads
+from wakagi.web.api import homework as homework_api
+from wakagi.web.cards import routes as cards
 from wakagi.web.classroom import join_routes
 from wakagi.web.classroom import routes as classroom
 from wakagi.web.core import errors
@@ -34,6 +37,8 @@ from wakagi.web.export import routes as export
 from wakagi.web.grow import routes as grow
 from wakagi.web.home import routes as home
 from wakagi.web.home import upload_routes
+from wakagi.web.homework import practice_routes
+from wakagi.web.homework import routes as homework
 from wakagi.web.laptop import routes as laptop
 from wakagi.web.learn import routes as learn
 from wakagi.web.present import routes as present
@@ -41,6 +46,7 @@ from wakagi.web.sharing import browser_routes, server_routes
 from wakagi.web.sharing import routes as sharing
 from wakagi.web.sheet import routes as sheet
 from wakagi.web.story import routes as story
+from wakagi.web.survey import routes as survey
 
 # Handlers mostly hold the interpreter lock, so more threads would only cost memory.
 THREADS = 8
@@ -54,13 +60,16 @@ PAGES = (
     present,
     sharing,
     export,
+    cards,
+    practice_routes,
     learn,
     story,
     home,
     upload_routes,
 )
-API = (sessions, evaluation, rooms, uploads)
-SERVER_PAGES = (server_routes, classroom, join_routes, laptop)
+SERVER_API = (rooms, surveys, homework_api)
+API = (sessions, evaluation, ensembles_api, uploads, *SERVER_API)
+SERVER_PAGES = (server_routes, classroom, join_routes, survey, homework, laptop)
 BROWSER_PAGES = (browser_routes,)
 # Python would ask Windows' registry, where other programs leave types under which browsers run no script.
 STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
@@ -80,7 +89,7 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
     )
     app.state.services = Services(settings, runner or _process_runner(settings, warm=False))
     if settings.in_browser:
-        modules = [*PAGES, *BROWSER_PAGES, *(module for module in API if module is not rooms)]
+        modules = [*PAGES, *BROWSER_PAGES, *(module for module in API if module not in SERVER_API)]
     else:
         modules = [*PAGES, *SERVER_PAGES, *API]
     # A limit on the whole application would stand outside the guard, and replace its message.

@@ -1,0 +1,5 @@
+"""The JSON calls that grow many trees."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

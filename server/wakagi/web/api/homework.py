@@ -1,0 +1,5 @@
+"""The JSON calls of homework."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The JSON calls of a class survey."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Cards and worksheets to print."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

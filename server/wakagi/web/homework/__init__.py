@@ -1,0 +1,1 @@
+"""Homework and practice."""

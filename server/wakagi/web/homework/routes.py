@@ -1,0 +1,5 @@
+"""Setting, answering and marking homework."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Writing and answering a class survey."""
+
+from fastapi import APIRouter
+
+router = APIRouter()
