@@ -7,13 +7,12 @@ from pydantic import BaseModel, Field
 
 from wakagi.jobs.job import require
 from wakagi.session.studies import evaluation
-from wakagi.session.studies.forests import ForestRequest, forest_job, plan_of
 from wakagi.session.studies.groups import by_group
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column, Table
-from wakagi.tree.arrays import Floats
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
+from wakagi.web.components.scores import by_variable
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Viewed
 
@@ -67,17 +66,6 @@ class PruningPathReply(BaseModel):
     best_step: int | None = None
 
 
-class ForestReply(BaseModel):
-    train: float | None
-    oob: float | None
-    test: float | None
-    importance: dict[str, float]
-
-
-def _by_variable(bench: Workbench, shares: Floats) -> dict[str, float]:
-    return dict(zip(bench.tree.data.names, shares.tolist(), strict=True))
-
-
 def _confusion(bench: Workbench, found: evaluation.Predictions) -> list[list[int]] | None:
     data = bench.tree.data
     return scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
@@ -107,7 +95,7 @@ def get_evaluation(context: Viewed, by: str | None = None) -> EvaluationReply:
     bench = context.bench
     # To anyone else, a private column does not exist.
     column = None if by is None else Table.of(context.columns).column(by)
-    importance = {} if bench.hides_gains else _by_variable(bench, scores.importance(bench.tree))
+    importance = {} if bench.hides_gains else by_variable(bench, scores.importance(bench.tree))
     return EvaluationReply(
         train=_score(bench, column, test=False), test=_score(bench, column, test=True), importance=importance
     )
@@ -145,15 +133,3 @@ def get_pruning_path(
     for step, alpha, error in zip(steps, pruned_at, validated.errors.tolist(), strict=True):
         step.cv_alpha, step.cv_error = alpha, error
     return PruningPathReply(steps=steps, folds=paths.folds.tolist(), best_step=validated.best)
-
-
-@router.get("/forest")
-def get_forest(context: Viewed, asked: Annotated[ForestRequest, Query()]) -> ForestReply:
-    context.permissions.require_growth()
-    forest = require(forest_job(context.bench, plan_of(context.bench, asked)))
-    train, oob, test = (
-        score.value if score else None for score in (forest.train, forest.out_of_bag, forest.test)
-    )
-    return ForestReply(
-        train=train, oob=oob, test=test, importance=_by_variable(context.bench, forest.importance)
-    )

@@ -42,3 +42,7 @@ def ranked(bench: Workbench, labels: Labels, shares: Floats) -> list[tuple[str, 
     """Each variable's name and importance, the most important first."""
     order = (-shares).argsort(kind="stable").tolist()
     return [(labels.column(bench.tree.data.names[at]), float(shares[at])) for at in order]
+
+
+def by_variable(bench: Workbench, shares: Floats) -> dict[str, float]:
+    return dict(zip(bench.tree.data.names, shares.tolist(), strict=True))
