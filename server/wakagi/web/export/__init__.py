@@ -1,1 +1,1 @@
-"""Downloads and the worksheet."""
+"""Downloads."""

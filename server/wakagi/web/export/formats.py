@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from wakagi.charts import text
 from wakagi.errors import NotFound, TooLarge
 from wakagi.export.code import as_python, as_scikit_learn, module_name
-from wakagi.export.names import are_distinct
 from wakagi.export.picture import tree_styles, well_formed
 from wakagi.export.spreadsheet import predicted_table
 from wakagi.messages import Message
 from wakagi.session.sources.packed import pack
 from wakagi.session.sources.saved import save
-from wakagi.session.state import State
-from wakagi.session.workbench import Workbench
-from wakagi.table.limits import Limits
-from wakagi.table.model import Column, Table
 from wakagi.web.components.drawing.tree import TreeArtist
-from wakagi.web.core.identity import is_api
-from wakagi.web.core.labels import Labels
+from wakagi.web.components.subject import Subject
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.core.urls import ASSETS
@@ -26,56 +20,6 @@ from wakagi.web.export.rules import rules_text
 
 # A picture of more nodes than this is folded, as on the screen.
 DRAWN_NODES = 1000
-# Past any of these, a file is written in another process.
-_QUICK_CELLS, _QUICK_BYTES, _QUICK_LEAVES = 100_000, 10 << 20, 200
-
-
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """What a caller's exports are made from, in a form that can go to another process."""
-
-    state: State
-    table: Table
-    limits: Limits
-    hides_gains: bool
-    columns: list[Column]  # those that the caller may see
-    language: str
-    sample: str | None  # whose names to go by; None for the table's own
-    title: str
-    given_title: str
-
-    @classmethod
-    def of(cls, context: SessionContext) -> "Subject":
-        bench, labels, columns = context.bench, context.labels, context.columns
-        # Scripts get the names that the API uses.
-        as_page = bench.state.sample and not is_api(context.request) and are_distinct(labels.sample, columns)
-        return cls(
-            bench.state,
-            bench.table,
-            bench.limits,
-            bench.hides_gains,
-            columns,
-            labels.language.code,
-            bench.state.sample if as_page else None,
-            context.title,
-            context.session.title,
-        )
-
-    @property
-    def bench(self) -> Workbench:
-        return Workbench(self.state, self.table, self.limits, hides_gains=self.hides_gains)
-
-    @property
-    def labels(self) -> Labels:
-        return Labels(self.sample)
-
-    @property
-    def is_small(self) -> bool:
-        return (
-            self.table.rows * len(self.table.columns) <= _QUICK_CELLS
-            and self.table.nbytes <= _QUICK_BYTES
-            and self.state.leaves <= _QUICK_LEAVES
-        )
 
 
 def _svg(subject: Subject) -> str:

@@ -1,28 +1,21 @@
 """Taking the work away."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.rooms import one_line
-from wakagi.i18n import speaking
-from wakagi.jobs.runner import Progress, Work
 from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
+from wakagi.web.components.subject import Subject, made
 from wakagi.web.core.downloads import download
-from wakagi.web.core.rendering import fragment, page
-from wakagi.web.core.routing import JobRoute, result_of
-from wakagi.web.core.services import services_of
+from wakagi.web.core.rendering import fragment
+from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Viewed
-from wakagi.web.export.formats import FORMATS, Format, Subject, format_for
-from wakagi.web.export.worksheet import dealt, worksheet
-
-T = TypeVar("T")
+from wakagi.web.export.formats import FORMATS, Format, format_for
 
 router = APIRouter(route_class=JobRoute)
 
@@ -49,32 +42,7 @@ async def get_handout(
 
 
 async def _file(request: Request, chosen: Format, subject: Subject) -> Response:
-    content = await _made(request, chosen.write, subject)
+    content = await made(request, chosen.write, subject)
     if isinstance(content, bytes) and is_packed(content):
         return download(content, "application/gzip", subject.title, chosen.ending + ".gz")
     return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
-
-
-@router.get("/s/{session_id}/worksheet")
-async def show_worksheet(request: Request, context: Viewed) -> Response:
-    context.permissions.require_growth()
-    cards = await _made(request, dealt, await run_in_threadpool(Subject.of, context))
-    return await run_in_threadpool(
-        lambda: page(request, "export/worksheet.html", **worksheet(context, *cards))
-    )
-
-
-async def _made(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:
-    """Here if that is quick, or else as a job."""
-    if subject.is_small:
-        return await run_in_threadpool(make, subject)
-
-    async def prepare() -> Work[T]:
-        return partial(_as_job, make, subject)
-
-    return await result_of(request, services_of(request).jobs.stream(prepare))
-
-
-def _as_job(make: Callable[[Subject], T], subject: Subject, _: Progress) -> T:
-    with speaking(subject.language):
-        return make(subject)

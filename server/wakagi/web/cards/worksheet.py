@@ -12,8 +12,8 @@ from wakagi.tree.arrays import Array
 from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.rows import brief_texts, row_names
 from wakagi.web.components.scores import score_line
+from wakagi.web.components.subject import Subject
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.export.formats import Subject
 
 DEPTH = 2
 
