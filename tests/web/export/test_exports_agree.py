@@ -366,7 +366,7 @@ def test_a_large_export_is_the_same_from_a_job(api, new_browser, monkeypatch):
     get = on_page(session := api.open(sample="titanic").do("grow"), new_browser, "ja")
     here = [get(format).content for format in ("csv", "python", "rules", "svg")]
     sheet = text_of(new_browser().get(f"/s/{session.id}/worksheet"))
-    monkeypatch.setattr("wakagi.web.export.formats._QUICK_CELLS", 0)
+    monkeypatch.setattr("wakagi.web.components.subject._QUICK_CELLS", 0)
     assert [get(format).content for format in ("csv", "python", "rules", "svg")] == here
     assert text_of(new_browser().get(f"/s/{session.id}/worksheet")) == sheet
 
