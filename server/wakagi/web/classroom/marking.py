@@ -9,9 +9,10 @@ from starlette.responses import Response
 
 from wakagi.classroom.hidden_test_set import ScoreInterval
 from wakagi.classroom.rooms import has_other_rows
-from wakagi.export.spreadsheet import Cell, as_csv, verbatim
+from wakagi.export.spreadsheet import as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
+from wakagi.web.components.mark_grid import Columns
 from wakagi.web.components.room_context import RoomContext, Taught
 from wakagi.web.core.downloads import download
 from wakagi.web.core.labels import NBSP
@@ -72,28 +73,39 @@ def _first_split(classroom: RoomContext, entry: Entry) -> str | None:
     )
 
 
-async def class_csv(classroom: Taught) -> Response:
-    return await run_in_threadpool(_class_csv, await classroom.assessed())
-
-
-def _class_csv(classroom: RoomContext) -> Response:
+def _tree_columns(classroom: RoomContext) -> Columns:
     labels, room = classroom.labels, classroom.room.state
-    columns: dict[str, Callable[[Entry], Cell]] = {
-        labels.phrase("name"): lambda entry: entry.student.name and verbatim(entry.student.name),
-        labels.phrase("leaves"): lambda entry: entry.leaves,
-        labels.phrase("training score"): lambda entry: _rounded(entry.train),
-        labels.phrase("sealed score"): lambda entry: _rounded(entry.student.sealed_score),
-        labels.phrase("first split"): lambda entry: _first_split(classroom, entry),
-        labels.phrase("steps"): lambda entry: entry.student.revision,
-        labels.phrase("handed in"): lambda entry: int(entry.student.handed_in is not None),
-        labels.phrase("rank"): lambda entry: entry.rank,
-        labels.phrase("over budget"): lambda entry: int(entry.over_budget),
-        labels.phrase("different rows"): lambda entry: int(entry.other_rows),
-        labels.phrase("reason"): lambda entry: entry.student.reason and verbatim(entry.student.reason),
+    entries = {entry.student.id: entry for entry in entries_of(classroom)}
+    columns: Columns = {
+        labels.phrase("leaves"): lambda student: entries[student.id].leaves,
+        labels.phrase("training score"): lambda student: _rounded(entries[student.id].train),
+        labels.phrase("sealed score"): lambda student: _rounded(student.sealed_score),
+        labels.phrase("first split"): lambda student: _first_split(classroom, entries[student.id]),
+        labels.phrase("steps"): lambda student: student.revision,
+        labels.phrase("handed in"): lambda student: int(student.handed_in is not None),
+        labels.phrase("rank"): lambda student: entries[student.id].rank,
+        labels.phrase("over budget"): lambda student: int(entries[student.id].over_budget),
+        labels.phrase("different rows"): lambda student: int(entries[student.id].other_rows),
+        labels.phrase("reason"): lambda student: verbatim(student.reason),
     }
     if room.sealed_table is None:
         del columns[labels.phrase("sealed score")], columns[labels.phrase("rank")]
     if room.settings.max_leaves is None:
         del columns[labels.phrase("over budget")]
-    rows = [[cell(entry) for cell in columns.values()] for entry in entries_of(classroom)]
+    return columns
+
+
+# The class CSV, from left to right after the name. A part gives no columns for a room that it is not about.
+_PARTS: tuple[Callable[[RoomContext], Columns], ...] = (_tree_columns,)
+
+
+async def class_csv(classroom: Taught) -> Response:
+    return await run_in_threadpool(_class_csv, await classroom.assessed())
+
+
+def _class_csv(classroom: RoomContext) -> Response:
+    columns: Columns = {classroom.labels.phrase("name"): lambda student: verbatim(str(student.name))}
+    for part in _PARTS:
+        columns |= part(classroom)
+    rows = [[cell(student) for cell in columns.values()] for student in classroom.students]
     return download(as_csv(list(columns), rows), "text/csv", classroom.title, ".csv")
