@@ -1,1 +1,2 @@
 // Evaluate.
+import "./study.js";

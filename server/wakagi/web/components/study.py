@@ -14,7 +14,8 @@ from wakagi.classroom.rooms import Permissions
 from wakagi.errors import UserError
 from wakagi.jobs.job import Job, Pending
 from wakagi.messages import Message
-from wakagi.session.commands import Command, Prune
+from wakagi.session.commands import Command, Grow, Prune
+from wakagi.session.state import digest_of
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.scores import score_line
 from wakagi.web.components.screen import show
@@ -33,7 +34,7 @@ class StudyQuery(BaseModel, frozen=True):
         return urls.query(**self.model_dump(exclude_defaults=True) | changes)
 
     def kept(self) -> dict[str, Any]:
-        """The parts of the query that are kept when the view changes."""
+        """The settings: the parts of the query that outlast a change of view, or of screen."""
         return {}
 
 
@@ -48,6 +49,8 @@ class View(Generic[Q]):
     arguments: Callable[[SessionContext, Q], dict[str, Any]]
     # Refuses a student to whom the room does not show this.
     check: Callable[[Permissions], None] = lambda permissions: None
+    # Its template draws panels of its own, rather than filling one under the question.
+    has_panels: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,11 @@ class Study(Generic[Q]):
             question=labels.say(self.views[name].question),
             controls=self.controls(context, query),
             body=body,
-            # Any other request ends the job, so its reply must bring a new button to start it again.
-            job=pending and abs(hash((pending.key, query, bench.state.digest))),
+            has_panels=self.views[name].has_panels and bool(body),
+            settings=urls.query(view=name, **query.kept()),
+            # A job runs on for as long as each reply names the same one.
+            job=pending and digest_of(repr(pending.key).encode())[:12],
+            drawn=pending and digest_of(f"{query.link()} {context.version}".encode())[:12],
             problem=problem,
         )
         return stage, pending
@@ -127,7 +133,14 @@ class Study(Generic[Q]):
     def act(self, context: Owned, form: Posted) -> Response:
         def acted(command: Command) -> Response:
             news = None if context.bench.obstacle else score_line(context.bench, context.labels)
-            # The pruning path starts afresh from the pruned tree.
-            return self.show(context, dropped=("step",) if isinstance(command, Prune) else (), news=news)
+            if not isinstance(command, Grow | Prune):
+                return self.show(context, news=news)
+            context.note = context.note or Message.counted(
+                "Your tree now has %(count)s leaf. Undo brings back the old tree.",
+                "Your tree now has %(count)s leaves. Undo brings back the old tree.",
+                context.bench.state.leaves,
+            )
+            # The pruning path starts afresh from the new tree.
+            return self.show(context, dropped=("step",), news=news)
 
         return run_command(context, form, acted)
