@@ -56,7 +56,7 @@ def every_pattern():
         for path in sorted(PACKAGE.rglob("*.py"))
     }
     for name, tree in modules.items():
-        if not any(isinstance(n, ast.alias) and n.name == "re" for n in ast.walk(tree)):
+        if not any(isinstance(n, ast.alias) and n.name in ("re", "pattern") for n in ast.walk(tree)):
             continue
         names = vars(importlib.import_module(name))
         uses = [

@@ -5,12 +5,11 @@ import unicodedata
 from collections.abc import Collection, Sequence
 from itertools import islice
 
+from wakagi.table.kinds.vocabulary import pattern
 from wakagi.table.texts import Texts, pack
 
 _LEAF = re.compile(r"r(?:-\d+)*")
-# The added headings, in each language. One that the table had already is numbered.
-_LEAF_HEADING = re.compile(r"(?:leaf|葉)(?: \(\d+\))?")
-_TEST_HEADING = re.compile(r"(?:is test row|テストデータの行)(?: \(\d+\))?")
+_LEAF_HEADING, _TEST_HEADING = pattern("leaf_heading"), pattern("test_heading")
 
 
 def looks_like_formula(text: str) -> bool:

@@ -1,46 +1,27 @@
 """What the exports of Google Forms, Microsoft Forms, SurveyMonkey and Qualtrics hold besides the answers."""
 
-import re
 from collections.abc import Sequence
 
 from wakagi.table.column import tidy_name
+from wakagi.table.kinds.vocabulary import pattern
 from wakagi.table.texts import Texts, pack
 
 # SurveyMonkey puts these under a question that has a single column.
 ANSWER_LABELS = frozenset(["Response", "Open-Ended Response"])
 
-# Headings are compared in lower case, without spaces or underscores.
-# Two headings that identify a service's export, each in English and Japanese.
-_SIGNS = {
-    "google": ({"timestamp", "タイムスタンプ"}, {"totalscore", "総得点", "合計点"}),
-    "microsoft": ({"id"}, {"completiontime", "完了時刻"}),
-    "surveymonkey": ({"respondentid", "回答者id"}, {"collectorid", "コレクターid"}),
-    "qualtrics": ({"startdate", "開始日"}, {"responseid", "回答id"}),
-}
-_ADDED = {
-    "google": re.compile(r"username|ユーザー名|.*\[(?:score|feedback|スコア|フィードバック)\]"),
-    "microsoft": re.compile(
-        "id|(?:start|completion|lastmodified|gradeposted)time|email|quizfeedback|(?:points|feedback)-.*"
-        "|(?:開始|完了|最終変更)時刻|メール|クイズのフィードバック|(?:点数|フィードバック)-.*"
-    ),
-    "surveymonkey": re.compile(
-        r"(?:respondent|collector|回答者|コレクター)id|(?:start|end)date|date(?:created|modified)|ipaddress"
-        r"|custom(?:data)?\d*|開始日|終了日|ipアドレス"
-    ),
-    "qualtrics": re.compile(
-        r"(?:start|end|recorded)date|status|response(?:type|id|set)|ipaddress|progress|duration\(inseconds\)"
-        r"|finished|recipient(?:firstname|lastname|email)|external(?:data)?reference|distributionchannel"
-        r"|location(?:latitude|longitude|accuracy)|userlanguage"
-        r"|開始日|終了日|記録日|回答id|回答タイプ|ipアドレス|進捗状況"
-    ),
-}
+_SERVICES = ("google", "microsoft", "surveymonkey", "qualtrics")
+# For each service: two headings that identify its export, and the headings that it adds.
+_FIRST_SIGN, _SECOND_SIGN, _ADDED = (
+    {service: pattern(f"{service}_{part}") for service in _SERVICES}
+    for part in ("first_sign", "second_sign", "added")
+)
 
 
 def added_columns(headings: Sequence[str]) -> list[int]:
     """The positions of the columns that the service added: times, addresses, and each question's points."""
     keys = ["".join(heading.lower().replace("_", "").split()) for heading in headings]
-    for service, signs in _SIGNS.items():
-        if all(sign.intersection(keys) for sign in signs):
+    for service in _SERVICES:
+        if any(map(_FIRST_SIGN[service].fullmatch, keys)) and any(map(_SECOND_SIGN[service].fullmatch, keys)):
             return [position for position, key in enumerate(keys) if _ADDED[service].fullmatch(key)]
     return []
 

@@ -12,6 +12,7 @@ DecimalMark = Literal[".", ","]
 
 CURRENCIES = "¥$€£₩₹\\"  # Shift_JIS stores the yen sign as a backslash
 SYMBOLS = frozenset([*CURRENCIES, "%", ""])
+# Stored edits are replayed with these and with _ABSENT, so new words belong in words/ instead.
 MEASURES = re.compile(
     r"[kcmμn]?m[23]?|[kmμ]?g|[mdck]?l|cc|t|ha|ft|in|lbs?|oz|mph|km/h|m/s|°[cf]?|k?cal|[hk]?pa|mmhg|ppm|bpm|db"
     r"|k?wh?|k?hz|[kmg]b|m?s|secs?|mins?|h|hrs?|hours?|days?|years?|yrs?|pts?|points?|yen|eur|usd|jpy|gbp"

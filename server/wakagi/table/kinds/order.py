@@ -22,11 +22,12 @@ _DOWNWARD = re.compile(any_of(vocabulary.AT_MOST | vocabulary.BELOW) + "|^~")
 _JOINER = re.compile(any_of(vocabulary.JOINERS) + "|[~ー-]")
 _QUANTITY = re.compile(
     r"(?P<minus>(?:^|(?<=~)|(?<=to )|(?<=under )|(?<=below ))-)?"
-    r"(?P<number>\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?)(?::(?P<minutes>\d\d))?"
+    r"(?P<number>\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?)(?:,(?P<tenths>\d)(?!\d))?(?::(?P<minutes>\d\d))?"
     rf"(?: ?(?P<unit>{'|'.join(sorted(vocabulary.SIZES, key=len, reverse=True))})s?(?![a-z目]))?"
 )
 _ORDINAL = re.compile(r"#(?:st|nd|rd)\b")
 _CODE = re.compile(r"[a-pr-z][-_ ]?\d+")  # such as S01; Q1 is a quarter
+_COUNTERS = {*map(vocabulary.stem, vocabulary.COUNTERS), *vocabulary.COUNTERS, *vocabulary.UNITS}
 _WORD = re.compile(r"[^\W\d_]+|[%°]")
 
 
@@ -94,7 +95,7 @@ def _precedes(lower: _Band, upper: _Band) -> bool:
 
 def _is_counter(words: tuple[str, ...]) -> bool:
     joined = "".join(words)
-    return bool(MEASURES.fullmatch(joined)) or joined in vocabulary.COUNTERS or words[0] == "th"
+    return bool(MEASURES.fullmatch(joined)) or joined in _COUNTERS or words[0] == "th"
 
 
 def _band(text: str) -> _Band | None:
@@ -107,7 +108,7 @@ def _band(text: str) -> _Band | None:
     rest, upward = _UPWARD.subn(" ", _ORDINAL.sub("#th", _QUANTITY.sub("#", text)))
     rest, downward = _DOWNWARD.subn(" ", rest)
     rest, joiners = _JOINER.subn(" ", rest)
-    words = tuple(dict.fromkeys(word.removesuffix("s") or word for word in _WORD.findall(rest)))
+    words = tuple(dict.fromkeys(vocabulary.stem(word) or word for word in _WORD.findall(rest)))
     values = _values(matches)
     if len(values) == 2 and (joiners or upward or downward):
         return _Band(values[:1], values[1:], words, True) if values[0] < values[1] else None
@@ -123,6 +124,7 @@ def _values(matches: list[re.Match[str]]) -> tuple[float, ...]:
     for before, match in pairwise([None, *matches]):
         assert match
         number = float(match["number"].replace(",", "")) + int(match["minutes"] or 0) / 60
+        number += int(match["tenths"] or 0) / 10
         size = vocabulary.SIZES.get(match["unit"], 1)
         value = (-number if match["minus"] else number) * size
         if before and before["unit"] and not match.string[before.end() : match.start()].strip():

@@ -1,6 +1,5 @@
 """Which columns start private, so that only their owner sees them. One rule serves files and edits."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -12,18 +11,11 @@ from wakagi.table.kinds.dates import DAY
 from wakagi.table.kinds.normal_forms import normalized
 from wakagi.table.kinds.numbers import parse_number
 from wakagi.table.kinds.personal import is_personal, may_be_personal
+from wakagi.table.kinds.vocabulary import pattern
 
-_CODE_HEADING = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|no|nr|code)\.?|#|row ?names?|unnamed: 0)"
-    r"|.*[a-z](?:Id|ID)|.*(?:番号|コード|[^ -~](?:ID|No\.?))|連番|通番"
+_CODE_HEADING, _COUNTER_HEADING, _LABEL_HEADING, _FORM_CLOCK_HEADING, _ANSWER = map(
+    pattern, ("code_heading", "counter_heading", "label_heading", "form_clock_heading", "yes_or_no")
 )
-_COUNTER_HEADING = re.compile(r"(?i:(?:.*[ _.-])?(?:index|number|num|row|obs|case))|番|整理|通し")
-_LABEL_HEADING = re.compile(r"(?i:.*name|nom|nombre)|.*(?:名|名前|名称)")
-_FORM_CLOCK_HEADING = re.compile(
-    r"(?i:(?:start|end|completion|recorded|last modified|submission) ?(?:time|date)|submitted(?: at)?)"
-    r"|(?:開始|完了|終了|最終変更|回答|送信)(?:時刻|日時)"
-)
-_ANSWER = re.compile(r"(?i:y(?:es)?|no?|t(?:rue)?|f(?:alse)?|[01])|はい|いいえ|あり|なし|[有無○〇×]")
 _SMALL = 20  # below this many rows, a true variable may well differ in every row
 _LONG_TEXT = 150  # characters, on average; no label of a choice is as long
 

@@ -81,10 +81,8 @@ def worded_numbers(texts: Texts, style: Style) -> Style | None:
         units.add(written.unit)
         found.setdefault(qualifier, []).append(written.value(style.decimal))
     words = units - SYMBOLS
-    stems = {word.lower().removesuffix("s").removesuffix("e") for word in words}
-    is_unit = len(words) > 1 or all(
-        MEASURES.fullmatch(word) or word.removesuffix("s") in vocabulary.SIZES for word in words
-    )
+    stems = set(map(vocabulary.stem, words))
+    is_unit = len(words) > 1 or stems <= vocabulary.UNITS or all(map(MEASURES.fullmatch, words))
     qualifiers = tuple(sorted(filter(None, found)))
     if len(stems) > 1 or not is_unit or not (words or qualifiers) or not _qualifiers_fit(found):
         return None

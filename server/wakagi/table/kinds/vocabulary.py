@@ -1,4 +1,4 @@
-"""The words by which answers are recognised, gathered from one file for each language in words/."""
+"""The words by which answers and headings are recognised, gathered from one file for each language in words/."""
 
 import re
 import tomllib
@@ -10,6 +10,7 @@ from wakagi.table.kinds.normal_forms import normalized
 
 _FILES = sorted(files(__package__).joinpath("words").iterdir(), key=lambda file: file.name)
 _LANGUAGES = [tomllib.loads(file.read_text("utf-8")) for file in _FILES if file.name.endswith(".toml")]
+_LATIN = "[a-zß-öø-ÿ]"
 _PUNCTUATION = str.maketrans(dict.fromkeys("−‐‑‒–—―", "-") | {"〜": "~", "’": "'"})
 
 
@@ -21,19 +22,17 @@ def _mapped(key: str) -> dict[str, Any]:
     return {word: value for language in _LANGUAGES for word, value in language.get(key, {}).items()}
 
 
-AT_LEAST, AT_MOST, ABOVE, BELOW, JOINERS, LOWEST, HIGHEST, COUNTERS, NO_ANSWER = (
-    frozenset(_listed(key))
-    for key in (
-        "at_least",
-        "at_most",
-        "above",
-        "below",
-        "joiners",
-        "lowest",
-        "highest",
-        "counters",
-        "no_answer",
-    )
+def pattern(key: str) -> re.Pattern[str]:
+    """What any of the languages has under this key of its `patterns`. Capitals make no difference."""
+    choices = "|".join(choice for language in _LANGUAGES for choice in language["patterns"].get(key, ()))
+    return re.compile(f"(?i:{choices})")
+
+
+AT_LEAST, AT_MOST, ABOVE, BELOW, JOINERS = (
+    frozenset(_listed(key)) for key in ("at_least", "at_most", "above", "below", "joiners")
+)
+LOWEST, HIGHEST, COUNTERS, NO_ANSWER = (
+    frozenset(_listed(key)) for key in ("lowest", "highest", "counters", "no_answer")
 )
 SIZES: dict[str, float] = _mapped("sizes")
 # Each month's number, by its name and by every abbreviation of three letters or more.
@@ -49,12 +48,19 @@ def any_of(words: Iterable[str]) -> str:
     """A pattern for any of these words, the longest first. Latin letters match only as whole words."""
 
     def whole(word: str) -> str:
-        before, after = ("a" <= letter <= "z" for letter in (word[0], word[-1]))
-        return "(?<![a-z])" * before + re.escape(word) + "(?![a-z])" * after
+        before, after = (bool(re.match(_LATIN, letter)) for letter in (word[0], word[-1]))
+        return f"(?<!{_LATIN})" * before + re.escape(word) + f"(?!{_LATIN})" * after
 
     return "|".join(map(whole, sorted(words, key=lambda word: (-len(word), word))))
 
 
+def stem(unit: str) -> str:
+    """The same text for a unit's singular and its plural."""
+    return _PLURAL.sub("", unit.lower())
+
+
+_PLURAL = pattern("plural_ending")
+UNITS = frozenset(map(stem, [*SIZES, *_listed("units")]))
 _RESPELLED = re.compile(any_of(_SPELLED))
 
 

@@ -8,20 +8,10 @@ import numpy as np
 
 from wakagi.table.kinds.normal_forms import normalized
 from wakagi.table.kinds.numbers import parse_number
+from wakagi.table.kinds.vocabulary import pattern
 from wakagi.table.structure.profile import EDGE, Profile
 
-_NOTE = re.compile(
-    r"[#*※†©](?!N/A)|//|\(?(?:注|出典|出所|資料|備考|単位)"
-    r"|(?:sources?|notes?|quelle|copyright)\b|\(\d+ rows?",
-    re.IGNORECASE,
-)
-_SUMMARY = re.compile(
-    r"(?:(?P<sum>(?:grand|sub)?totals?|summ?e?|(?:ins)?gesamt|[合総小]?計|総数|合計[値点])"
-    r"|(?P<mean>mean|average|avg|mittelwert|moyenne|平均[値点]?)|(?P<median>median|中央値)"
-    r"|(?P<max>max|最[大高][値点]?)|(?P<min>min|最[小低][値点]?)|(?P<std>sd|stdev|標準偏差)|(?P<size>count))"
-    r"[:.]?(?:\(.*\))?",
-    re.IGNORECASE,
-)
+_NOTE = pattern("note")
 _STATISTICS: dict[str, Callable[[list[float]], Any]] = {
     "sum": np.sum,
     "mean": np.mean,
@@ -31,6 +21,9 @@ _STATISTICS: dict[str, Callable[[list[float]], Any]] = {
     "std": lambda numbers: np.std(numbers, ddof=1),
     "size": len,
 }
+_SUMMARY = re.compile(
+    "(?:" + "|".join(f"(?P<{name}>{pattern(name).pattern})" for name in _STATISTICS) + r")[:.]?(?:\(.*\))?"
+)
 
 
 def find_end(profile: Profile, start: int, header: list[str] | None, kept: Collection[int]) -> int:
