@@ -1,4 +1,4 @@
-"""The words by which answers and headings are recognised, gathered from one file for each language in words/."""
+"""The words by which answers and headings are recognised, from one file for each language in words/."""
 
 import re
 import tomllib
@@ -10,7 +10,7 @@ from wakagi.table.kinds.normal_forms import normalized
 
 _FILES = sorted(files(__package__).joinpath("words").iterdir(), key=lambda file: file.name)
 _LANGUAGES = [tomllib.loads(file.read_text("utf-8")) for file in _FILES if file.name.endswith(".toml")]
-_LATIN = "[a-zß-öø-ÿ]"
+_LATIN = re.compile("[a-zß-öø-ÿ]")
 _PUNCTUATION = str.maketrans(dict.fromkeys("−‐‑‒–—―", "-") | {"〜": "~", "’": "'"})
 
 
@@ -48,8 +48,8 @@ def any_of(words: Iterable[str]) -> str:
     """A pattern for any of these words, the longest first. Latin letters match only as whole words."""
 
     def whole(word: str) -> str:
-        before, after = (bool(re.match(_LATIN, letter)) for letter in (word[0], word[-1]))
-        return f"(?<!{_LATIN})" * before + re.escape(word) + f"(?!{_LATIN})" * after
+        before, after = (bool(_LATIN.match(letter)) for letter in (word[0], word[-1]))
+        return f"(?<!{_LATIN.pattern})" * before + re.escape(word) + f"(?!{_LATIN.pattern})" * after
 
     return "|".join(map(whole, sorted(words, key=lambda word: (-len(word), word))))
 
