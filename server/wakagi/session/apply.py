@@ -7,11 +7,12 @@ import numpy as np
 
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
-from wakagi.session import editing, growing, holdout, splitting
+from wakagi.session import editing, growing, holdout, labelling, splitting
 from wakagi.session.commands import (
     Command,
     Configure,
     Grow,
+    Label,
     Prune,
     Rename,
     Revert,
@@ -186,6 +187,8 @@ def _apply(bench: Workbench, command: Command) -> Outcome:
             state = growing.grow(bench, command).but(target_floats=False)
         case Unsplit():
             state = splitting.unsplit(bench, command.node)
+        case Label():
+            state = labelling.label(bench, command)
         case Prune():
             state = splitting.without_splits(
                 bench.state, *(n.path for n in evaluation.pruning(bench).fallen(command.alpha))

@@ -36,6 +36,12 @@ class Unsplit(Record):
     node: str
 
 
+class Label(Record, serialize_by_alias=True):
+    type: Literal["label"] = "label"
+    node: str
+    class_name: str | None = Field(alias="class")  # none clears the label
+
+
 class Grow(Record):
     type: Literal["grow"] = "grow"
     node: str = ROOT
@@ -86,6 +92,7 @@ class Revert(Record):
 Command: TypeAlias = Annotated[
     SplitNode
     | Unsplit
+    | Label
     | Grow
     | Prune
     | ShowRegions

@@ -5,7 +5,7 @@ from typing import Any
 
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
-from wakagi.session import holdout
+from wakagi.session import holdout, labelling
 from wakagi.session.problem import LABELLED, has_too_many_categories, too_many_categories, usual_task
 from wakagi.session.splitting import threshold_between, without_splits
 from wakagi.session.state import Settings, State, Task
@@ -30,6 +30,8 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
     if state.task == "classification" and new.criterion == "variance":
         raise UserError(Message("Variance is for predicting a number. This target is a class."))
     _check_fit(bench, changes)
+    if new.costs != old.costs:
+        labelling.check_classes(bench, new.costs)
     moved = any(getattr(old, name) != getattr(new, name) for name in _SEARCH_SETTINGS)
     bench = bench.but(state.but(settings=new, shifted=bool(state.splits) and (state.shifted or moved)))
     return _draw_test_rows(bench) if (old.test_share, old.seed) != (new.test_share, new.seed) else bench
@@ -172,6 +174,7 @@ def _renamed(state: State, names: dict[str, str]) -> State:
         regions=regions,
         splits=rename(state.splits),
         passed_over=rename(state.passed_over),
+        labels=state.labels,
     )
 
 
@@ -193,7 +196,7 @@ def _settle(
 
     kept = carried(state.splits)
     lost = {path: split.column for path, split in state.splits.items() if path not in kept}
-    state = state.but(splits=state.splits | kept)
+    state = state.but(splits=state.splits | kept, labels=state.labels)
     state = without_splits(state, *lost) if lost else state
     state = state.but(
         # These would otherwise keep the name of a column that is now private.
@@ -201,7 +204,10 @@ def _settle(
         lost_columns=tuple(dict.fromkeys(lost.values())),
         shifted=bool(state.splits),
     )
-    return bench.but(with_fitting_criterion(state), table)
+    after = bench.but(with_fitting_criterion(state), table)
+    # A renamed target is still the same one.
+    is_same_target = old.get(state.target or "") is (bench.state.target and bench.target.cells)
+    return labelling.carried(bench, after, is_same_target=is_same_target and state.task == bench.state.task)
 
 
 def _carried(split: Split, old: Cells | None, new: Cells | None) -> Split | None:

@@ -88,7 +88,7 @@ def _grow_leaves(
 def growth_job(bench: Workbench, goal: Goal, under: str = ROOT) -> Job[Growth]:
     """The splits that automatic growth adds to the leaves under a node."""
     tree, rules = bench.tree, bench.rules
-    key = ("growth", bench.state.digest, goal, under)
+    key = ("growth", bench.state.by_majority().digest, goal, under)
     leaves = [
         node
         for node in tree.nodes

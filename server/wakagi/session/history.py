@@ -11,7 +11,7 @@ from wakagi.session.state import State
 
 # Logged for a step that one undo takes back together with the step before it.
 CONTINUES = "continues"
-_BY_PATH = ("splits", "passed_over")
+_BY_PATH = ("splits", "passed_over", "labels")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +44,15 @@ def patch_between(after: State, before: State) -> str:
     # Present replays the splits in the order made, and a patch alone would put a restored one last.
     if [path for path in after.splits | before.splits if path in before.splits] != list(before.splits):
         patch["order"] = list(before.splits)
-    return json.dumps(patch | {name: patch[name] | paths for name, paths in added.items()})
+    return json.dumps(patch | {name: patch.get(name, {}) | paths for name, paths in added.items()})
 
 
 def patched(state: State, patch: str) -> State:
     fields, changes = json.loads(state.text), json.loads(patch)
     for name in changes.keys() & set(_BY_PATH):
-        changes[name] = {path: split for path, split in (fields[name] | changes[name]).items() if split}
+        changes[name] = {
+            path: split for path, split in (fields.get(name, {}) | changes[name]).items() if split
+        }
     if order := changes.pop("order", None):
         splits = changes.get("splits", fields["splits"])
         changes["splits"] = {path: splits[path] for path in order}

@@ -5,16 +5,19 @@ from functools import cached_property
 from operator import not_
 from typing import Any, Literal, Self, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.table.options import ReadOptions
 from wakagi.tree.rules import DEEPEST, Categories, Criterion, Cuts, Rules
-from wakagi.tree.splits import Split, branch_count
+from wakagi.tree.splits import ROOT, Split, branch_count
 
 Task: TypeAlias = Literal["classification", "regression"]
 Detail: TypeAlias = Literal["beginner", "standard", "data"]
 
 LARGEST_SEED = 2**32 - 1
+LARGEST_COST = 1_000_000
 
 
 def digest_of(content: bytes) -> str:
@@ -42,6 +45,15 @@ class Settings(Record):
     min_gain: float = Field(0.0, ge=0)
     test_share: float = Field(0.0, ge=0, lt=1)
     seed: int = Field(0, ge=0, le=LARGEST_SEED)
+    # By class, the cost of missing one of its rows, where that is given. The default is 1.
+    costs: dict[str, float] = Field({}, exclude_if=not_)
+
+    @field_validator("costs")
+    @classmethod
+    def _within_limits(cls, costs: dict[str, float]) -> dict[str, float]:
+        if not all(1 / LARGEST_COST <= cost <= LARGEST_COST for cost in costs.values()):
+            raise UserError(Message("A cost must be between one millionth and one million."))
+        return costs
 
     @cached_property
     def rules(self) -> Rules:
@@ -66,12 +78,38 @@ class State(Record):
     splits: dict[str, Split] = {}
     # For each split made by hand, the one that was best at the time.
     passed_over: dict[str, Split] = {}
+    # By leaf, the class that the student chose for it.
+    labels: dict[str, str] = Field({}, exclude_if=not_)
     # The rows or the rules have changed under the splits, so a best split may have moved.
     shifted: bool = False
     lost_columns: tuple[str, ...] = ()  # whose splits the last command removed
     # The task that came with a link or a file, and the digest of that link.
     assignment: str = Field("", exclude_if=not_)
     link: str = Field("", exclude_if=not_)
+
+    def but(self, **changes: Any) -> Self:
+        """Unless labels are given too, new splits end the labels of the leaves that they split or remove."""
+        if self.labels and "splits" in changes and "labels" not in changes:
+            splits = changes["splits"]
+
+            def is_reached_as_before(path: str) -> bool:
+                above = path.rpartition("-")[0]
+                return path == ROOT or (
+                    splits.get(above) == self.splits.get(above) and is_reached_as_before(above)
+                )
+
+            changes["labels"] = {
+                path: label
+                for path, label in self.labels.items()
+                if path not in splits and is_reached_as_before(path)
+            }
+        return super().but(**changes)
+
+    def by_majority(self) -> Self:
+        """The state without its costs and labels, on which no split and no count depends."""
+        if not self.labels and not self.settings.costs:
+            return self
+        return self.but(labels={}, settings=self.settings.but(costs={}))
 
     @property
     def is_beginner(self) -> bool:

@@ -1,6 +1,7 @@
 """A session's state and table, with the tree and the searches that are derived from them."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -16,8 +17,9 @@ from wakagi.table.limits import Limits
 from wakagi.table.model import Column, Table
 from wakagi.tree.arrays import Bools, Ints
 from wakagi.tree.evaluated_split import EvaluatedSplit, evaluate_split
-from wakagi.tree.fitted import Node, Tree
+from wakagi.tree.fitted import Node, Tree, decided
 from wakagi.tree.node_search import NodeBest, NodeSearch, best_splits
+from wakagi.tree.objective import Costs
 from wakagi.tree.rules import TIE
 from wakagi.tree.splits import Split
 
@@ -48,7 +50,8 @@ class Workbench:
 
     def showing(self, tree: Tree) -> "Workbench":
         """A workbench for drawing another tree on this table. Its nodes cannot be searched."""
-        other = self.but(self.state.but(detail="beginner" if self.state.is_beginner else "standard"))
+        detail = "beginner" if self.state.is_beginner else "standard"
+        other = self.but(self.state.by_majority().but(detail=detail))
         other.__dict__["tree"] = tree
         return other
 
@@ -78,7 +81,14 @@ class Workbench:
         return labelled[self.is_test[labelled]] if self.state.test_rows else labelled[:0]
 
     @cached_property
+    def costs(self) -> Costs:
+        costs = tuple(self.state.settings.costs.get(name, 1.0) for name in self.problem.classes or ())
+        return costs if len(set(costs)) > 1 else None
+
+    @cached_property
     def tree(self) -> Tree:
+        """The tree, predicting by the costs and the labels. Changing either does not fit it again."""
+
         def fit() -> Tree:
             rows = self.problem.labelled
             rows = rows[~self.is_test[rows]] if self.state.test_rows else rows
@@ -88,7 +98,15 @@ class Workbench:
                 )
             return Tree(self.problem.data, rows, self.rules.criterion, self.state.splits)
 
-        return derived.get(("tree", self.state.digest), fit, lambda tree: tree.nbytes)
+        def decide() -> Tree:
+            fitted = derived.get(("tree", self.state.by_majority().digest), fit, lambda tree: tree.nbytes)
+            # A copy of some of the rows may lack a class.
+            index = {name: at for at, name in enumerate(self.problem.classes or ())}
+            labels = {path: index[name] for path, name in self.state.labels.items() if name in index}
+            return fitted.deciding(self.costs, labels)
+
+        make = decide if self.state.labels or self.state.settings.costs else fit
+        return derived.get(("tree", self.state.digest), make, lambda tree: tree.nbytes)
 
     @cached_property
     def has_tree(self) -> bool:
@@ -158,11 +176,15 @@ class Workbench:
         return [best for best in found if best is not None]
 
     def evaluate(self, node: Node, split: Split) -> EvaluatedSplit:
-        return derived.get(
+        """What the split would make of the node, with children that predict by the costs."""
+        tried = derived.get(
             ("trial", self.key_of(node), split),
             lambda: evaluate_split(self.tree.data, self.rules.criterion, self.tree.rows_of(node), split),
             lambda evaluated: evaluated.branches.nbytes + 700 * len(evaluated.node.children),
         )
+        if self.costs is None:
+            return tried
+        return replace(tried, node=decided([tried.node, *tried.node.children], self.costs, {})[0])
 
     def plain_stop(self, node: Node) -> Stop | None:
         """Why a node cannot be split, if that is clear without a search."""

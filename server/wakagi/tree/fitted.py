@@ -1,7 +1,8 @@
 """A tree of given splits, with the figures that its training rows give it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import repeat
 
@@ -11,6 +12,7 @@ from wakagi.tree.arrays import Array, Floats, Ints, pack_keys, unpack_keys
 from wakagi.tree.data import Dataset
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import gain_of
+from wakagi.tree.objective import Costs, class_to_predict, missed
 from wakagi.tree.rules import Criterion
 from wakagi.tree.split_arrays import SplitArrays, walk
 from wakagi.tree.splits import ROOT, Grouping, Split, preorder_key
@@ -31,6 +33,9 @@ class Node:
     prediction: float = 0  # a class index, or the mean; an empty node has its parent's
     counts: list[int] = field(default_factory=list)  # empty for regression
     loss: float = 0  # as a leaf: the rows that it gets wrong, or their summed squared error
+    cost: float = 0  # the same, with each wrong row counted at its class's cost
+    unlabelled: float = 0  # what it predicts without a label
+    is_labelled: bool = False
     gain: float = 0.0
     children: list["Node"] = field(default_factory=list)
     index: int = 0  # in pre-order
@@ -43,6 +48,11 @@ class Node:
         sizes = [child.rows for child in self.children]
         return sizes.index(max(sizes))
 
+    @property
+    def majority(self) -> int:
+        """The class that most of its rows have, the first on a tie. It must have rows."""
+        return self.counts.index(max(self.counts))
+
     def add_child(self, rows: int) -> "Node":
         child = Node(f"{self.path}-{len(self.children)}", self.depth + 1, None, rows)
         self.children.append(child)
@@ -51,6 +61,8 @@ class Node:
 
 class Tree:
     """A fitted tree. `nodes` lists its nodes in pre-order."""
+
+    costs: Costs = None
 
     def __init__(self, data: Dataset, rows: Ints, criterion: Criterion, splits: Mapping[str, Split]) -> None:
         """Fits the splits to the training rows, which are in increasing order; there must be some."""
@@ -94,6 +106,16 @@ class Tree:
             waiting_rows.append(rows)
         _describe(data, criterion, waiting, waiting_rows)
         return fitted, last_node
+
+    def deciding(self, costs: Costs, labels: Mapping[str, int]) -> "Tree":
+        """The same fit, predicting by these costs, and by these labels on its leaves."""
+        if costs is None and not labels:
+            return self
+        other = copy(self)
+        other.costs, other.nodes = costs, decided(self.nodes, costs, labels)
+        other.root, other.by_path = other.nodes[0], {node.path: node for node in other.nodes}
+        other.__dict__["_routes"] = self._routes
+        return other
 
     def parent_of(self, node: Node) -> Node | None:
         return self.by_path.get(node.path.rpartition("-")[0])
@@ -143,6 +165,18 @@ class Tree:
         """The summed loss of the leaves on the training rows."""
         return sum(node.loss for node in self.nodes if not node.children)
 
+    @property
+    def cost(self) -> float:
+        """The summed cost of the leaves' mistakes on the training rows."""
+        return sum(node.cost for node in self.nodes if not node.children)
+
+    def shares(self) -> Floats:
+        """Nodes × classes: each class's share of the training rows. An empty node has its parent's."""
+        counts = np.array([node.counts for node in self.nodes], float)
+        for node in self.nodes:
+            counts[[child.index for child in node.children if not child.rows]] = counts[node.index]
+        return counts / counts.sum(1, keepdims=True)
+
     def predictions(self, leaves: Ints) -> Array:
         return np.array([node.prediction for node in self.nodes]).take(leaves)
 
@@ -154,6 +188,32 @@ class Tree:
 def reaches(leaves: Ints, node: Node) -> Array:
     """Which of the rows that end in these leaves pass through the node."""
     return (leaves >= node.index) & (leaves < node.end)
+
+
+def decided(nodes: list[Node], costs: Costs, labels: Mapping[str, int]) -> list[Node]:
+    """Copies of a classification tree's nodes, in pre-order, that predict by costs and by labels."""
+    counts = np.array([node.counts for node in nodes])
+    unlabelled = class_to_predict(counts, costs).tolist()
+    for node in nodes:
+        for child in node.children:
+            if not child.rows:
+                unlabelled[child.index] = unlabelled[node.index]
+    given = [None if node.children else labels.get(node.path) for node in nodes]
+    predictions = np.array(
+        [own if label is None else label for own, label in zip(unlabelled, given, strict=True)]
+    )
+    figures = (predictions, missed(counts, predictions), missed(counts, predictions, costs))
+    copies = [
+        replace(
+            node, prediction=prediction, loss=loss, cost=cost, unlabelled=own, is_labelled=label is not None
+        )
+        for node, own, label, prediction, loss, cost in zip(
+            nodes, unlabelled, given, *(figure.tolist() for figure in figures), strict=True
+        )
+    ]
+    for node in copies:
+        node.children = [copies[child.index] for child in node.children]
+    return copies
 
 
 def _describe(data: Dataset, criterion: Criterion, nodes: list[Node], rows: list[Ints]) -> None:
@@ -181,6 +241,7 @@ def _link(root: Node) -> list[Node]:
     while waiting:
         node = waiting.pop()
         node.index, node.end = len(nodes), len(nodes) + 1
+        node.unlabelled, node.cost = node.prediction, node.loss
         nodes.append(node)
         for child in reversed(node.children):
             waiting.append(child)

@@ -2,13 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.impurity import class_impurity
-from wakagi.tree.rules import Criterion
+from wakagi.tree.rules import TIE, Criterion
+
+# For each class, the cost of missing one of its rows. None when every mistake costs the same.
+Costs: TypeAlias = tuple[float, ...] | None
+
+
+def class_to_predict(counts: Ints, costs: Costs) -> Ints:
+    """For each row of nodes × classes, the class with the highest count × cost; the first on a tie."""
+    if costs is None:
+        return counts.argmax(1)
+    at_stake = counts * np.array(costs)
+    # A cost such as 0.7 ÷ 0.3 is rounded, which must not decide a tie.
+    return np.asarray((at_stake >= at_stake.max(1, keepdims=True) * (1 - TIE)).argmax(1))
+
+
+def missed(counts: Ints, predictions: Ints, costs: Costs = None) -> Array:
+    """For each row of nodes × classes, the rows that its prediction gets wrong, or their summed cost."""
+    wrong = counts * (np.arange(counts.shape[1]) != predictions[:, None])
+    return wrong.sum(1) if costs is None else wrong @ np.array(costs)
 
 
 @dataclass(slots=True, eq=False)
@@ -38,11 +57,11 @@ class Classification:
             cells += frontier.spread(np.arange(0, counts.size, self.class_count))
         np.add.at(counts.ravel(), cells, 1 if frontier.weights is None else frontier.weights)
         rows = frontier.weighted_sizes()
-        return Summary(rows, class_impurity(counts, criterion, rows), counts.argmax(1), counts)
+        return Summary(rows, class_impurity(counts, criterion, rows), class_to_predict(counts, None), counts)
 
     def training_losses(self, summary: Summary) -> Array:
         """Each node's loss on its own rows."""
-        return summary.rows - summary.counts[np.arange(len(summary.rows)), summary.prediction]
+        return missed(summary.counts, summary.prediction)
 
     def row_losses(self, rows: Ints, predictions: Array) -> Array:
         return np.not_equal(self.target.take(rows), predictions)

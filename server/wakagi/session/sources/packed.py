@@ -33,7 +33,7 @@ def pack(bench: Workbench, title: str, columns: list[Column]) -> bytes:
 
 def saved_lines(bench: Workbench, title: str, columns: list[Column]) -> Iterator[bytes]:
     yield save(bench, title, []) + b"\n"
-    bare = bench.but(bench.state.but(splits={}, target=None, test_rows="", assignment=""))
+    bare = bench.but(bench.state.by_majority().but(splits={}, target=None, test_rows="", assignment=""))
     for column in columns:
         fields = from_json(save(bare, "", [column]))
         if (saved := fields["columns"][0])["values"] == _plain_values(saved):

@@ -27,7 +27,7 @@ from wakagi.table.texts import Texts, pack
 from wakagi.tree.rules import DEEPEST
 from wakagi.tree.splits import ROOT, Cut, Split, branch_count
 
-# Format 2 added kinds, roles, styles and a task. A file that needs none is still written as format 1.
+# Format 2 added kinds, roles, styles, a task, costs and labels. A file that needs none is written as 1.
 FORMAT = 2
 LONGEST_ASSIGNMENT = 1000
 # The format allows a larger tree than can be grown.
@@ -68,6 +68,7 @@ class Saved(Record):
     detail: Detail
     test_rows: list[int]
     splits: dict[str, Split]
+    labels: dict[str, str] = Field({}, exclude_if=not_)
     columns: list[SavedColumn]
     assignment: str = Field("", max_length=LONGEST_ASSIGNMENT, exclude_if=not_)
 
@@ -77,7 +78,7 @@ class Saved(Record):
         return printable(text)
 
 
-_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits", "assignment")
+_FROM_STATE = ("sample", "target", "task", "settings", "detail", "splits", "labels", "assignment")
 
 
 def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
@@ -95,9 +96,10 @@ def save(bench: Workbench, title: str, columns: list[Column]) -> bytes:
         for column in columns
     ]
     kept = {name: getattr(state, name) for name in _FROM_STATE}
+    needs_more = state.assignment or state.labels or state.settings.costs
     whole = Saved.model_construct(
         wakagi="saved tree",
-        format=1 if all(column.fits_first_format for column in saved) and not state.assignment else FORMAT,
+        format=1 if all(column.fits_first_format for column in saved) and not needs_more else FORMAT,
         title=title,
         test_rows=rows[bench.is_test].tolist(),
         columns=saved,
@@ -199,11 +201,14 @@ def state_of(saved: Saved, table: Table) -> State:
     target = kinds.pop(saved.target or "", None)
     is_class = target in LABELLED and saved.task == "classification"
     _require(saved.target is None or target in ("number", "time") or is_class)
-    for path, split in saved.splits.items():
+    _require(saved.task == "classification" or not (saved.labels or saved.settings.costs))
+    _require(saved.labels.keys().isdisjoint(saved.splits))
+    for path in saved.splits.keys() | saved.labels.keys():
         parent, _, branch = path.rpartition("-")
-        _require(path.count("-") < DEEPEST)
         _require(path == ROOT or (parent in saved.splits and re.fullmatch(r"0|[1-9][0-9]*", branch)))
         _require(path == ROOT or int(branch) < branch_count(saved.splits[parent]))
+    for path, split in saved.splits.items():
+        _require(path.count("-") < DEEPEST)
         if isinstance(split, Cut):
             _require(
                 kinds.get(split.column, "category") != "category"

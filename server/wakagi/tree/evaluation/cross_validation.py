@@ -10,6 +10,7 @@ from wakagi.tree.data import Dataset
 from wakagi.tree.evaluation.scores import value_of
 from wakagi.tree.frontier import Frontier
 from wakagi.tree.growth import Level, grow_levels, predict_by_level
+from wakagi.tree.objective import Costs, class_to_predict
 from wakagi.tree.rules import TIE, Rules
 
 
@@ -18,7 +19,9 @@ class DepthCurve:
     folds: Ints  # training rows: the fold of each
     train: list[float]  # from depth 1
     validated: list[float]
-    best_depth: int  # the shallowest with the best validated score
+    train_cost: list[float]  # the mean cost of the mistakes
+    validated_cost: list[float]
+    best_depth: int  # the shallowest with the least validated cost
     deepest: int  # beyond it nothing changes
 
     @property
@@ -54,24 +57,30 @@ def depth_curve(
     depth: int,
     seed: int,
     progress: Callable[[float], None],
+    costs: Costs = None,
 ) -> DepthCurve:
     folds, rules = deal_folds(data, rows, fold_count, seed), rules._replace(max_depth=depth)
     # Trees × depths. The last tree trains on every row, and is scored on them.
-    loss = np.zeros((fold_count + 1, depth + 1))
+    loss, cost = np.zeros((2, fold_count + 1, depth + 1))
     deepest = 1
     for trees, levels in grow_folds(data, rules, rows, folds, fold_count):
         scored = Frontier.of([rows[folds == tree] if tree < fold_count else rows for tree in trees])
+        weights = np.take(costs, data.target.take(scored.rows)) if costs else 1
+        for level in levels if costs else ():
+            level.summary.prediction = class_to_predict(level.summary.counts, costs)
         for reached, predictions in enumerate(
             predict_by_level(levels, data.values, scored.nodes, scored.rows)
         ):
             losses = data.objective.row_losses(scored.rows, predictions)
-            loss[trees.start : trees.stop, reached:] = np.add.reduceat(losses, scored.starts, dtype=float)[
-                :, None
-            ]
+            for totals, each in ((loss, losses), (cost, losses * weights)):
+                sums = np.add.reduceat(each, scored.starts, dtype=float)
+                totals[trees.start : trees.stop, reached:] = sums[:, None]
         deepest = max(deepest, len(levels) - 1)
         progress(trees.stop / (fold_count + 1))
-    pooled = loss[:-1, 1:].sum(axis=0)
     train = [value_of(data, total, len(rows)) for total in loss[-1, 1:].tolist()]
-    validated = [value_of(data, total, len(rows)) for total in pooled.tolist()]
+    validated = [value_of(data, total, len(rows)) for total in loss[:-1, 1:].sum(axis=0).tolist()]
+    pooled = cost[:-1, 1:].sum(axis=0) / len(rows)
     best = int((pooled <= pooled.min() * (1 + TIE)).argmax()) + 1
-    return DepthCurve(folds, train, validated, best, deepest)
+    return DepthCurve(
+        folds, train, validated, (cost[-1, 1:] / len(rows)).tolist(), pooled.tolist(), best, deepest
+    )

@@ -1,4 +1,7 @@
-"""Cost-complexity pruning: for each α, the smallest subtree that minimises error + α × leaves."""
+"""Cost-complexity pruning: for each α, the smallest subtree that minimises error + α × leaves.
+
+The error is the mean cost of the mistakes, which is the error rate unless the costs are unequal.
+"""
 
 import heapq
 from dataclasses import dataclass
@@ -43,7 +46,7 @@ class Pruning:
         return self.along(alphas, np.ones(len(self.falls_at))).astype(np.intp)
 
     def errors(self, alphas: Floats) -> Floats:
-        losses = np.array([node.loss for node in self.tree.nodes], float)
+        losses = np.array([node.cost for node in self.tree.nodes], float)
         return self.along(alphas, losses) / self.tree.root.rows
 
 
@@ -59,7 +62,8 @@ def pruning_of(tree: Tree) -> Pruning:
         for other in others:
             for group in other:
                 heapq.heappush(below, group)
-        saved, added = max(node.loss - sum(child.loss for child in node.children), 0), len(node.children) - 1
+        # Labels can make a split worse than none, and then it saves less than nothing.
+        saved, added = node.cost - sum(child.cost for child in node.children), len(node.children) - 1
         # A group stronger than this split cannot outlast it, so it holds this split up and falls with it.
         while below and -below[0][0] > saved / added / rows:
             _, more_saved, more_added = heapq.heappop(below)
@@ -71,4 +75,4 @@ def pruning_of(tree: Tree) -> Pruning:
         for child in node.children:
             if child.children:
                 falls_at[child.index] = min(falls_at[child.index], falls_at[node.index])
-    return Pruning(tree, falls_at, TIE * tree.root.loss / rows)
+    return Pruning(tree, np.maximum(falls_at, 0), TIE * tree.root.cost / rows)

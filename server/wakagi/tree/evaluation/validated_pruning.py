@@ -12,6 +12,7 @@ from wakagi.tree.evaluation.pruning import Pruning, pruning_of
 from wakagi.tree.evaluation.scores import node_losses
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import steps_of
+from wakagi.tree.objective import Costs
 from wakagi.tree.rules import TIE, Rules
 from wakagi.tree.splits import ROOT, Split
 
@@ -71,15 +72,32 @@ def _typical(alphas: Floats) -> Floats:
     return np.append(roots[:-1] * roots[1:], np.inf)
 
 
+def node_costs(tree: Tree, rows: Ints) -> Floats:
+    """By node, the summed cost of its mistakes on those of the rows that reach it, if it were a leaf."""
+    if tree.costs is None:
+        return node_losses(tree, rows)[1]
+    costs = np.take(tree.costs, tree.data.target.take(rows))
+    return sum(
+        (cost * node_losses(tree, rows[costs == cost])[1] for cost in np.unique(costs)),
+        np.zeros(len(tree.nodes)),
+    )
+
+
 def _path_of(tree: Tree, scored: Ints) -> PruningPath:
     pruning = pruning_of(tree)
     alphas = pruning.alphas()
-    loss = np.maximum(pruning.along(alphas, node_losses(tree, scored)[1]), 0)
+    loss = np.maximum(pruning.along(alphas, node_costs(tree, scored)), 0)
     return PruningPath(alphas, pruning.leaves(alphas), loss, pruning.tolerance)
 
 
 def fold_paths(
-    data: Dataset, rules: Rules, rows: Ints, fold_count: int, seed: int, progress: Callable[[float], None]
+    data: Dataset,
+    rules: Rules,
+    rows: Ints,
+    fold_count: int,
+    seed: int,
+    progress: Callable[[float], None],
+    costs: Costs = None,
 ) -> FoldPaths:
     folds, paths = deal_folds(data, rows, fold_count, seed), []
     for trees, levels in grow_folds(data, rules, rows, folds, fold_count):
@@ -88,7 +106,7 @@ def fold_paths(
             number, path = step.path.split()
             splits[int(number)][path] = step.split
         for tree in trees:
-            fitted = Tree(data, rows[folds != tree], rules.criterion, splits.pop(tree))
+            fitted = Tree(data, rows[folds != tree], rules.criterion, splits.pop(tree)).deciding(costs, {})
             paths.append(_path_of(fitted, rows[folds == tree] if tree < fold_count else rows))
             progress((tree + 1) / (fold_count + 1))
     return FoldPaths(folds, paths[:-1], paths[-1])

@@ -101,6 +101,7 @@ class NodeReply(BaseModel):
     counts: list[int] | None
     impurity: float
     prediction: str | float
+    label: str | None = Field(exclude_if=lambda label: label is None)  # the student's choice
     split: SplitReply | None
     gain: float | None
 
@@ -112,9 +113,14 @@ class NodeReply(BaseModel):
             counts=node.counts or None,
             impurity=node.impurity,
             prediction=prediction_of(bench, node.prediction),
+            label=bench.state.labels[node.path] if node.is_labelled else None,
             split=split_reply(bench, node.split) if node.split else None,
             gain=node.gain if node.split and not bench.hides_gains else None,
         )
+
+
+class SettingsReply(Settings):
+    costs: dict[str, float]  # even when there are none
 
 
 class SessionReply(BaseModel):
@@ -124,7 +130,7 @@ class SessionReply(BaseModel):
     revision: int
     shared: bool
     table: TableReply
-    settings: Settings
+    settings: SettingsReply
     nodes: list[NodeReply]
 
     @classmethod
@@ -137,7 +143,9 @@ class SessionReply(BaseModel):
             revision=session.revision,
             shared=session.shared,
             table=TableReply.of(context),
-            settings=bench.state.settings,
+            settings=SettingsReply(
+                **bench.state.settings.model_dump(exclude={"costs"}), costs=bench.state.settings.costs
+            ),
             nodes=[NodeReply.of(bench, node) for node in bench.tree.nodes] if bench.has_tree else [],
         )
 

@@ -30,14 +30,20 @@ class CommandForm(BaseModel, extra="allow"):
     def fields(self) -> dict[str, Any]:
         fields = dict(self.command)
         for name, text in (self.model_extra or {}).items():
-            group, _, key = name.rpartition(".")
-            part = {key: _typed_number(key, str(text)) if key in _NUMBERS else text}
-            rest = fields.get(group)
-            fields |= {group: (rest if isinstance(rest, dict) else {}) | part} if group else part
+            # A class's name, as in `settings.costs.St. Ives`, may have full stops of its own.
+            keys = name.split(".", 2)
+            is_number = keys[-1] in _NUMBERS or keys[:-1] == ["settings", "costs"]
+            fields = _filled(fields, keys, _typed_number(keys[-1], str(text)) if is_number else text)
         return fields
 
 
 Posted = Annotated[CommandForm, Form()]
+
+
+def _filled(fields: object, keys: list[str], value: object) -> dict[str, Any]:
+    known = fields if isinstance(fields, dict) else {}
+    first, *rest = keys
+    return known | {first: _filled(known.get(first), rest, value) if rest else value}
 
 
 def _typed_number(name: str, text: str) -> float | None:
