@@ -35,12 +35,15 @@ class Scale:
         return self.least * (1 - share) + self.most * share
 
     def ticks(self, most_count: int) -> list[tuple[int, str]]:
+        return [(round(position), label) for position, label in self.exact_ticks(most_count)]
+
+    def exact_ticks(self, most_count: int) -> list[tuple[float, str]]:
         """Positions and labels at round values; fewer when the labels are long."""
         step = round_step((self.most / 2 - self.least / 2) / most_count * 2)
         if step < 1e-13 * max(abs(self.least), abs(self.most)) or not step:
-            return [(round(self(self.least)), measure(self.least))]
+            return [(self(self.least), measure(self.least))]
         values = [index * step for index in multiples(self.least, self.most, step)]
-        ticks = [(round(self(value)), measure(value, step)) for value in values]
+        ticks = [(self(value), measure(value, step)) for value in values]
         longest = max((len(label) for _, label in ticks), default=0)
         return ticks[len(ticks) // 2 :][:1] if longest > 12 else ticks[:: 2 if longest > 7 else 1]
 
