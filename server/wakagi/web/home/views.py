@@ -21,7 +21,7 @@ from wakagi.web.components.progress import Progress, progress_of
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 
-_FEATURED = ("penguins", "iris", "titanic", "cars", "play_tennis", "moons_noise025")
+_FEATURED = ("penguins", "iris", "animals", "titanic", "health_check", "cars")
 # The centre of each node in the large picture, which is of the penguins' best tree with three leaves.
 _PLACES = {"r": (280, 22), "r-0": (150, 122), "r-1": (392, 122), "r-0-0": (72, 222), "r-0-1": (228, 222)}
 
