@@ -2,10 +2,11 @@
 
 import secrets
 import unicodedata
-from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from pydantic import Field, TypeAdapter, field_validator
 
+from wakagi.classroom.survey import Survey, SurveyCommand
 from wakagi.errors import Forbidden, UserError
 from wakagi.messages import Message, printable
 from wakagi.session.commands import (
@@ -26,6 +27,10 @@ CODE_LETTERS = "2346789ACDEFHJKMNPQRTWXY"
 CODE_SECONDS = 7 * 24 * 3600
 LONGEST_NAME = 30
 MOST_STUDENTS = 2000
+
+# A student's screens, each named as in its address.
+Tab: TypeAlias = Literal["table", "grow", "evaluate", "forest"]
+TABS: tuple[Tab, ...] = get_args(Tab)
 
 PAUSED = Message("Your teacher has paused the class. Your work is kept.")
 LOCKED = Message("Your teacher has locked the settings.")
@@ -66,11 +71,22 @@ class RoomSettings(Record):
     shared_computers: bool = False
     closed: bool = False
     show_names: bool = False
+    tabs: tuple[Tab, ...] = TABS
 
     @field_validator("title")
     @classmethod
     def _on_one_line(cls, title: str) -> str:
         return one_line(title)
+
+    @field_validator("tabs")
+    @classmethod
+    def _with_grow(cls, tabs: tuple[Tab, ...]) -> tuple[Tab, ...]:
+        return tuple(tab for tab in TABS if tab in tabs or tab == "grow")
+
+    @property
+    def settings(self) -> "RoomSettings":
+        """The settings alone, without the fields that a request to open a room adds."""
+        return RoomSettings(**self.model_dump(include=set(RoomSettings.model_fields)))
 
 
 class Opening(RoomSettings):
@@ -78,10 +94,6 @@ class Opening(RoomSettings):
 
     sealed_share: float = Field(0, ge=0, lt=1)
     keep_splits: bool | None = None
-
-    @property
-    def settings(self) -> RoomSettings:
-        return RoomSettings(**self.model_dump(include=set(RoomSettings.model_fields)))
 
 
 class RoomState(Record):
@@ -91,6 +103,12 @@ class RoomState(Record):
     revealed: bool = False
     paused: bool = False
     opened: bool = False  # the sealed set
+    survey: Survey | None = None
+
+    @property
+    def activity(self) -> str | None:
+        """What the class is doing instead of growing trees. It names the students' page and the board."""
+        return "survey" if self.survey and self.survey.stage != "started" else None
 
     @property
     def hides_gains(self) -> bool:
@@ -117,10 +135,9 @@ class RoomState(Record):
             raise UserError(Message("Students cannot edit the table in a room with a hidden test set."))
         return self
 
-    def for_next_class(self) -> "RoomState":
-        return RoomState(
-            settings=self.settings.but(closed=False, show_names=False), sealed_table=self.sealed_table
-        )
+    def for_next_class(self, title: str) -> "RoomState":
+        settings = self.settings.but(title=one_line(title), closed=False, show_names=False)
+        return RoomState(settings=settings, sealed_table=self.sealed_table)
 
 
 class Switch(Record):
@@ -143,7 +160,9 @@ class Remove(Record):
     session: str
 
 
-RoomCommand: TypeAlias = Annotated[Switch | ConfigureRoom | Rename | Remove, Field(discriminator="type")]
+RoomCommand: TypeAlias = Annotated[
+    Switch | ConfigureRoom | Rename | Remove | SurveyCommand, Field(discriminator="type")
+]
 ROOM_COMMANDS: TypeAdapter[RoomCommand] = TypeAdapter(RoomCommand)
 
 
@@ -191,6 +210,8 @@ class Permissions(NamedTuple):
     configures: bool = True
     max_leaves: int | None = None
     paused: bool = False
+    tabs: tuple[Tab, ...] = TABS
+    activity: str | None = None  # the one page that takes the place of all the tabs
 
     @classmethod
     def of_student(cls, room: RoomState) -> "Permissions":
@@ -203,6 +224,8 @@ class Permissions(NamedTuple):
             not settings.lock_settings,
             settings.max_leaves,
             room.paused,
+            settings.tabs,
+            room.activity,
         )
 
     @classmethod

@@ -127,6 +127,12 @@ class Database:
                 self._erase_again.daemon = True
                 self._erase_again.start()
 
+    def erase_old_versions(self, table: Table) -> None:
+        """Rewrites a small table without the old rows that PostgreSQL keeps, unless it is in use."""
+        if not self.is_sqlite:
+            with self.read() as connection:
+                connection.exec_driver_sql(f"VACUUM (FULL, SKIP_LOCKED) {table.name}")
+
     def _empty_log(self) -> bool:
         with suppress(SQLAlchemyError), self.read() as connection:
             connection.exec_driver_sql(f"PRAGMA {_BRIEF_WAIT}").close()

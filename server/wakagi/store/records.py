@@ -44,6 +44,7 @@ class Session:
     handed_in: State | None = None
     scored: State | None = None
     sealed_score: float | None = None
+    answered: bool = False  # the room's survey
 
     @property
     def is_room(self) -> bool:

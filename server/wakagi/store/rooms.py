@@ -11,7 +11,7 @@ from wakagi.errors import Conflict, Forbidden, NotFound, TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.session.state import State
-from wakagi.store.records import Room, Session, room_state_from, version
+from wakagi.store.records import Room, Session, room_state_from, state_from, version
 from wakagi.store.rights import Secrets
 from wakagi.store.schema import rooms, sessions
 from wakagi.store.sessions import STALE, Sessions, new_id, noting
@@ -35,7 +35,11 @@ _BY_CODE = select(rooms.c.id).where(
     rooms.c.code == bindparam("code"), rooms.c.code_expires > bindparam("now")
 )
 _NEXT_SEAT = update(rooms).where(rooms.c.id == bindparam("room")).values(joined=rooms.c.joined + 1)
-_SEATING = select(rooms.c.joined, rooms.c.state).where(rooms.c.id == bindparam("room"))
+_SEATING = (
+    select(rooms.c.joined, rooms.c.revision, rooms.c.state, sessions.c.state.label("start"))
+    .join_from(rooms, sessions)
+    .where(rooms.c.id == bindparam("room"))
+)
 
 
 def _taken(name: str) -> UserError:
@@ -73,15 +77,24 @@ class Rooms:
 
     def join(self, start: Session, typed_name: str, secret: str, *, is_key: bool) -> Session:
         name, name_key = tidy_name(typed_name)
-        student = Session(
-            new_id(), start.title, start.state, shared=False, lesson=start.lesson, room=start.room, name=name
-        )
         with self.database.write() as connection:
             connection.execute(_NEXT_SEAT, {"room": start.id})
             found = connection.execute(_SEATING, {"room": start.id}).first()
             if found is None:
                 raise NotFound(NO_ROOM)
-            if room_state_from(found.state).settings.closed:
+            # As they are under the lock, since a survey's table may have been handed out a moment ago.
+            assert start.room is not None
+            room = replace(start.room, revision=found.revision, state=room_state_from(found.state))
+            student = Session(
+                new_id(),
+                start.title,
+                state_from(found.start),
+                shared=False,
+                lesson=start.lesson,
+                room=room,
+                name=name,
+            )
+            if room.state.settings.closed:
                 raise Forbidden(Message("This room is closed to newcomers. Ask your teacher to open it."))
             if found.joined > MOST_STUDENTS:
                 raise TooLarge(
@@ -113,13 +126,8 @@ class Rooms:
         scores: dict[str, tuple[State, float]] | None = None,
     ) -> None:
         """Updates a room. `scores` are stored in the same transaction that opens the sealed set."""
-        values = {"state": state.model_dump_json(), "revision": room.revision + 1} | (
-            {"code_expires": _expiry()} if renew else {}
-        )
         with self.database.write() as connection:
-            current = update(rooms).where(rooms.c.id == room.id, rooms.c.revision == room.revision)
-            if not connection.execute(current.values(values)).rowcount:
-                raise Conflict(STALE)
+            write_state(connection, room, state, **({"code_expires": _expiry()} if renew else {}))
             if title is not None:
                 connection.execute(update(sessions).where(sessions.c.room == room.id).values(title=title))
             if scores:
@@ -154,6 +162,14 @@ class Rooms:
                     for row in connection.execute(_VERSIONS, {"ids": boards})
                 }
         return found
+
+
+def write_state(connection: Connection, room: Room, state: RoomState, **more: int) -> None:
+    """Stores a room's next state. Raises `Conflict` if the room has changed since it was read."""
+    current = update(rooms).where(rooms.c.id == room.id, rooms.c.revision == room.revision)
+    changed = current.values(state=state.model_dump_json(), revision=room.revision + 1, **more)
+    if not connection.execute(changed).rowcount:
+        raise Conflict(STALE)
 
 
 def board_version(start: Session, students: Sequence[Session]) -> str:

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 metadata = MetaData()
@@ -53,6 +54,7 @@ sessions = Table(
     Column("sealed_score", Double),
     Column("handed_in", Text),  # a state
     Column("scored", Text),  # the state that the sealed set froze
+    Column("answered", Boolean, nullable=False, server_default=false()),  # the room's survey
     # Last, so that reading the others never has to page through it.
     Column("state", Text, nullable=False),
     UniqueConstraint("room", "name_key", name="one_name_each"),
@@ -68,6 +70,14 @@ rooms = Table(
     Column("revision", Integer, nullable=False),
     Column("joined", Integer, nullable=False),  # how many ever have
     Column("state", Text, nullable=False),
+)
+
+# All of a survey's answers are one value, as rows of their own would be stored in order of arrival.
+survey_answers = Table(
+    "survey_answers",
+    metadata,
+    Column("room", ForeignKey("rooms.id", ondelete="CASCADE"), primary_key=True),
+    Column("answers", Text, nullable=False),
 )
 
 rates = Table(

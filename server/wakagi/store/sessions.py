@@ -228,4 +228,5 @@ def _session(row: Any) -> Session:
         handed_in=_optional_state(row.handed_in),
         scored=_optional_state(row.scored),
         sealed_score=row.sealed_score,
+        answered=bool(row.answered),
     )

@@ -33,6 +33,12 @@ class NewRoomReply(BaseModel):
     code: str
     key: str
 
+    @classmethod
+    def of(cls, request: Request, room_id: str, key: str) -> "NewRoomReply":
+        start = services_of(request).sessions.find(room_id, Secrets())
+        assert start is not None and start.room is not None
+        return cls(id=start.id, code=start.room.code, key=key)
+
 
 class StudentReply(BaseModel):
     name: str | None
@@ -55,6 +61,7 @@ class RoomReply(BaseModel):
     revealed: bool
     paused: bool
     opened: bool
+    answered: int | None  # how many have answered its survey, if it has one
     students: list[StudentReply]
 
 
@@ -62,9 +69,7 @@ class RoomReply(BaseModel):
 def create_room(request: Request, new: NewRoom) -> NewRoomReply:
     context, key = owned(request, new.session), new_secret()
     room_id = open_room(context, new.settings, new.sealed_share, key, keep_splits=new.keep_splits)
-    start = context.services.sessions.find(room_id, Secrets())
-    assert start is not None and start.room is not None
-    return NewRoomReply(id=start.id, code=start.room.code, key=key)
+    return NewRoomReply.of(request, room_id, key)
 
 
 @router.post("/join", status_code=201)
@@ -94,7 +99,10 @@ async def get_room(classroom: Taught) -> RoomReply:
     ]
     room = classroom.room
     flags = room.state.model_dump(include={"settings", "revealed", "paused", "opened"})
-    return RoomReply(id=room.id, code=room.code, students=students, **flags)
+    answers = room.state.survey and await run_in_threadpool(classroom.services.surveys.answers, room.id)
+    return RoomReply(
+        id=room.id, code=room.code, answered=answers.count if answers else None, students=students, **flags
+    )
 
 
 @router.delete("/{room_id}", status_code=204)

@@ -15,11 +15,11 @@ from wakagi.web.classroom.board import BoardQuery, board_stage, prepare
 from wakagi.web.classroom.marking import class_csv
 from wakagi.web.components.links import key_link, resume_link
 from wakagi.web.components.room_context import RoomContext, Taught, open_room
-from wakagi.web.components.screen import at_address
+from wakagi.web.components.screen import show_board
 from wakagi.web.core import urls
 from wakagi.web.core.forms import Posted
-from wakagi.web.core.identity import identify, keep_cookie, redirect, secrets_of, wants_fragments
-from wakagi.web.core.rendering import fragment, page
+from wakagi.web.core.identity import identify, keep_cookie, redirect, secrets_of
+from wakagi.web.core.rendering import fragment, markup
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.session_context import OwnedOutright
 
@@ -40,16 +40,19 @@ def create_room(request: Request, context: OwnedOutright, new: Annotated[Opening
 
 
 async def _show(classroom: RoomContext, query: BoardQuery) -> Response:
-    await prepare(classroom, query)
+    if query.view != "settings":
+        if activity := classroom.room.state.activity:
+            return redirect(classroom.request, f"{classroom.path}/{activity}")
+        await prepare(classroom, query)
     return await run_in_threadpool(_draw, classroom, query)
 
 
 def _draw(classroom: RoomContext, query: BoardQuery) -> Response:
-    request = classroom.request
-    arguments = {"classroom": classroom, "query": query, "stage": board_stage(classroom, query)}
-    if not wants_fragments(request):
-        return page(request, "classroom/page.html", 200, **arguments)
-    return at_address(request, fragment("classroom/update.html", 200, **arguments), query.link())
+    if query.view == "settings":
+        stage = markup("classroom/settings.html", classroom=classroom)
+    else:
+        stage = board_stage(classroom, query)
+    return show_board(classroom, query.view, stage, query.link())
 
 
 @router.get("/r/{room_id}")
@@ -97,9 +100,15 @@ def show_resume_link(
     return fragment("classroom/link.html", classroom=classroom, link=link, student=None)
 
 
+@router.get("/r/{room_id}/copies")
+def reuse_dialog(classroom: Taught) -> Response:
+    return fragment("classroom/reuse.html", classroom=classroom)
+
+
 @router.post("/r/{room_id}/copies")
-def reuse(request: Request, classroom: Taught) -> Response:
-    return keep_cookie(request, redirect(request, urls.room(classroom.for_next_class(identify(request)))))
+def reuse(request: Request, classroom: Taught, title: Annotated[str, Form(max_length=80)] = "") -> Response:
+    room_id = classroom.for_next_class(identify(request), title or classroom.start.title)
+    return keep_cookie(request, redirect(request, urls.room(room_id)))
 
 
 @router.post("/r/{room_id}/delete")

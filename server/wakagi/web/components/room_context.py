@@ -1,6 +1,8 @@
 """The room that a teacher's request addresses, and how rooms are opened and joined."""
 
+import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated
 
@@ -11,6 +13,7 @@ from starlette.requests import Request
 from wakagi.cache import derived
 from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
 from wakagi.classroom.rooms import (
+    TABS,
     ConfigureRoom,
     Remove,
     Rename,
@@ -20,6 +23,7 @@ from wakagi.classroom.rooms import (
     apply_to_room,
     tidy_code,
 )
+from wakagi.classroom.survey import SurveyCommand
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
 from wakagi.jobs.job import Job
 from wakagi.lessons import lessons, story
@@ -30,6 +34,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import NO_ROOM, board_version
 from wakagi.web.components.standings import Batch, Standing, assessments, known
+from wakagi.web.components.survey_room import open_survey, run_on_survey
 from wakagi.web.core import urls
 from wakagi.web.core.identity import client_address, cookie_of, is_api, secrets_of
 from wakagi.web.core.labels import Labels
@@ -81,6 +86,11 @@ class RoomContext:
     @property
     def title(self) -> str:
         return self.labels.title(self.start.title, self.start.state.target)
+
+    @property
+    def days_left(self) -> int:
+        """Until the code expires."""
+        return -(-(self.room.code_expires - int(time.time())) // 86400)
 
     def student(self, session_id: str) -> Session:
         for student in self.students:
@@ -154,6 +164,8 @@ class RoomContext:
             self.services.rooms.rename(self.student(command.session).id, command.name)
         elif isinstance(command, Remove):
             self.services.sessions.delete([self.student(command.session).id])
+        elif isinstance(command, SurveyCommand):
+            run_on_survey(self.services, self.room, command)
         else:
             state, scores = apply_to_room(self.room.state, command), None
             _check_lesson(self.start, state)
@@ -169,13 +181,17 @@ class RoomContext:
                 self.room, state, renew=command.type == "renew_code", title=title, scores=scores
             )
 
-    def for_next_class(self, secret: str) -> str:
+    def for_next_class(self, secret: str, title: str) -> str:
+        """Opens a room like this one, with no students. A survey is asked again."""
+        state = self.room.state.for_next_class(title)
+        if survey := self.room.state.survey:
+            return open_survey(self.request, survey, state.settings, secret)
         blobs = [
             self.services.blobs.get(at) for at in (self.start.state.table, self.room.state.sealed_table) if at
         ]
         admit(self.request, blobs)
-        state = self.room.state.for_next_class()
-        return self.services.rooms.create(self.start, state, blobs, secret, is_key=is_api(self.request))
+        start = replace(self.start, title=state.settings.title)
+        return self.services.rooms.create(start, state, blobs, secret, is_key=is_api(self.request))
 
 
 Taught = Annotated[RoomContext, Depends(RoomContext)]
@@ -184,6 +200,8 @@ Taught = Annotated[RoomContext, Depends(RoomContext)]
 def _check_lesson(start: Session, state: RoomState) -> None:
     if start.lesson and (state.hides_gains or state.sealed_table):
         raise UserError(Message("A lesson needs the gains and every row, so neither can be hidden."))
+    if start.lesson and state.settings.tabs != TABS:
+        raise UserError(Message("A lesson needs every tab."))
 
 
 def open_room(

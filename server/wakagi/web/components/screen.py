@@ -1,4 +1,4 @@
-"""Replies that show one of a session's screens."""
+"""Replies that show one of a session's screens, or a room's board."""
 
 from markupsafe import Markup
 from starlette.requests import Request
@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from wakagi.cache import Cache
 from wakagi.i18n import language
+from wakagi.web.components.room_context import RoomContext
 from wakagi.web.components.tutor import lesson_panel
 from wakagi.web.core.identity import shorten_stay, wants_fragments
 from wakagi.web.core.rendering import fragment, markup, page
@@ -35,6 +36,15 @@ def _bar(context: SessionContext, tab: str) -> Markup:
     """The bar, which changes only when the session's version does."""
     key = (context.path, context.version, context.owner, context.permissions, tab, language().code)
     return _bars.get(key, lambda: markup("components/screen/bar.html", context=context, tab=tab), len)
+
+
+def show_board(classroom: RoomContext, view: str, stage: Markup, query: str = "") -> Response:
+    """The teacher's whole page or, for htmx, its changing parts. `view` names the current tab."""
+    request = classroom.request
+    arguments = {"classroom": classroom, "view": view, "stage": stage, "address": query or "?"}
+    if not wants_fragments(request):
+        return page(request, "classroom/page.html", 200, **arguments)
+    return at_address(request, fragment("classroom/update.html", 200, **arguments), query)
 
 
 def at_address(request: Request, response: Response, query: str) -> Response:

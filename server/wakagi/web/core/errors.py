@@ -11,16 +11,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
+from wakagi.classroom.survey import BadQuestions
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, TooLarge, UserError
 from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.web.core import urls
-from wakagi.web.core.identity import is_api, wants_fragments
+from wakagi.web.core.identity import is_api, redirect, wants_fragments
+from wakagi.web.core.places import Elsewhere
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.services import services_of
 
 STATUSES: dict[type[UserError], int] = {
     Forbidden: 403,
+    Elsewhere: 403,
     NotFound: 404,
     Conflict: 409,
     TooLarge: 413,
@@ -38,6 +41,22 @@ EXPECTED = (
 ORDINARY_BODY_MB = 8
 UPLOAD_PATHS = ("/api/sessions", "/tables")
 
+# What pages call the fields that people type in.
+FIELD_LABELS = {
+    "max_leaves": Message("Limit on leaves"),
+    "max_depth": Message("Depth limit"),
+    "min_rows_split": Message("Rows needed to split"),
+    "min_rows_leaf": Message("Rows needed in a leaf"),
+    "min_gain": Message("Minimum gain"),
+    "test_share": Message("Share of test rows"),
+    "sealed_share": Message("Hidden test set"),
+    "seed": Message("Random seed"),
+    "header_row": Message("Header line"),
+    "title": Message("Name"),
+    "task": Message("Task"),
+    "reason": Message("Reason"),
+}
+
 logger = logging.getLogger("wakagi")
 
 
@@ -47,6 +66,8 @@ def install(app: FastAPI) -> None:
 
 
 async def _handle(request: Request, error: Exception) -> Response:
+    if isinstance(error, Elsewhere) and request.method == "GET" and not is_api(request):
+        return redirect(request, error.address)
     response = answer(request, *explain(request, error))
     response.headers.update(getattr(error, "headers", None) or {})
     return response
@@ -64,10 +85,13 @@ def too_large(megabytes: int) -> Message:
 
 
 def explain(request: Request, error: Exception) -> tuple[int, Message]:
+    if isinstance(error, BadQuestions):
+        fault = language().say(error.message)
+        return 422, Message("Question “%(name)s”: %(fault)s", name=error.first_name[:60], fault=fault)
     if isinstance(error, UserError):
         return STATUSES.get(type(error), 422), error.message
     if isinstance(error, ValidationError | RequestValidationError):
-        return 422, _invalid(error)
+        return 422, _invalid(error, is_labelled=not is_api(request))
     if isinstance(error, SQLAlchemyError):
         # The driver's own text can quote ids and values.
         logger.error("The database failed (%s).", type(getattr(error, "orig", None) or error).__name__)
@@ -87,10 +111,12 @@ def explain(request: Request, error: Exception) -> tuple[int, Message]:
     return 500, Message("Something went wrong. Your work is safe. Try again.")
 
 
-def _invalid(error: ValidationError | RequestValidationError) -> Message:
+def _invalid(error: ValidationError | RequestValidationError, *, is_labelled: bool) -> Message:
     fault = error.errors()[0]
     names = [part for part in fault["loc"] if isinstance(part, str) and part.isidentifier() and part != "str"]
     name, context = (names or ["body"])[-1][:60], fault.get("ctx", {})
+    if is_labelled and name in FIELD_LABELS:
+        name = language().say(FIELD_LABELS[name])
     bound = str(next(iter(context.values()), ""))
     match fault["type"]:
         case "missing":
@@ -105,6 +131,8 @@ def _invalid(error: ValidationError | RequestValidationError) -> Message:
             return Message("“%(name)s” must be above %(bound)s.", name=name, bound=bound)
         case "less_than":
             return Message("“%(name)s” must be below %(bound)s.", name=name, bound=bound)
+        case "string_too_long":
+            return Message("“%(name)s” may have at most %(bound)s characters.", name=name, bound=bound)
         case "literal_error":
             return Message("“%(name)s” must be one of: %(choices)s.", name=name, choices=bound)
         case "union_tag_invalid" | "union_tag_not_found":

@@ -11,6 +11,7 @@ from wakagi.store.rates import Rates
 from wakagi.store.rights import Rights
 from wakagi.store.rooms import Rooms
 from wakagi.store.sessions import Sessions
+from wakagi.store.surveys import Surveys
 from wakagi.web.core.live import Live
 
 
@@ -23,6 +24,7 @@ class Services:
         self.rights = Rights(self.database)
         self.sessions = Sessions(self.database, self.blobs, self.rights)
         self.rooms = Rooms(self.sessions)
+        self.surveys = Surveys(self.sessions)
         self.rates = Rates(self.database)
         self.live = Live(self.rooms.versions)
         self.jobs = Jobs(runner, settings.jobs)

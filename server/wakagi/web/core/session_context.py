@@ -20,6 +20,7 @@ from wakagi.table.model import Column
 from wakagi.web.core import urls
 from wakagi.web.core.identity import identify, is_api, secrets_of
 from wakagi.web.core.labels import Labels
+from wakagi.web.core.places import check_place
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
 
@@ -183,10 +184,17 @@ def viewed(request: Request, session_id: str) -> SessionContext:
     if session is None or session.is_room:
         raise NotFound(Message("There is no tree at this link. It may be mistyped, or the tree was deleted."))
     if session.room and not (session.owned or session.taught):
-        raise Forbidden(Message("This tree is in a room, and opens only to its owner and the teacher."))
+        raise Forbidden(
+            Message(
+                "This tree is in a room, and opens only to its owner and the teacher. If it is yours, "
+                "this device has been signed out. Your work is kept: ask your teacher for your new link."
+            )
+        )
     if not (session.owned or session.shared or session.taught):
         raise Forbidden(Message("This tree is private. Ask its owner to share it."))
-    return SessionContext(request, session)
+    context = SessionContext(request, session)
+    check_place(request, context.permissions, session.id, context.path)
+    return context
 
 
 def owned(request: Request, session_id: str) -> SessionContext:

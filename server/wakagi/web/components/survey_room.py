@@ -1,0 +1,67 @@
+"""Opening a survey, answering it, and the teacher's commands on it, for pages and the API alike."""
+
+from collections.abc import Mapping
+
+from starlette.requests import Request
+
+from wakagi.classroom.hidden_test_set import room_start
+from wakagi.classroom.rooms import RoomSettings, RoomState
+from wakagi.classroom.survey import Answers, StartTrees, Survey, SurveyCommand, apply_to_survey
+from wakagi.errors import Conflict, NotFound
+from wakagi.messages import Message
+from wakagi.store.records import Room, Session
+from wakagi.store.surveys import ANSWERED
+from wakagi.web.core.identity import is_api
+from wakagi.web.core.quotas import admit
+from wakagi.web.core.services import Services, services_of
+from wakagi.web.core.session_context import SessionContext
+
+
+def survey_of(room: Room | None) -> Survey:
+    if room is None or room.state.survey is None:
+        raise NotFound(Message("There is no survey here."))
+    return room.state.survey
+
+
+def open_survey(request: Request, survey: Survey, settings: RoomSettings, secret: str) -> str:
+    """Opens a room whose table has the survey's columns, and no rows yet."""
+    services, survey = services_of(request), survey.but(stage="open").checked()
+    start = survey.start([], services.limits)
+    admit(request, start.blobs)
+    first, state = Session("", settings.title, start.bench.state), RoomState(settings=settings, survey=survey)
+    return services.rooms.create(first, state, start.blobs, secret, is_key=is_api(request))
+
+
+def answer(context: SessionContext, answers: Mapping[str, object]) -> None:
+    session, survey = context.session, survey_of(context.session.room)
+    assert session.room is not None
+    if session.answered:
+        raise Conflict(ANSWERED)
+    context.permissions.require_unpaused()
+    context.services.surveys.add(session.room.id, session.id, survey.row(answers))
+
+
+def run_on_survey(services: Services, room: Room, command: SurveyCommand) -> None:
+    survey = survey_of(room)
+    if isinstance(command, StartTrees):
+        return _start_trees(services, room, survey, command)
+
+    def changed(answers: Answers) -> tuple[RoomState, Answers]:
+        after, answers = apply_to_survey(survey, answers, command)
+        return room.state.but(survey=after), answers
+
+    return services.surveys.change(room, changed)
+
+
+def _start_trees(services: Services, room: Room, survey: Survey, command: StartTrees) -> None:
+    survey.require_closed()
+    # A closed survey's answers change only with the room's revision, which the write checks.
+    answers = services.surveys.answers(room.id)
+    answers.require_enough()
+    chosen = command.model_dump(include={"target", "sealed_share"}, exclude_none=True)
+    survey = survey.but(stage="started", **chosen).checked()
+    whole = survey.start(list(answers.rows.values()), services.limits)
+    start, sealed = room_start(whole.bench, survey.sealed_share, keep_splits=False)
+    settings = room.state.settings.but(**command.model_dump(include={"hide_gains"}, exclude_none=True))
+    state = room.state.but(survey=survey, settings=settings, sealed_table=sealed, revealed=False)
+    services.surveys.start_trees(room, state.checked(), start)
