@@ -4,7 +4,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import clicks, features, jobs, kinds, limits, load, painting, site, trees
+from tests.benchmarks import clicks, features, hand_ins, jobs, kinds, limits, load, painting, site, trees
 from tests.benchmarks.measure import Report
 
 BENCHMARKS = {
@@ -30,6 +30,7 @@ BENCHMARKS = {
         load.room,
         load.beside_a_forest,
         load.many_sessions,
+        hand_ins.survey_answers,
     )
 }
 

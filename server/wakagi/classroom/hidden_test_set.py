@@ -43,7 +43,8 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
                 "rows too."
             )
         )
-    bench = bench.but(bench.state.but(splits=splits, passed_over={}, shifted=False))
+    labels = bench.state.labels if keep_splits else {}
+    bench = bench.but(bench.state.but(splits=splits, labels=labels, passed_over={}, shifted=False))
     if not sealed_share:
         return copy(bench), None
     # Not the session's seed, which students can see.
@@ -158,6 +159,6 @@ def _yardsticks(
     steps, greedy = {step.path: step for step in steps_of(data, levels, [ROOT])}, {}
     for size in np.unique(np.rint(np.linspace(1, largest, _GREEDY_SIZES))).astype(int).tolist():
         splits = {step.path: step.split for step in best_first(steps, [ROOT], size - 1)}
-        tree = Tree(data, rows, rules.criterion, splits)
+        tree = Tree(data, rows, rules.criterion, splits).deciding(start.costs, {})
         greedy[tree.root.leaves] = test_set.mark(test_set.predictions(tree)).value
     return ReferenceScores(test_set.mark(counter.result()), greedy)

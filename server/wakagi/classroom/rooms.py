@@ -13,6 +13,7 @@ from wakagi.session.commands import (
     Command,
     Configure,
     Grow,
+    Label,
     Prune,
     Revert,
     SetDetail,
@@ -68,6 +69,7 @@ class RoomSettings(Record):
     may_edit: bool = False
     lock_settings: bool = False
     ask_reason: bool = False
+    must_label: bool = False  # every leaf, before handing in
     shared_computers: bool = False
     closed: bool = False
     show_names: bool = False
@@ -120,6 +122,18 @@ class RoomState(Record):
         if self.opened:
             raise Forbidden(Message("The test set has been revealed, so nothing more can be handed in."))
         self.check_leaves(tree)
+        if (
+            self.settings.must_label
+            and tree.task == "classification"
+            and (left := tree.leaves - len(tree.labels))
+        ):
+            raise UserError(
+                Message.counted(
+                    "%(count)s leaf has no label yet. Select it, choose what it predicts, then hand in.",
+                    "%(count)s leaves have no label yet. Select each, choose what it predicts, then hand in.",
+                    left,
+                )
+            )
         if self.settings.ask_reason and not reason.strip():
             raise UserError(Message("Write a sentence on why you chose this tree."))
 
@@ -212,6 +226,7 @@ class Permissions(NamedTuple):
     paused: bool = False
     tabs: tuple[Tab, ...] = TABS
     activity: str | None = None  # the one page that takes the place of all the tabs
+    must_label: bool = False
 
     @classmethod
     def of_student(cls, room: RoomState) -> "Permissions":
@@ -226,6 +241,7 @@ class Permissions(NamedTuple):
             room.paused,
             settings.tabs,
             room.activity,
+            settings.must_label,
         )
 
     @classmethod
@@ -271,7 +287,7 @@ class Permissions(NamedTuple):
             return command.but(
                 max_leaves=min(filter(None, (command.max_leaves, self.max_leaves)), default=None)
             )
-        on_the_tree = SplitNode | Unsplit | Prune | Configure | SetDetail | ShowRegions | Revert
+        on_the_tree = SplitNode | Unsplit | Label | Prune | Configure | SetDetail | ShowRegions | Revert
         if not self.edits and not isinstance(command, on_the_tree):
             raise Forbidden(FIXED)
         return command

@@ -394,7 +394,9 @@ def test_the_board_hides_names_until_asked_and_replays_each_step(iris, new_brows
     for rest in ("", "?view=results", "?view=settings", "?a=1"):
         assert "Secret" not in teacher.get(board + rest).text
     assert "Secret" not in teacher.get(f"/s/{student.id}").text
-    sizes = [re.search(r"#1 (\d)", text_of(teacher.get(f"{board}?a=1&step={step}")))[1] for step in range(4)]
+    sizes = [
+        re.search(r"Otter (\d)", text_of(teacher.get(f"{board}?a=1&step={step}")))[1] for step in range(4)
+    ]
     assert sizes == ["1", "2", "1", "5"]
     room.do("configure", settings={"show_names": True})
     assert "&lt;b&gt;Secret" in teacher.get(board).text

@@ -144,8 +144,8 @@ def test_the_board_lists_each_cut_with_its_gain_and_keeps_names_and_gains_hidden
     page = look(room, "?view=class")
     ((_, *lines),) = tables_of(page)
     assert [(cut, who) for cut, _, who in lines if who] == [
-        ("sepal width < 2.51", "#3"),
-        ("sepal width < 3.05", "#1, #2"),
+        ("sepal width < 2.51", "Fox"),
+        ("sepal width < 3.05", "Otter, Heron"),
     ]
     assert ["petal length < 2.45 (the top of its curve)", "0.333", ""] in lines
     assert not re.search(r"\b(Ada|Bo|Cy)\b", page.text)

@@ -99,9 +99,13 @@ async def get_room(classroom: Taught) -> RoomReply:
     ]
     room = classroom.room
     flags = room.state.model_dump(include={"settings", "revealed", "paused", "opened"})
-    answers = room.state.survey and await run_in_threadpool(classroom.services.surveys.answers, room.id)
+    answers = await run_in_threadpool(classroom.services.surveys.answers, room.id)
     return RoomReply(
-        id=room.id, code=room.code, answered=answers.count if answers else None, students=students, **flags
+        id=room.id,
+        code=room.code,
+        answered=answers.count if room.state.survey else None,
+        students=students,
+        **flags,
     )
 
 

@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from wakagi.cache import derived
+from wakagi.classroom.animals import animal_of
 from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
 from wakagi.classroom.rooms import (
     TABS,
@@ -99,7 +100,7 @@ class RoomContext:
         raise NotFound(Message("That participant is not in this room."))
 
     def label_of(self, student: Session) -> str:
-        return str(student.name) if self.room.state.settings.show_names else f"#{student.seat}"
+        return str(student.name) if self.room.state.settings.show_names else animal_of(student.seat)
 
     def bench(self, state: State | None = None) -> Workbench:
         """The room's starting point, with gains hidden if the room hides them."""
@@ -226,6 +227,8 @@ def open_room(
         bench = story.beginning(context.services.limits).bench
     else:
         bench = context.bench
+    if settings.must_label:
+        bench = bench.but(bench.state.but(labels={}))
     start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)
     state = RoomState(settings=settings, sealed_table=sealed).checked()
     first = Session(

@@ -1,0 +1,40 @@
+"""A whole year group presses the same button at once. Each must be answered soon, and none lost."""
+
+import asyncio
+import time
+
+import uvloop
+
+from tests.benchmarks.load import crowd
+from tests.benchmarks.measure import serving
+from tests.surveys import SurveyRoom, answers_of
+
+STUDENTS = 300
+
+
+def last_reply_ms(server, code, hand_in):
+    """Seats the students, with their pages live, then awaits `hand_in(browser, seat)` for all together."""
+
+    async def rush():
+        browsers = await crowd(server.port, STUDENTS, code)
+        start = time.perf_counter()
+        await asyncio.gather(*(hand_in(browser, seat) for seat, browser in enumerate(browsers)))
+        return 1000 * (time.perf_counter() - start)
+
+    return uvloop.run(rush())
+
+
+def survey_answers(report):
+    async def answer(browser, seat):
+        given = answers_of(seat)
+        await browser.send(browser.path, q0=given["sleep"], q1=given["phone"], q3=given["sleepy"])
+
+    with serving() as server, server.client() as client:
+        room = SurveyRoom(client)
+        waited = last_reply_ms(server, room.code, answer)
+        room.do("close_survey")
+        lost = {answers_of(seat)["sleep"] for seat in range(STUDENTS)} - {
+            row[0] for row in room.rows.values()
+        }
+    report.figure(f"{STUDENTS} answer a survey at once: last reply", waited, under=2000)
+    report.figure(f"{STUDENTS} answer a survey at once: lost", len(lost), "", under=1)
