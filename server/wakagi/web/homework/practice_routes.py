@@ -1,5 +1,89 @@
-"""Practice: the questions of homework, with no room."""
+"""Practice: the questions of homework, with no room. Nothing is stored, as the address holds the answers."""
 
-from fastapi import APIRouter
+import secrets
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Field, TypeAdapter
+
+from wakagi.classroom.homework.dealing import deck_for
+from wakagi.classroom.homework.exercise import Exercise
+from wakagi.classroom.homework.records import FEWEST_ROWS, USUAL_ROWS, Homework, Try
+from wakagi.session.apply import start
+from wakagi.session.sources.samples import sample_source
+from wakagi.session.workbench import Workbench
+from wakagi.web.components.screen import at_address
+from wakagi.web.core.identity import redirect, wants_fragments
+from wakagi.web.core.rendering import fragment, page
+from wakagi.web.core.services import services_of
+from wakagi.web.core.session_context import SessionContext, Viewed
+from wakagi.web.homework.sheet import PostedAnswer, Refusal, SheetQuery, Typed, news_of, sheet_stage, try_of
 
 router = APIRouter()
+
+SAMPLES = ("penguins", "iris", "wine", "cars", "play_tennis")
+_TRIED: TypeAdapter[list[Typed]] = TypeAdapter(Annotated[list[Typed], Field(max_length=10)])
+
+
+class PracticeQuery(SheetQuery, frozen=True):
+    seed: int | None = Field(None, ge=0)
+    tried: str = "[]"  # as JSON
+    sample: str = SAMPLES[0]
+    criterion: Literal["gini", "entropy"] = "gini"
+
+
+Asked = Annotated[PracticeQuery, Query()]
+
+
+def _bench_of_sample(request: Request, query: PracticeQuery) -> Workbench:
+    bench = start(sample_source(query.sample), services_of(request).limits).bench
+    if bench.state.task == "regression":
+        return bench
+    return bench.but(bench.state.but(settings=bench.state.settings.but(criterion=query.criterion)))
+
+
+def _practise(
+    request: Request, query: PracticeQuery, tree: SessionContext | None, typed: Typed | None
+) -> Response:
+    if tree:
+        # The solutions would give away the best split of a small table.
+        tree.permissions.require_gains()
+    if query.seed is None:
+        return redirect(request, request.scope["path"] + query.link(seed=secrets.randbelow(10**6)))
+    bench = tree.bench if tree else _bench_of_sample(request, query)
+    # Some rows are left out of a small table, so that there are others to draw.
+    rows = max(FEWEST_ROWS, min(USUAL_ROWS, bench.tree.root.rows * 3 // 4))
+    hand = deck_for(bench, Homework(rows=rows)).deal(query.seed)
+    exercise, tried, made = Exercise(hand.sheet, hand.start.bench), [], None
+    for each in _TRIED.validate_json(query.tried) + ([typed] if typed else []):
+        if isinstance(made := try_of(exercise, each), Try):
+            exercise = exercise.answered(exercise.question(each.question), made)
+            tried.append(each)
+    refusal = made if typed and isinstance(made, Refusal) else None
+    query = query.model_copy(update={"tried": _TRIED.dump_json(tried, exclude_defaults=True).decode()})
+    stage = sheet_stage("homework/practice.html", exercise, query, refusal, tree=tree, samples=SAMPLES)
+    if not wants_fragments(request):
+        return page(request, "homework/practice_page.html", stage=stage, tree=tree)
+    news = typed and news_of(exercise, typed, refusal)
+    reply = fragment("homework/practice_update.html", 422 if refusal else 200, stage=stage, news=news)
+    return at_address(request, reply, query.link())
+
+
+@router.get("/practice")
+def practise_on_sample(request: Request, query: Asked) -> Response:
+    return _practise(request, query, None, None)
+
+
+@router.post("/practice")
+def answer_on_sample(request: Request, query: Asked, typed: PostedAnswer) -> Response:
+    return _practise(request, query, None, typed)
+
+
+@router.get("/s/{session_id}/practice")
+def practise_on_tree(context: Viewed, query: Asked) -> Response:
+    return _practise(context.request, query, context, None)
+
+
+@router.post("/s/{session_id}/practice")
+def answer_on_tree(context: Viewed, query: Asked, typed: PostedAnswer) -> Response:
+    return _practise(context.request, query, context, typed)

@@ -1,0 +1,1 @@
+"""Exercises that mark themselves, for homework and for practice."""
