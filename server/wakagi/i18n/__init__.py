@@ -27,6 +27,7 @@ class SampleText:
 
     title: str = ""
     about: str = ""
+    note: str = ""  # a caution about its figures, printed with them
     columns: dict[str, str] = field(default_factory=dict)
     # By column, as “yes” means “survived” in one column only.
     values: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -47,7 +48,7 @@ class SampleText:
             return {key: str(translations.pgettext(context, text)) for key, text in texts.items() if text}
 
         return SampleText(
-            **each(f"sample {name}", {"title": self.title, "about": self.about}),
+            **each(f"sample {name}", {"title": self.title, "about": self.about, "note": self.note}),
             columns=each(f"sample {name}", self.columns),
             values={
                 column: each(f"sample {name}, column {column}", it) for column, it in self.values.items()

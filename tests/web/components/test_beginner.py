@@ -23,7 +23,7 @@ STUDIES = [
     for step in ((0, 1) if view in ("making", "prune") else (0,))
 ]
 # Learn is left out: teaching these words is its job.
-SCREENS = ["", "?node=r", "/table", *STUDIES, "/worksheet"]
+SCREENS = ["", "?node=r", "/table", *STUDIES, "/worksheet?view=key"]
 DIALOGS = ["/share", "/export"]
 
 
@@ -105,7 +105,9 @@ def test_a_node_where_nothing_helps_says_so_plainly(api, new_browser):
 
 def test_a_regression_worksheet_adds_up_plain_errors(api, new_browser):
     session = api.open(b"x,y\n1,1\n1,3\n2,10\n2,14\n2,12\n", target="y", task="regression")
-    text = text_of(new_browser().get(f"/s/{session.do('set_detail', detail='beginner').id}/worksheet"))
+    text = text_of(
+        new_browser().get(f"/s/{session.do('set_detail', detail='beginner').id}/worksheet?view=key")
+    )
     # From the mean of 8: 7 + 5 + 2 + 6 + 4. From the piles' means of 2 and 12: 1 + 1, and 2 + 2 + 0.
     assert "mean 8 errors add up to 24" in text
     assert "2 rows, mean 2 2 6 ≥ 1.5 3 rows, mean 12 4" in text
