@@ -280,4 +280,85 @@ TERMS = {
         Message("out-of-bag rows"),
         Message("The rows that are not in a tree’s bootstrap sample. They can be used to test that tree."),
     ),
+    "baseline": Term(
+        Message("baseline"),
+        Message(
+            "The score with no tree, from giving every row the same prediction. A useful tree must do better."
+        ),
+    ),
+    "label": Term(
+        Message("label"),
+        Message(
+            "The class that a leaf predicts. You can choose it yourself, instead of going by what most rows"
+            " say."
+        ),
+    ),
+    "miss": Term(
+        Message("miss"),
+        Message(
+            "A row of the class that you want to find, which the tree predicts as another. It is also "
+            "called a false negative."
+        ),
+    ),
+    "false_alarm": Term(
+        Message("false alarm"),
+        Message(
+            "A row that the tree wrongly predicts as the class that you want to find. It is also called a "
+            "false positive."
+        ),
+    ),
+    "cost": Term(
+        Message("cost"),
+        Message(
+            "How bad it is to miss one row of a class. Each leaf predicts the class whose mistakes cost "
+            "least in total."
+        ),
+    ),
+    "decision_threshold": Term(
+        Message("decision threshold"),
+        Message(
+            "The share of a leaf’s rows that a class needs in order to be predicted there. Lowering it "
+            "gives fewer misses and more false alarms."
+        ),
+    ),
+    "roc": Term(
+        Message("ROC curve"),
+        Message(
+            "A chart of the share of a class that is found against the share of false alarms, for every "
+            "decision threshold."
+        ),
+    ),
+    "auc": Term(
+        Message("AUC"),
+        Message(
+            "The area under the ROC curve. It is 1 if the tree separates the classes perfectly, and a half "
+            "if it does no better than chance."
+        ),
+    ),
+    "proxy": Term(
+        Message("proxy variable"),
+        Message(
+            "A variable that stands in for another, as height can for sex. A tree may use it when the other"
+            " is taken away."
+        ),
+    ),
+    "boosting": Term(
+        Message("boosting"),
+        Message(
+            "Growing small trees one after another, each to correct the errors that are left, and adding up"
+            " their predictions."
+        ),
+    ),
+    "residual": Term(
+        Message("residual"),
+        Message(
+            "A row’s actual value minus its prediction. In boosting, each new tree learns the residuals."
+        ),
+    ),
+    "learning_rate": Term(
+        Message("learning rate"),
+        Message(
+            "The share of each new tree’s correction that boosting uses. A smaller rate needs more trees."
+        ),
+    ),
 }
