@@ -10,6 +10,7 @@ from wakagi.session.commands import Label
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.table.kinds.cells import shorten
+from wakagi.tree.fitted import Node, Tree
 
 
 def check_classes(bench: Workbench, names: Collection[str]) -> None:
@@ -27,6 +28,11 @@ def label(bench: Workbench, command: Label) -> State:
         return state.but(labels={path: kept for path, kept in state.labels.items() if path != command.node})
     check_classes(bench, [name])
     return state.but(labels=state.labels | {command.node: name}, target_floats=False)
+
+
+def leaves_to_label(tree: Tree, start: Node) -> list[Node]:
+    """The leaves without a label, going through the tree from `start` and round again."""
+    return [node for node in tree.nodes[start.index :] + tree.nodes[: start.index] if node.lacks_label]
 
 
 def carried(before: Workbench, after: Workbench, *, is_same_target: bool) -> Workbench:

@@ -53,6 +53,15 @@ class Node:
         """The class that most of its rows have, the first on a tie. It must have rows."""
         return self.counts.index(max(self.counts))
 
+    @property
+    def lacks_label(self) -> bool:
+        return not self.children and not self.is_labelled
+
+    @property
+    def overrules_majority(self) -> bool:
+        """Whether it predicts a class that fewer of its rows have than some other."""
+        return bool(self.counts) and self.counts[int(self.prediction)] < max(self.counts)
+
     def add_child(self, rows: int) -> "Node":
         child = Node(f"{self.path}-{len(self.children)}", self.depth + 1, None, rows)
         self.children.append(child)

@@ -1,6 +1,7 @@
 """What the Grow screen's address selects: a node, and the split being tried there."""
 
 import math
+from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -10,9 +11,10 @@ from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.session.growing import next_to_grow
+from wakagi.session.labelling import leaves_to_label
 from wakagi.session.problem import plain_number
 from wakagi.session.splitting import resolve
-from wakagi.session.workbench import ADVISORY, Workbench
+from wakagi.session.workbench import Workbench
 from wakagi.table.kinds.numbers import parse_number
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
@@ -36,6 +38,7 @@ class GrowQuery(BaseModel, frozen=True):
     rows: int = Field(0, ge=0)  # a page
     sort: str | None = None
     order: Literal["up", "down"] = "up"
+    label: bool | None = None  # whether a leaf's panel is for labelling it, or for splitting it
     play: int | None = None  # how many steps have been played
     check: bool = False  # asks for the form that checks the arithmetic
     candidates: int | None = Field(None, ge=0)  # a page of the list
@@ -106,12 +109,23 @@ def selected_node(bench: Workbench, query: GrowQuery) -> Node:
     return tree.by_path[path] if path else bench.next_leaf(tree.root) or tree.root
 
 
+def led_to_labels(bench: Workbench, query: GrowQuery) -> GrowQuery:
+    """Where labels are required, a leaf that lacks one asks for it, unless something else was asked for."""
+    if query.label is not None or query.column or query.play is not None or not bench.state.splits:
+        return query
+    if query.node is None and (leaves := leaves_to_label(bench.tree, bench.tree.root)):
+        query = query.model_copy(update={"node": leaves[0].path})
+    return query.model_copy(update={"label": selected_node(bench, query).lacks_label})
+
+
 def choose(bench: Workbench, query: GrowQuery) -> Choice:
     node = selected_node(bench, query)
     query = query if query.node in (None, node.path) else GrowQuery()
     parts: dict[str, Any] = {"node": query.node and node.path, "charts": query.charts, "sort": query.sort}
     parts["order"] = "down" if query.order == "down" else None
-    search = bench.search(node) if bench.stops([node])[0] in ADVISORY else None
+    is_labelling = bool(query.label and node.counts and not node.children)
+    parts["label"] = None if query.label is None else int(is_labelling)
+    search = bench.search(node) if not is_labelling and bench.can_split(node) else None
     split, problem = node.split, None
     column = query.column if search and query.column in search.by_column else None
     if search and column:
@@ -132,6 +146,8 @@ def choose(bench: Workbench, query: GrowQuery) -> Choice:
     elif search and search.best and split is None and not bench.hides_gains:
         split = search.best.split
     evaluated = bench.evaluate(node, split) if split and node.rows else None
+    if evaluated and split == node.split:
+        evaluated = replace(evaluated, node=node)  # whose leaves may have labels
     return Choice(node, search, evaluated, split.column if split else column, problem, parts)
 
 

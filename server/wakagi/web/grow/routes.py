@@ -6,7 +6,16 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 
 from wakagi.lessons import story
-from wakagi.session.commands import Command, Configure, Grow, SetDetail, ShowRegions, SplitNode, Unsplit
+from wakagi.session.commands import (
+    Command,
+    Configure,
+    Grow,
+    Label,
+    SetDetail,
+    ShowRegions,
+    SplitNode,
+    Unsplit,
+)
 from wakagi.session.growing import why_not_grown
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.screen import show
@@ -15,7 +24,7 @@ from wakagi.web.core.identity import PASSING_COOKIE, cookie_of, redirect, shorte
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import SessionContext, owned, viewed
 from wakagi.web.grow.choice import GrowQuery
-from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage
+from wakagi.web.grow.views import arithmetic_check, candidate_list, grow_stage, requires_labels
 
 router = APIRouter(route_class=JobRoute)
 
@@ -65,7 +74,13 @@ def _after(context: SessionContext, command: Command, query: GrowQuery) -> GrowQ
     if isinstance(command, SplitNode):
         # With gains hidden the student stays, to see this cut on the curve when they are revealed.
         node = bench.node(command.node)
-        return GrowQuery(node=node.path if bench.hides_gains else (bench.next_leaf(node) or node).path)
+        if bench.hides_gains:
+            return GrowQuery(node=node.path)
+        if requires_labels(bench, context.permissions):
+            return GrowQuery(node=node.children[0].path)
+        return GrowQuery(node=(bench.next_leaf(node) or node).path)
+    if isinstance(command, Label):
+        return GrowQuery(node=command.node, label=True)
     if isinstance(command, Unsplit):
         return GrowQuery(node=command.node)
     if isinstance(command, Configure | SetDetail | ShowRegions):

@@ -12,6 +12,7 @@ from wakagi.errors import UserError
 from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.session.growing import next_to_grow
+from wakagi.session.labelling import leaves_to_label
 from wakagi.session.splitting import why_stopped
 from wakagi.session.workbench import Stop, Workbench
 from wakagi.tree.fitted import Node
@@ -27,7 +28,7 @@ from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow import working
-from wakagi.web.grow.choice import Choice, GrowQuery, choose
+from wakagi.web.grow.choice import Choice, GrowQuery, choose, led_to_labels
 from wakagi.web.grow.inspector import CARDS_PER_PAGE, cards_of
 
 
@@ -49,11 +50,19 @@ def grow_stage(context: SessionContext, query: GrowQuery) -> Stage:
 
 def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: Canvas) -> Stage:
     labels = Labels(bench.state.sample)
-    choice = choose(bench, query if permissions.grows else query.model_copy(update={"play": None}))
+    must_label = requires_labels(bench, permissions)
+    query = query if permissions.grows else query.model_copy(update={"play": None})
+    choice = choose(bench, led_to_labels(bench, query) if must_label else query)
     node, evaluated = choice.node, choice.evaluated
     cards = cards_of(bench, labels, choice, query.charts) if choice.search else None
     artist = TreeArtist(
-        bench, labels, node, evaluated if choice.is_new else None, marks_outdated=True, canvas=canvas
+        bench,
+        labels,
+        node,
+        evaluated if choice.is_new else None,
+        marks_outdated=True,
+        must_label=must_label,
+        canvas=canvas,
     )
     plane = Plane(bench, labels, bench.state.regions, node, (700, 640)) if bench.state.regions else None
     page = rows.row_page(
@@ -67,6 +76,10 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
         favoured=[card.best_split.split.column for card in cards.cards] if cards else None,
     )
     scores, is_playing = scores_of(bench, labels), query.play is not None and _can_play(bench, permissions)
+    unlabelled = leaves_to_label(bench.tree, node) if must_label else []
+    if unlabelled:
+        # There is no score until every leaf predicts something.
+        scores[1:] = [labels.phrase("%(count)s still to label", count=len(unlabelled))]
     stage = markup(
         "grow/stage.html",
         bench=bench,
@@ -74,9 +87,11 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
         **inspection(bench, labels, permissions, choice),
         drawing=artist.draw(),
         scores=scores,
+        unlabelled=unlabelled,
         classes=labels.classes(bench),
         plane=plane,
-        regions=plane and plane.of_tree(bench.tree, evaluated if choice.is_new else None),
+        regions=plane
+        and plane.of_tree(bench.tree, evaluated if choice.is_new else None, must_label=must_label),
         cards=cards,
         charts_per_page=CARDS_PER_PAGE,
         outdated=bool(bench.outdated([node])),
@@ -87,6 +102,10 @@ def _draw(bench: Workbench, permissions: Permissions, query: GrowQuery, canvas: 
     return Stage(stage, choice.link(rows=page.page or None), " · ".join(scores), is_playing)
 
 
+def requires_labels(bench: Workbench, permissions: Permissions) -> bool:
+    return permissions.must_label and bench.state.task == "classification"
+
+
 def inspection(bench: Workbench, labels: Labels, permissions: Permissions, choice: Choice) -> dict[str, Any]:
     """What the templates of a node and its cut need, here and in Present."""
     node, evaluated, search = choice.node, choice.evaluated, choice.search
@@ -94,6 +113,7 @@ def inspection(bench: Workbench, labels: Labels, permissions: Permissions, choic
     return {
         "owner": permissions.writes,
         "permissions": permissions,
+        "must_label": requires_labels(bench, permissions),
         "hides_loss": hides_loss,
         "choice": choice,
         "verdict": evaluated and search and not bench.hides_gains and working.verdict_of(evaluated, search),

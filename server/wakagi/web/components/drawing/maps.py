@@ -236,9 +236,12 @@ class Plane:
             fills.setdefault(self.shade(prediction), []).append(self._rectangles(area))
         return Regions([(colour, "".join(paths)) for colour, paths in fills.items()], listing)
 
-    def of_tree(self, tree: Tree, evaluated: EvaluatedSplit | None = None) -> Regions:
+    def of_tree(
+        self, tree: Tree, evaluated: EvaluatedSplit | None = None, *, must_label: bool = False
+    ) -> Regions:
         found = areas(tree, self.axes, self.held)
-        cells = [(node.prediction, area) for node, area in found.items() if not node.children]
+        leaves = [node for node in found if not node.children and (node.is_labelled or not must_label)]
+        cells = [(leaf.prediction, found[leaf]) for leaf in leaves]
         regions = self._regions(cells, self._lister.regions(cells))
         if self.node not in found:
             return regions

@@ -5,24 +5,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from wakagi.charts import marks, text
 from wakagi.charts.figures import figure, whole
 from wakagi.charts.layout import Box
 from wakagi.charts.scales import Scale
-from wakagi.charts.strips import Strip, scattered, strips
+from wakagi.charts.strips import Strip
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
-from wakagi.tree.splits import Cut, Grouping, Split
+from wakagi.tree.splits import Split
+from wakagi.web.components.drawing.node_strips import PICTURE_HEIGHT, node_strip
 from wakagi.web.core.labels import Labels
 
 TITLE, SMALL = 14, 13  # font sizes
 # Details are set lighter than the widths that `text` knows.
 _DETAIL = SMALL * 0.96
 _LINE = 16
-_PICTURE_HEIGHT = 52
 _MOST_LINES = 6
 _LONGEST_WORD = 130  # a longer one is broken
 # For classes, then for a number target: the height of the bar or histogram, and of all below the text.
@@ -124,13 +122,17 @@ def stub(labels: Labels, left_out: int) -> NodeBox:
 class BoxFiller:
     """Words a box once, arranges it in each form that is tried, and paints it in the one that is kept."""
 
-    def __init__(self, bench: Workbench, labels: Labels) -> None:
-        self.bench, self.labels = bench, labels
+    def __init__(self, bench: Workbench, labels: Labels, *, must_label: bool = False) -> None:
+        self.bench, self.labels, self._must_label = bench, labels, must_label
         self._classes = labels.classes(bench)
         self._impurity = labels.impurity(bench.rules.criterion if self._classes else "variance")
         if not self._classes:
             target = bench.tree.data.target.take(bench.tree.rows)
             self._range = Scale(float(target.min()), float(target.max()), 0, 1)
+
+    def is_open(self, node: Node) -> bool:
+        """Whether the student has yet to say what this node predicts."""
+        return self._must_label and node.lacks_label
 
     def word(
         self,
@@ -143,14 +145,19 @@ class BoxFiller:
     ) -> NodeBox:
         """`asking` has the question to show, if there is one; `more` are further lines."""
         bench, labels, split = self.bench, self.labels, asking.split
-        title = labels.heading(bench, split) if split else labels.prediction(bench, node.prediction)
-        size = labels.rows(node.rows)
+        size, flags = labels.rows(node.rows), ("", "")
         details = self._details(node, size, asking.gain if split else None) + more
+        if split:
+            title = labels.heading(bench, split)
+        elif self.is_open(node):
+            title, details = "?", [size] if bench.counts_only else details[:1]
+        else:
+            title, flags = labels.prediction(bench, node.prediction), _reasons(labels, node)
         tallies = [
             f"{name} {whole(count)}" for name, count in zip(self._classes, node.counts, strict=True) if count
         ]
-        told = [answers[0], title, tag, *details, labels.language.comma.join(tallies)]
-        wording = Wording(title, answers, tag=tag, details=details, size=size)
+        told = [answers[0], title, flags[0], tag, *details, labels.language.comma.join(tallies)]
+        wording = Wording(title, answers, flags, tag=tag, details=details, size=size)
         return NodeBox(
             0,
             0,
@@ -169,7 +176,7 @@ class BoxFiller:
         box.tag, box.flag = wording.tag if is_full else "", wording.flags[not is_full]
         box.flag_width = 2 * round(text.width(box.flag, SMALL) / 2) + 14 if box.flag else 0
         beside = text.width(box.tag, _DETAIL) + 10 if box.tag else 0
-        is_mark = form.detail == "mark" and box.node and box.node.counts and not box.split
+        is_mark = form.detail == "mark" and self._shows_class(box)
         title, title_width = _lines(
             "" if is_mark else wording.title, room - beside, SMALL if form.is_small else TITLE
         )
@@ -189,7 +196,7 @@ class BoxFiller:
         box.details = [(y := y + _LINE, line) for line in details]
         box.foot = y + 6
         box.shares_height, below = (0, 0) if form.is_flat else _FEET[form.detail][not self._classes]
-        box.height = box.foot + (below if box.node else 6) + _PICTURE_HEIGHT * self._shows_data(box, form)
+        box.height = box.foot + (below if box.node else 6) + PICTURE_HEIGHT * self._shows_data(box, form)
         box.answer = list(zip(range(7 - _LINE * len(answer), 0, _LINE), answer, strict=True))
         box.answer_width = min(box.width, 2 * round(answer_width / 2) + 16)
         box.headroom = 7 + _LINE * len(answer) if answer else 0
@@ -201,7 +208,7 @@ class BoxFiller:
         if self._classes:
             box.bar = marks.bar(node.counts, room)
             box.counts = _counts(node.counts, room) if form.detail == "full" else ()
-            box.predicted = int(node.prediction) if form.is_small and not box.split else None
+            box.predicted = int(node.prediction) if form.is_small and self._shows_class(box) else None
         elif node.rows:
             target, whole_range = self.bench.tree.data.target.take(box.rows()), self._range
             box.spread = marks.spread_of(
@@ -209,7 +216,10 @@ class BoxFiller:
             )
             box.mean_x = round(whole_range(node.prediction) * (room // 4 * 4), 1)
         if box.split and self._shows_data(box, form):
-            self._add_data(box, box.split, box.rows(), room)
+            box.data, box.cuts = node_strip(self.bench, box.split, box.rows(), room)
+
+    def _shows_class(self, box: NodeBox) -> bool:
+        return bool(box.node and box.node.counts and not box.split and not self.is_open(box.node))
 
     def _shows_data(self, box: NodeBox, form: Form) -> bool:
         is_wanted = self.bench.state.detail == "data" and not form.is_small
@@ -238,32 +248,16 @@ class BoxFiller:
             else [f"{size} · ±{spread}", impurity]
         )
 
-    def _add_data(self, box: NodeBox, split: Split, rows: Ints, room: float) -> None:
-        """The node's rows along the split's variable, at twice the scale, as the gain charts draw them."""
-        data = self.bench.tree.data
-        column = data.index[split.column]
-        values = data.values[column].take(rows)
-        if isinstance(split, Grouping):
-            # Each category gets a slot, in the order of the branches, and its rows are scattered across it.
-            code_of = data.variables[column].code_of
-            order = [code_of[name] for group in split.groups for name in group if name in code_of]
-            slots = np.zeros(len(code_of))
-            slots[order] = np.arange(len(order))
-            values = scattered(slots[values.astype(np.int64)], rows)
-            scale = Scale(0, len(order), 8, 2 * room - 8)
-            ends = np.cumsum([len(group) for group in split.groups[:-1]])
-            box.cuts = [round(scale(end) / 2, 1) for end in ends.tolist()]
-        else:
-            assert isinstance(split, Cut)
-            rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
-            ends = np.append(values, split.threshold)
-            if self.bench.table.column(split.column).kind == "ordered":
-                values, ends = scattered(values, rows), np.append(ends, values + 1)
-            scale = Scale(float(ends.min()), float(ends.max()), 8, 2 * room - 8)
-            box.cuts = [round(scale(split.threshold) / 2, 1)]
-        (box.data,) = strips(
-            scale.whole(values), rows, data.target.take(rows), [len(rows)], 8, 2 * _PICTURE_HEIGHT - 12, 160
-        )
+
+def _reasons(labels: Labels, leaf: Node) -> tuple[str, str]:
+    """Why a leaf predicts what it does, unless that is simply what most of its rows say."""
+    if leaf.is_labelled and leaf.overrules_majority:
+        return labels.phrase("labelled, not the majority"), labels.phrase("label") + "!"
+    if leaf.is_labelled:
+        return labels.phrase("labelled"), labels.phrase("label")
+    if leaf.overrules_majority:
+        return labels.phrase("by cost, not the majority"), labels.phrase("cost") + "!"
+    return "", ""
 
 
 def _lines(label: str, room: float, size: float) -> tuple[list[str], float]:

@@ -51,6 +51,7 @@ class TreeArtist:
     kinds: Mapping[str, str] = field(default_factory=dict)  # more style classes, by path
     marks_outdated: bool = False
     own: bool = True  # the tree is the session's, so that its leaves can be searched and tested
+    must_label: bool = False  # a leaf without a label shows a question mark
     canvas: Canvas | None = None  # the boxes drop detail until the tree fits it
     forms: Sequence[Form] = FORMS  # which are tried in turn
 
@@ -73,7 +74,7 @@ class TreeArtist:
         self._boxes: list[NodeBox] = []
         self._families: list[tuple[NodeBox, list[NodeBox]]] = []
         self._depth = max([node.depth + (node is self.selected and bool(self.preview)) for node in shown])
-        self._filler = BoxFiller(bench, self.labels)
+        self._filler = BoxFiller(bench, self.labels, must_label=self.must_label)
         self._subtree(tree.root, ("", ""))
         drawing = self._fitted(self.canvas) if self.canvas else self._laid_out(FORMS[0])
         for box in self._boxes:
@@ -176,6 +177,10 @@ class TreeArtist:
         box.link, box.kinds = node.path, "split" if node.split else "leaf"
         if node is self.selected:
             box.kinds += " selected"
+        if not box.split and self._filler.is_open(node):
+            box.kinds += " unlabelled"
+        elif not box.split and node.overrules_majority:
+            box.kinds += " overruled"
         if self.kinds.get(node.path):
             box.kinds += " " + self.kinds[node.path]
         if node in self._outdated:
