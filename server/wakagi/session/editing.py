@@ -30,8 +30,7 @@ def configure(bench: Workbench, changes: dict[str, Any]) -> Workbench:
     if state.task == "classification" and new.criterion == "variance":
         raise UserError(Message("Variance is for predicting a number. This target is a class."))
     _check_fit(bench, changes)
-    if new.costs != old.costs:
-        labelling.check_classes(bench, new.costs)
+    labelling.check_classes(bench, [name for name in new.costs if name not in old.costs])
     moved = any(getattr(old, name) != getattr(new, name) for name in _SEARCH_SETTINGS)
     bench = bench.but(state.but(settings=new, shifted=bool(state.splits) and (state.shifted or moved)))
     return _draw_test_rows(bench) if (old.test_share, old.seed) != (new.test_share, new.seed) else bench

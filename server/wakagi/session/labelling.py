@@ -14,10 +14,17 @@ from wakagi.tree.fitted import Node, Tree
 
 
 def check_classes(bench: Workbench, names: Collection[str]) -> None:
-    if names and not bench.problem.classes:
-        raise UserError(Message("Costs and labels are for predicting a class. This target is a number."))
-    if strangers := [shorten(name) for name in names if name not in (bench.problem.classes or ())]:
-        raise UserError(Message("The target has no class %(names)s.", names=strangers[:5]))
+    for name in names:
+        if not (classes := bench.problem.classes):
+            raise UserError(Message("Costs and labels are for predicting a class. This target is a number."))
+        if name not in classes:
+            raise UserError(
+                Message(
+                    "The target has no class “%(name)s”. Its classes include %(classes)s.",
+                    name=shorten(name),
+                    classes=list(map(shorten, classes[:5])),
+                )
+            )
 
 
 def label(bench: Workbench, command: Label) -> State:

@@ -6,8 +6,10 @@ import re
 
 import pytest
 
-from tests.pages import HTMX, act, open_sample, paste, tables_of, text_of
+from tests.api import Room
+from tests.pages import HTMX, act, holding, open_sample, paste, tables_of, text_of
 from tests.web.api.test_labels import CUT, TABLE
+from tests.web.grow.test_grow_page import selected
 
 
 @pytest.fixture
@@ -64,3 +66,33 @@ def test_the_working_of_an_applied_split_follows_its_leaves_labels(browser, path
 def test_neither_a_viewer_nor_a_number_target_is_offered_labels(browser, new_browser, path):
     assert 'id="label-' not in new_browser().get(path + "?node=r-0&label=1").text
     assert 'id="label-' not in browser.get(open_sample(browser, "cars") + "?label=1").text
+
+
+@pytest.fixture
+def in_room(api, browser):
+    student = Room(api.open(TABLE), must_label=True).join("1")
+    holding(browser, student.key)
+    return f"/s/{student.id}"
+
+
+def test_where_labels_are_required_grow_gives_no_prediction_and_no_score(browser, in_room):
+    act(browser, in_room, "set_detail", detail="beginner")
+    assert titles(browser.get(in_room)) == ["?", "?"]
+    assert "Predict “" not in text_of(browser.get(in_room))
+    page = act(browser, in_room, "split", node="r", split=CUT)
+    assert titles(page) == ["?", "?"]
+    assert "2 leaves · 2 still to label" in text_of(page)
+
+
+def test_where_labels_are_required_grow_leads_from_leaf_to_leaf(browser, in_room):
+    page = act(browser, in_room, "split", node="r", split=CUT)
+    assert "What should this leaf predict?" in page.text
+    page = press(browser, in_room, page, "label-majority")
+    assert selected(browser.get(in_room)) == "r-1"
+    page = browser.get(in_room + html.unescape(re.search('id="label-next"[^>]* href="([^"]*)', page.text)[1]))
+    assert "6 of 7 correct" in text_of(press(browser, in_room, page, "label-majority"))
+
+
+def test_where_labels_are_required_a_leaf_can_still_be_split(browser, in_room):
+    act(browser, in_room, "split", node="r", split=CUT)
+    assert "Apply this split" in browser.get(in_room + "?label=0&node=r-0").text

@@ -152,7 +152,7 @@ class BoxFiller:
         elif self.is_open(node):
             title, details = "?", [size] if bench.counts_only else details[:1]
         else:
-            title, flags = labels.prediction(bench, node.prediction), _reasons(labels, node)
+            title, flags = labels.prediction(bench, node.prediction), self._reasons(node)
         tallies = [
             f"{name} {whole(count)}" for name, count in zip(self._classes, node.counts, strict=True) if count
         ]
@@ -218,6 +218,17 @@ class BoxFiller:
         if box.split and self._shows_data(box, form):
             box.data, box.cuts = node_strip(self.bench, box.split, box.rows(), room)
 
+    def _reasons(self, leaf: Node) -> tuple[str, str]:
+        """Why a leaf predicts what it does, unless that goes without saying."""
+        labels = self.labels
+        if leaf.overrules_majority and leaf.is_labelled:
+            return labels.phrase("labelled, not the majority"), labels.phrase("label") + "!"
+        if leaf.overrules_majority:
+            return labels.phrase("by cost, not the majority"), labels.phrase("cost") + "!"
+        if leaf.is_labelled and not self._must_label:
+            return labels.phrase("labelled"), labels.phrase("label")
+        return "", ""
+
     def _shows_class(self, box: NodeBox) -> bool:
         return bool(box.node and box.node.counts and not box.split and not self.is_open(box.node))
 
@@ -247,17 +258,6 @@ class BoxFiller:
             if gained
             else [f"{size} · ±{spread}", impurity]
         )
-
-
-def _reasons(labels: Labels, leaf: Node) -> tuple[str, str]:
-    """Why a leaf predicts what it does, unless that is simply what most of its rows say."""
-    if leaf.is_labelled and leaf.overrules_majority:
-        return labels.phrase("labelled, not the majority"), labels.phrase("label") + "!"
-    if leaf.is_labelled:
-        return labels.phrase("labelled"), labels.phrase("label")
-    if leaf.overrules_majority:
-        return labels.phrase("by cost, not the majority"), labels.phrase("cost") + "!"
-    return "", ""
 
 
 def _lines(label: str, room: float, size: float) -> tuple[list[str], float]:
