@@ -1,6 +1,7 @@
-// A study remembers its settings, and keeps its job running for as long as the screen needs it.
+// A study remembers its settings, follows its sliders, and keeps its job running for as long as the screen needs it.
 import { byId, on, whenDrawn } from "./dom.js";
-import { getInTurn, pageAddress } from "./requests/queue.js";
+import { holdUpdatesWhile } from "./requests/live.js";
+import { getInTurn, lastWaiting, pageAddress } from "./requests/queue.js";
 
 // The settings are in the address, so it is enough to put them in the tab that leads back.
 whenDrawn(() => {
@@ -12,6 +13,26 @@ whenDrawn(() => {
     // A browser that blocks storage starts each visit from the defaults.
   }
 });
+
+// A slider asks for the screen at each position. One that is still waiting gives way to the next.
+let wish = null;
+let isHeld = false;
+holdUpdatesWhile(() => isHeld);
+on("pointerdown", "[data-slides]", () => (isHeld = true));
+for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (isHeld = false));
+
+on("input", "[data-slides]", (_, { id, name, value }) => {
+  if (wish?.id === id && lastWaiting()?.slide === wish) return void (wish.value = value);
+  const slide = (wish = { id, value });
+  getInTurn(() => byId(id) && `${byId(id).dataset.slides}&${name}=${slide.value}`, { slide });
+});
+
+// A slider shows what is drawn, unless it has moved on since.
+whenDrawn((ctx) => {
+  const ahead = ctx?.slide === wish ? null : wish;
+  for (const slider of document.querySelectorAll("[data-slides]")) slider.value = ahead?.id === slider.id ? ahead.value : slider.defaultValue;
+});
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => ctx.slide === wish && (wish = null));
 
 let job = null;
 on("htmx:before:request", ".study-job .again", ({ detail: { ctx } }) => {

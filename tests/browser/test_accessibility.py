@@ -25,7 +25,7 @@ def judging_screens(tab):
             views = tab.go(f"{path}/{screen}")(".study-side nav a").evaluate_all(
                 "links => links.map(a => a.id)"
             )
-            for view in views if sample == "penguins" else ("view-regions",):
+            for view in views if sample == "penguins" else views[:1] + views[2:4]:
                 yield tab.view(view.removeprefix("view-")) and f"{sample} {screen} {view}"
 
 

@@ -69,12 +69,13 @@ def score_plot(
     *,
     shares: bool,
     target: Cells | None = None,
+    width: int = 1100,
     height: int = 560,
 ) -> Plot:
     """Scores against a count, such as depth: percentages if `shares`, or else errors in the `target`."""
     low, high = padded(min(scores), max(scores), 0.08)
-    plot = frame(padded(min(counts), max(counts), 0.03), (low, high), height=height, cells=(None, target))
-    step = max(1, int(round_step((max(counts) - min(counts)) / 13)))
+    plot = frame(padded(min(counts), max(counts), 0.03), (low, high), width, height, cells=(None, target))
+    step = max(1, int(round_step((max(counts) - min(counts)) / (width // 84))))
     x_ticks = [
         (round(plot.x(count)), whole(count))
         for count in range(-(-min(counts) // step) * step, max(counts) + 1, step)
@@ -84,6 +85,12 @@ def score_plot(
     else:
         y_ticks = [(at, label) for at, label in plot.y_ticks if low >= 0 or at <= round(plot.y(0))]
     return Plot(plot.x, plot.y, x_ticks, y_ticks, plot.width, plot.height)
+
+
+def rate_plot() -> Plot:
+    """One rate against another, each from 0% to 100%."""
+    x, y = Scale(0, 1, LEFT + 10, 640), Scale(0, 1, 440, 20)
+    return Plot(x, y, _share_ticks(x, 2), _share_ticks(y, 2), 700, 440 + BOTTOM)
 
 
 def _share_ticks(scale: Scale, most_count: int) -> Ticks:

@@ -315,7 +315,7 @@ def test_score_ticks_stay_within_what_a_score_can_be():
 
 def test_the_pruning_picture_outlives_the_cached_tree(api, new_browser, monkeypatch):
     iris = api.open(sample="iris").do("grow")
-    browser, address = holding(new_browser(), iris.key), f"/s/{iris.id}/evaluate?view=prune&step=2"
+    browser, address = holding(new_browser(), iris.key), f"/s/{iris.id}/evaluate?view=size&step=2"
     first, get = browser.get(address).text, derived.get
     monkeypatch.setattr(
         type(derived),

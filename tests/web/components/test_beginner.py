@@ -20,7 +20,7 @@ STUDIES = [
     f"/{study.name}?view={view}&trees=4&step={step}&work=1"
     for study in (EVALUATE, FOREST)
     for view in study.views
-    for step in ((0, 1) if view in ("making", "prune") else (0,))
+    for step in ((0, 1) if view in ("making", "size") else (0,))
 ]
 # Learn is left out: teaching these words is its job.
 SCREENS = ["", "?node=r", "/table", *STUDIES, "/worksheet?view=key"]
@@ -80,15 +80,14 @@ def test_no_screen_of_a_room_has_jargon(api, browser_of, sample):
 def test_a_table_too_small_or_large_to_test_is_told_so_plainly(api, new_browser, monkeypatch, sample, words):
     monkeypatch.setattr("wakagi.session.studies.evaluation.CURVE_BUDGET", 1000)
     session = api.open(sample=sample).do("set_detail", detail="beginner")
-    page = new_browser().get(f"/s/{session.id}/evaluate?view=depth")
+    page = new_browser().get(f"/s/{session.id}/evaluate?view=size")
     assert (jargon_in(page), words in page.text) == (set(), True)
 
 
 @pytest.mark.parametrize(
     ("address", "explanation"),
     [
-        ("/evaluate?view=depth", "In cross-validation, the training rows are divided into 5 parts."),
-        ("/evaluate?view=prune", "In cross-validation, the training rows are divided into 5 parts."),
+        ("/evaluate?view=size", "In cross-validation, the training rows are divided into 5 parts."),
         ("/forest?view=making", "may be drawn again. This is the tree’s bootstrap sample."),
         ("/forest?view=size", "out-of-bag rows are the ones that are not in its bootstrap sample."),
     ],

@@ -129,7 +129,7 @@ def test_predicted_against_actual_accounts_for_every_row(api, look, depth):
 
 def test_the_branches_that_fall_are_listed(api, look):
     iris = api.open(sample="iris").do("grow", max_leaves=3)
-    falling, _ = tables_of(look(iris, "/evaluate?view=prune&step=1"))
+    falling = tables_of(look(iris, "/evaluate?view=size&step=1"))[-1]
     assert falling[1:] == [["petal width < 1.75?", "1", "100", "2 → 1"]]
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.api import Room
 from tests.kinds import LEVELS, open_all_kinds
 from tests.pages import holding, tables_of, text_of
+from wakagi.charts.figures import percent
 from wakagi.web.ensembles.views import FOREST
 from wakagi.web.evaluate.views import EVALUATE
 
@@ -157,9 +158,9 @@ def test_errors_by_group_are_those_of_the_groups_rows(session, get):
         for group in groups:
             value = group["value"]
             assert group["confusion"][0][1] + group["confusion"][1][0] == wrong[value]
-            assert f" {value or '(blank)'} {sizes[value]} {wrong[value]} " in text_of(
-                get(f"/evaluate?on={part}")
-            )
+            right = percent(1 - wrong[value] / sizes[value])
+            shown = rf" {re.escape(value or '(blank)')} {sizes[value]} rows? · {right} correct"
+            assert re.search(shown, text_of(get(f"/evaluate?on={part}")))
 
 
 def test_a_viewer_cannot_group_by_a_private_column(session, new_browser):

@@ -18,9 +18,10 @@ def held_out(session):
 
 def test_the_evaluation_of_iris(api):
     found = api.open(sample="iris").do("grow", max_leaves=3).get("/evaluation")
-    assert found["train"] == {
+    assert {name: found["train"][name] for name in ("rows", "score", "baseline", "r2", "confusion")} == {
         "rows": 150,
         "score": 0.96,
+        "baseline": 1 / 3,
         "r2": None,
         "confusion": [[50, 0, 0], [0, 49, 1], [0, 5, 45]],
     }
@@ -84,7 +85,7 @@ def test_pruning_at_each_steps_alpha_gives_that_steps_tree(api):
 
 
 def pruning_page(browser, session, query=""):
-    return holding(browser, session.key).get(f"/s/{session.id}/evaluate?view=prune{query}", headers=HTMX)
+    return holding(browser, session.key).get(f"/s/{session.id}/evaluate?view=size{query}", headers=HTMX)
 
 
 def test_the_page_marks_the_best_step_and_pruning_to_it_changes_no_cross_validated_error(api, new_browser):
@@ -94,7 +95,7 @@ def test_the_page_marks_the_best_step_and_pruning_to_it_changes_no_cross_validat
     assert path["folds"] == moons.get("/depth-curve")["folds"]
     assert (0 < best < len(errors) - 1, errors[best], errors[-1]) == (True, min(errors), 0.5)
     page = pruning_page(new_browser(), moons)
-    ((_, *lines),) = tables_of(page)
+    _, (_, *lines) = tables_of(page)
     assert [float(line[2][:-1]) for line in lines] == [round(100 * error, 1) for error in errors]
     assert [at for at, line in enumerate(lines) if "best" in line[0]] == [best]
 
@@ -116,7 +117,7 @@ def test_a_room_that_hides_the_algorithm_leaves_pruning_without_its_trees(api, n
     assert student.request("GET", "/pruning-path?folds=5").status_code == 403
     assert set(student.get("/pruning-path")["steps"][0]) == {"alpha", "leaves", "error"}
     page = pruning_page(new_browser(), student, "&work=1")
-    assert tables_of(page)[-1][0] == ["leaves", "training error", "α"]
+    assert tables_of(page)[0][0] == ["leaves", "training", "α"]
     assert "no best size is suggested" in page.text
 
 
@@ -127,7 +128,7 @@ def test_pruning_works_while_a_job_cross_validates_it_or_when_none_can(api, new_
     assert ("<progress" in done, 'id="best-size"' in done) == (True, True)
     monkeypatch.setattr("wakagi.session.studies.evaluation.CURVE_BUDGET", 1000)
     refused = pruning_page(new_browser(), titanic).text
-    assert ('id="alpha"' in refused, "too large to suggest" in refused) == (True, True)
+    assert ('id="alpha"' in refused, "too much to compute" in refused) == (True, True)
 
 
 def test_a_forest_depends_on_its_seed_and_not_on_where_it_grows(api, monkeypatch):
@@ -226,7 +227,7 @@ def test_the_algorithm_makes_its_split_even_if_that_takes_an_extra_leaf(api):
 
 
 def test_one_tree_is_not_both_about_right_and_too_deep(api):
-    page = text_of(api.client.get(f"/s/{id3_tennis(api).id}/evaluate?view=depth"))
+    page = text_of(api.client.get(f"/s/{id3_tennis(api).id}/evaluate?view=size"))
     assert "About right" in page
     assert "Too deep" not in page
 

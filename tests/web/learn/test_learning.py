@@ -32,8 +32,8 @@ def test_a_lesson_quotes_the_chart_on_the_screen_after_other_rows_are_drawn(new_
     depths = set()
     for seed in range(4):
         act(browser, path, "configure", settings={"seed": seed})
-        page = browser.get(path + "/evaluate?view=depth").text
-        on_chart = re.search(r"best at depth (\d+)", page)[1]
+        page = browser.get(path + "/evaluate?view=size").text
+        on_chart = re.search(r"depth (\d+) does best", page)[1]
         assert re.search(r'id="answer-0"[^>]*>(\d+)', page)[1] == on_chart
         depths.add(on_chart)
     assert len(depths) > 1

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from wakagi.cache import derived
 from wakagi.errors import TooLarge, UserError
 from wakagi.jobs.job import Job, require
@@ -14,6 +16,7 @@ from wakagi.tree.arrays import Array, Floats, Ints
 from wakagi.tree.evaluation import scores
 from wakagi.tree.evaluation.cross_validation import DepthCurve, depth_curve
 from wakagi.tree.evaluation.pruning import Pruning, pruning_of
+from wakagi.tree.evaluation.roc import Roc, roc_of
 from wakagi.tree.evaluation.validated_pruning import FoldPaths, fold_paths
 from wakagi.tree.fitted import Node
 from wakagi.tree.rules import DEEPEST
@@ -31,16 +34,44 @@ class Predictions:
     """The tree's predictions for some rows."""
 
     rows: Ints
+    leaves: Ints  # the node that each row reaches
     predictions: Array
     score: scores.Score
+    cost: float  # the loss, with each wrong row counted at its class's cost
+
+
+def _predicted(bench: Workbench, rows: Ints, leaves: Ints, predicted: Array) -> Predictions:
+    data = bench.tree.data
+    score = scores.score(data, rows, predicted)
+    assert score is not None
+    cost = score.loss
+    if bench.costs:
+        cost = float(
+            np.take(bench.costs, data.target.take(rows)) @ data.objective.row_losses(rows, predicted)
+        )
+    return Predictions(rows, leaves, predicted, score, cost)
 
 
 def predictions(bench: Workbench, *, test: bool) -> Predictions | None:
     tree = bench.tree
     rows = bench.test_rows if test else tree.rows
-    predicted = tree.predictions(tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of)
-    score = scores.score(tree.data, rows, predicted)
-    return Predictions(rows, predicted, score) if score else None
+    if not len(rows):
+        return None
+    leaves = tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of
+    return _predicted(bench, rows, leaves, tree.predictions(leaves))
+
+
+def baseline(bench: Workbench, rows: Ints) -> Predictions:
+    """What the root alone predicts for these rows, of which there must be some."""
+    return _predicted(bench, rows, np.zeros_like(rows), np.full(len(rows), bench.tree.root.unlabelled))
+
+
+def roc(bench: Workbench, found: Predictions, positive: int) -> Roc | None:
+    """One class against the rest, with rows ranked by their leaf's training share of it."""
+    tree = bench.tree
+    is_positive = tree.data.target.take(found.rows) == positive
+    counts = (np.bincount(found.leaves, kind, len(tree.nodes)) for kind in (is_positive, ~is_positive))
+    return roc_of(tree.shares()[:, positive], *counts)
 
 
 def training_score(bench: Workbench) -> float:
@@ -67,7 +98,7 @@ def pruning(bench: Workbench) -> Pruning:
 def _unsplit(bench: Workbench, depth: int) -> Workbench:
     """The root alone, under this depth limit."""
     settings = bench.state.settings.but(max_depth=min(depth, DEEPEST))
-    return bench.but(bench.state.but(settings=settings, splits={}, passed_over={}, shifted=False))
+    return bench.but(bench.state.but(settings=settings, splits={}, labels={}, passed_over={}, shifted=False))
 
 
 def greedy(bench: Workbench, *, depth: int, leaves: int | None = None) -> Workbench:
@@ -148,8 +179,9 @@ def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
 def depth_job(bench: Workbench, folds: int, depth: int) -> Job[DepthCurve]:
     cost = _cost_of_folds(bench, folds, depth)
     data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
-    key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed)
-    return Job(key, partial(depth_curve, data, bench.rules, rows, folds, depth, seed), cost <= _QUICK_CURVE)
+    key = ("depth curve", bench.key_of(bench.tree.root), folds, depth, seed, bench.costs)
+    work = partial(depth_curve, data, bench.rules, rows, folds, depth, seed, costs=bench.costs)
+    return Job(key, work, cost <= _QUICK_CURVE)
 
 
 def fold_paths_job(bench: Workbench, folds: int) -> Job[FoldPaths]:
@@ -159,7 +191,7 @@ def fold_paths_job(bench: Workbench, folds: int) -> Job[FoldPaths]:
     data, rows, seed = bench.tree.data, bench.tree.rows, bench.state.settings.seed
     leaves = len(rows) if rules.categories == "multiway" else min(len(rows), 2**rules.max_depth)
     return Job(
-        ("fold paths", bench.key_of(bench.tree.root), folds, seed),
-        partial(fold_paths, data, rules, rows, folds, seed),
+        ("fold paths", bench.key_of(bench.tree.root), folds, seed, bench.costs),
+        partial(fold_paths, data, rules, rows, folds, seed, costs=bench.costs),
         cost <= _QUICK_CURVE and folds * leaves <= _QUICK_LEAVES,
     )

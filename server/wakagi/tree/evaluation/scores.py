@@ -17,6 +17,18 @@ class Score:
     r2: float | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """So many of so many rows."""
+
+    count: int
+    rows: int
+
+    @property
+    def share(self) -> float:
+        return self.count / self.rows if self.rows else 0.0
+
+
 def value_of(data: Dataset, loss: float, rows: int) -> float:
     return (rows - loss) / rows if data.class_count else float(np.sqrt(max(loss, 0) / rows))
 
@@ -34,6 +46,14 @@ def confusion(data: Dataset, rows: Ints, predictions: Array) -> Ints:
     size = data.class_count or 0
     cells = data.target.take(rows) * size + predictions.astype(np.intp)
     return np.bincount(cells, minlength=size * size).reshape(size, size)
+
+
+def mistakes(matrix: Ints, positive: int) -> tuple[Rate, Rate]:
+    """A confusion matrix's misses among the rows of one class, and its false alarms among the rest."""
+    rows, said, found = (
+        int(part.sum()) for part in (matrix[positive], matrix[:, positive], matrix[positive, positive])
+    )
+    return Rate(rows - found, rows), Rate(said - found, int(matrix.sum()) - rows)
 
 
 def node_losses(tree: Tree, rows: Ints) -> tuple[Ints, Floats]:

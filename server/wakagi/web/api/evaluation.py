@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from wakagi.jobs.job import require
+from wakagi.session.labelling import check_classes
 from wakagi.session.studies import evaluation
 from wakagi.session.studies.groups import by_group
 from wakagi.session.workbench import Workbench
@@ -26,17 +27,27 @@ class GroupReply(BaseModel):
     confusion: list[list[int]] | None
 
 
+class RocPoint(BaseModel):
+    threshold: float
+    false_positive_rate: float
+    true_positive_rate: float
+
+
 class ScoreReply(BaseModel):
     rows: int
     score: float
+    baseline: float
     r2: float | None
     confusion: list[list[int]] | None
+    auc: float | None = None
+    roc: list[RocPoint] | None = None
     groups: list[GroupReply] | None = Field(default=None, exclude_if=lambda groups: groups is None)
 
 
 class EvaluationReply(BaseModel):
     train: ScoreReply | None
     test: ScoreReply | None
+    positive: str | None
     importance: dict[str, float]
 
 
@@ -66,24 +77,33 @@ class PruningPathReply(BaseModel):
     best_step: int | None = None
 
 
-def _confusion(bench: Workbench, found: evaluation.Predictions) -> list[list[int]] | None:
-    data = bench.tree.data
-    return scores.confusion(data, found.rows, found.predictions).tolist() if data.class_count else None
-
-
-def _score(bench: Workbench, by: Column | None, *, test: bool) -> ScoreReply | None:
-    found = evaluation.predictions(bench, test=test)
+def _score(bench: Workbench, by: Column | None, positive: int | None, *, test: bool) -> ScoreReply | None:
+    found, data = evaluation.predictions(bench, test=test), bench.tree.data
     if found is None:
         return None
-    score = found.score
-    reply = ScoreReply(rows=score.rows, score=score.value, r2=score.r2, confusion=_confusion(bench, found))
+    reply = ScoreReply(
+        rows=found.score.rows,
+        score=found.score.value,
+        baseline=evaluation.baseline(bench, found.rows).score.value,
+        r2=found.score.r2,
+        confusion=scores.confusion(data, found.rows, found.predictions).tolist()
+        if data.class_count
+        else None,
+    )
+    if positive is not None and (roc := evaluation.roc(bench, found, positive)):
+        points = zip(roc.thresholds, roc.false_positive_rates, roc.true_positive_rates, strict=True)
+        reply.auc = roc.area
+        reply.roc = [
+            RocPoint(threshold=threshold, false_positive_rate=alarms, true_positive_rate=hits)
+            for threshold, alarms, hits in points
+        ]
     if by:
         reply.groups = [
             GroupReply(
-                value=by.cells.values(group.rows[:1])[0],
+                value=by.cells.values(group.row)[0],
                 rows=group.score.rows,
                 score=group.score.value,
-                confusion=_confusion(bench, group),
+                confusion=None if group.confusion is None else group.confusion.tolist(),
             )
             for group in by_group(bench, by, found)
         ]
@@ -91,13 +111,20 @@ def _score(bench: Workbench, by: Column | None, *, test: bool) -> ScoreReply | N
 
 
 @router.get("/evaluation")
-def get_evaluation(context: Viewed, by: str | None = None) -> EvaluationReply:
-    bench = context.bench
+def get_evaluation(context: Viewed, by: str | None = None, positive: str | None = None) -> EvaluationReply:
+    bench, classes = context.bench, context.bench.problem.classes or ()
     # To anyone else, a private column does not exist.
     column = None if by is None else Table.of(context.columns).column(by)
-    importance = {} if bench.hides_gains else by_variable(bench, scores.importance(bench.tree))
+    if positive is not None:
+        check_classes(bench, [positive])
+    elif len(classes) > 1:
+        positive = classes[1]
+    index = None if positive is None else classes.index(positive)
     return EvaluationReply(
-        train=_score(bench, column, test=False), test=_score(bench, column, test=True), importance=importance
+        train=_score(bench, column, index, test=False),
+        test=_score(bench, column, index, test=True),
+        positive=positive,
+        importance={} if bench.hides_gains else by_variable(bench, scores.importance(bench.tree)),
     )
 
 

@@ -60,6 +60,8 @@ class Study(Generic[Q]):
     query: type[Q]
     views: dict[str, View[Q]]
     controls: Callable[[SessionContext, Q], Markup] = lambda context, query: Markup()
+    # The parts of the query that try a change to the tree. Any command ends the trial.
+    trials: tuple[str, ...] = ()
 
     def stage(self, context: SessionContext, query: Q) -> tuple[Markup, Job[Any] | None]:
         """The markup, and the job that it is waiting for."""
@@ -133,14 +135,12 @@ class Study(Generic[Q]):
     def act(self, context: Owned, form: Posted) -> Response:
         def acted(command: Command) -> Response:
             news = None if context.bench.obstacle else score_line(context.bench, context.labels)
-            if not isinstance(command, Grow | Prune):
-                return self.show(context, news=news)
-            context.note = context.note or Message.counted(
-                "Your tree now has %(count)s leaf. Undo brings back the old tree.",
-                "Your tree now has %(count)s leaves. Undo brings back the old tree.",
-                context.bench.state.leaves,
-            )
-            # The pruning path starts afresh from the new tree.
-            return self.show(context, dropped=("step",), news=news)
+            if isinstance(command, Grow | Prune) and not context.note:
+                context.note = Message.counted(
+                    "Your tree now has %(count)s leaf. Undo brings back the old tree.",
+                    "Your tree now has %(count)s leaves. Undo brings back the old tree.",
+                    context.bench.state.leaves,
+                )
+            return self.show(context, dropped=self.trials, news=news)
 
         return run_command(context, form, acted)
