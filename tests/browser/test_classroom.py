@@ -19,6 +19,8 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
         teacher.page.get_by_label(label).check()
     teacher.page.get_by_label("Hidden test set").select_option("0.3")
     code = teacher.visit("Open the room")("#join-code").text_content()
+    teacher.press("Copy link").shows("Copied")
+    expect(teacher("#join-link")).to_have_value(f"{teacher.base}/j/{code}")
     ann, bob, cy = (
         join(new_tab(), code, name).shows("Find the best first question.") for name in ("Ann", "Bob", "Cy")
     )
@@ -55,6 +57,7 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
         "the vote of everyone’s trees"
     )
     expect(teacher(".standings tbody th").first).to_have_text("Ann")
+    teacher.press("Bob", "link").shows("95% confidence interval", "#selected")
     bob.shows("Your tree when the test set was revealed (2 leaves)", "#brief")
     with teacher.page.expect_download() as saved:
         teacher.more().press("Download class CSV", "link")

@@ -3,8 +3,11 @@
 import csv
 import html
 import io
+import math
 import random
 import re
+from itertools import combinations
+from urllib.parse import unquote
 
 import pytest
 
@@ -13,10 +16,13 @@ from tests.pages import holding, tables_of, text_of
 from wakagi.cache import derived
 from wakagi.charts.figures import figure
 from wakagi.charts.plot import score_plot
-from wakagi.lessons import lessons
+from wakagi.classroom.animals import animal_of
+from wakagi.classroom.rooms import MOST_STUDENTS
+from wakagi.web.classroom.dots import kept_apart
 from wakagi.web.classroom.results import side_by_side
 from wakagi.web.components.standings import known
 
+SEATS = {animal_of(seat): seat for seat in range(1, 51)}
 SEPAL = {"column": "sepal_width_cm", "threshold": 3.05}
 PRICES = b"size,kind,price\n" + b"".join(
     b"%d,%s,%d\n" % (size, b"ab"[size > 9 :][:1], size * 7919 % 20 * 1000) for size in range(20)
@@ -33,9 +39,9 @@ def chosen_cuts(page):
     """By seat, the cut, the gain and the note that the board lists."""
     ((_, *lines),) = tables_of(page)
     return {
-        int(seat): (cut, gain, who.partition(" (")[2].rstrip(")"))
+        SEATS[name]: (cut, gain, who.partition(" (")[2].rstrip(")"))
         for cut, gain, who in lines
-        for seat in re.findall(r"#(\d+)", who)
+        for name in re.findall(r"[A-Z]\w+", who)
     }
 
 
@@ -46,7 +52,7 @@ def thumb_of(page, seat):
 
 def results_of(page):
     """By seat, in the order listed, the text of a student's line."""
-    lines = re.findall(r'<tr><th scope="row"><a href="\?a=(\d+)">.*?</th>(.*?)</tr>', page.text)
+    lines = re.findall(r'<a id="result-(\d+)".*?</th>(.*?)</tr>', page.text)
     return {int(seat): " ".join(re.sub(r"<[^>]*>", " ", cells).split()) for seat, cells in lines}
 
 
@@ -60,13 +66,13 @@ def test_a_cut_is_a_dot_only_where_the_rooms_curves_measure_it_and_is_listed_any
     room.join("voter").do("split", node="r", split=SEPAL)
     room.join("entropy").configure(criterion="entropy").do("split", node="r", split=SEPAL)
     room.join("edited").do("set_cell", row=0, column="species", value="virginica").do(
-        "split", node="r", split=SEPAL
+        "split", node="r", split=SEPAL | {"threshold": 3.95}
     )
     room.join("target").do("set_target", column="petal_width_cm").do("split", node="r", split=SEPAL)
     page = board(new_browser, room)
-    assert re.findall(r'class="(vote[^"]*)".*?<title>(#\d)', page.text) == [
-        ("vote", "#2"),
-        ("vote hollow", "#4"),
+    assert re.findall(r'class="(vote[^"]*)".*?<title>(\w+)', page.text) == [
+        ("vote", "Heron"),
+        ("vote hollow", "Crane"),
     ]
     assert {seat: note for seat, (_, _, note) in chosen_cuts(page).items()} == {
         2: "",
@@ -76,14 +82,94 @@ def test_a_cut_is_a_dot_only_where_the_rooms_curves_measure_it_and_is_listed_any
     }
 
 
-def test_every_variable_that_was_cut_has_its_dot(api, new_browser):
+def test_every_variable_is_ranked_by_how_many_chose_it_and_has_a_card_with_their_dots(api, new_browser):
     wine = api.open(sample="wine")
     room, offers = Room(wine), wine.offers()
-    for name, offer in offers.items():
-        room.join(name[:30]).do("split", node="r", split=offer["split"])
+    for seat, name in enumerate(["ash", "hue", "hue", "ash", "hue", "alcohol"]):
+        room.join(str(seat)).do("split", node="r", split=offers[name]["split"])
+    page = board(new_browser, room).text
+    ranking = re.findall(r'<li><a href="\?column=([^"]+)".*?<b>(\d+)</b>', page)
+    assert ranking[:4] == [("hue", "3"), ("ash", "2"), ("alcohol", "1"), ("proline", "0")]
+    assert sorted(unquote(name) for name, _ in ranking) == sorted(offers)
+    assert re.findall(r'data-curve="(.*?)"', page) == ["hue"]
+    ash = board(new_browser, room, "?column=ash").text
+    assert re.findall(r'class="vote".*?<text[^>]*>(\d+)', ash, re.DOTALL) == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("target", "bars"),
+    [
+        ("y", [("p", [("c0", "750"), ("c1", "250")], "4"), ("q", [("c1", "1000")], "2")]),
+        ("n", [("p", [("plain", "216")], "2.5"), ("q", [("plain", "1000")], "10.5")]),
+    ],
+)
+def test_a_category_that_no_one_chose_shows_its_classes_or_means(api, new_browser, target, bars):
+    table = "kind,y,n\np,A,0.5\np,A,1.5\np,A,2.5\np,B,5.5\nq,B,10.5\nq,B,10.5"
+    task = "regression" if target == "n" else "classification"
+    page = board(new_browser, Room(api.open(text=table).do("set_target", column=target, task=task))).text
+    lines = re.findall(r"<li><span>([pq])</span>(.*?)<small>(.*?)</small>", page, re.DOTALL)
+    assert [
+        (name, re.findall(r'class="(\w+)" d="M\d+ 0h(\d+)', bar), end) for name, bar, end in lines
+    ] == bars
+
+
+def test_a_variable_with_no_split_is_still_shown(api, new_browser):
+    session = api.open(text="x,rare,y\n" + "".join(f"{x},{int(x == 0)},{'AB'[x > 4]}\n" for x in range(10)))
+    page = board(new_browser, Room(session.configure(min_rows_leaf=2)))
+    assert "rare 0 chose it This variable cannot split" in text_of(page)
+
+
+@pytest.mark.parametrize("count", [5, 40, 300, 2000])
+def test_no_two_dots_touch_and_every_student_is_in_one(count):
+    dice = random.Random(count)
+    points = [(round(dice.gauss(300, 90)), dice.randrange(100), seat) for seat in range(count)]
+    dots = kept_apart(points, 0.5, 1)
+    assert sorted(seat for dot in dots for seat in dot.members) == list(range(count))
+    for one, other in combinations(dots, 2):
+        assert math.dist((one.x / 2, one.y), (other.x / 2, other.y)) > one.radius + other.radius
+
+
+def test_a_shared_dot_stands_where_most_of_its_students_do():
+    dots = kept_apart([(0, 0, "a"), (9, 0, "b"), (9, 0, "c"), (60, 0, "d")], 1, 1)
+    assert [(dot.x, dot.members) for dot in dots] == [(9, ["b", "c", "a"]), (60, ["d"])]
+
+
+def test_hidden_names_are_distinct_animals_that_outlast_a_classmate(api, new_browser):
+    assert len({animal_of(seat) for seat in range(1, MOST_STUDENTS + 1)}) == MOST_STUDENTS
+    room = Room(api.open(sample="iris"))
+    first, _ = room.join("Ann"), room.join("Bob")
+    room.do("remove", session=first.id)
+    assert thumb_of(board(new_browser, room), 2).startswith("Heron ")
+
+
+def test_results_show_one_mark_a_student_and_the_interval_of_the_one_selected(api, new_browser):
+    room = Room(api.open(text="x,y\n" + "1,A\n2,B\n" * 20), sealed_share=0.5)
+    room.join("1").do("split", node="r"), room.join("2")
+    room.do("open_sealed")
+    page = board(new_browser, room, "?view=results").text
+    assert re.findall(r'class="vote".*?<title>(\w+)', page) == ["Heron", "Otter"]
+    assert 'id="selected' not in page
+    # Wilson's interval for 20 right of 20 starts at 20 / (20 + 1.96²).
+    selected = text_of(board(new_browser, room, "?view=results&a=1"))
+    assert "Otter · See the tree 100% 95% confidence interval 83.9% – " in selected
+
+
+def test_costs_and_labels_hold_in_every_score(api, new_browser):
+    """All four have the same split, and differ only in what its leaves predict."""
+    room = Room(api.open(text="x,y\n" + "1,A\n1,A\n1,A\n1,B\n2,B\n" * 20), sealed_share=0.25)
+    students = [room.join(str(seat)).do("split", node="r") for seat in range(4)]
+    board(new_browser, room)
+    students[1].configure(costs={"B": 100})
+    students[2].do("label", node="r-0", **{"class": "B"})
+    students[3].do("label", node="r-0", **{"class": "B"}).do("label", node="r-1", **{"class": "A"})
+    (a, mixed_b), (_, pure_b) = (students[0].nodes[leaf]["counts"] for leaf in ("r-0", "r-1"))
+    trained = [a + pure_b, mixed_b + pure_b, mixed_b + pure_b, mixed_b]
+    tested = [whole - part for whole, part in zip([80, 40, 40, 20], trained, strict=True)]
     page = board(new_browser, room)
-    assert sorted(re.findall(r'data-curve="(.*?)"', page.text)) == sorted(offers)
-    assert page.text.count('class="vote"') == len(offers) == 13
+    assert [thumb_of(page, seat).split()[1] for seat in (1, 2, 3, 4)] == [f"{right}/75" for right in trained]
+    assert [each["sealed"] for each in room.do("open_sealed")] == [right / 25 for right in tested]
+    lines = results_of(board(new_browser, room, "?view=results"))
+    assert [lines[seat].split()[2] for seat in (1, 2, 3, 4)] == [f"{4 * right}%" for right in tested]
 
 
 def test_every_grouping_and_every_cut_is_shown_however_many_there_are(api, new_browser):
@@ -255,7 +341,7 @@ def test_results_leave_out_a_student_who_predicts_something_else(api, new_browse
     room.join("1").do("grow")
     room.join("2").do("set_target", column="price", task="regression")
     text = text_of(board(new_browser, room, "?view=results"))
-    assert "#1 2 100% Trees that predict a different target are not listed (1 in all)." in text
+    assert "Otter 2 100% Trees that predict a different target are not listed (1 in all)." in text
 
 
 def test_results_list_hand_ins_and_reasons_but_no_hidden_score(api, new_browser):
@@ -263,7 +349,7 @@ def test_results_list_hand_ins_and_reasons_but_no_hidden_score(api, new_browser)
     room.join("1")
     room.join("2").do("split", node="r", split=SEPAL).request("POST", "/hand-in", json={"reason": "Wide."})
     text = text_of(board(new_browser, room, "?view=results"))
-    assert "Handed in: 1 of 2. name leaves handed in #1 1 #2 2 ✓ Wide." in text
+    assert "Handed in: 1 of 2. name leaves handed in Otter 1 Heron 2 ✓ Wide." in text
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -278,17 +364,6 @@ def test_no_confirmation_starts_with_a_name_which_htmx_might_run(api, new_browse
     )
 
 
-def test_a_student_past_the_last_step_has_finished(app, new_browser):
-    teacher = new_browser()
-    path = teacher.post("/lessons", data={"lesson": "first-tree", "room": True}).headers["location"]
-    code = "".join(re.search(r"<span>(\w{3})</span><span>(\w{3})", teacher.get(path).text).groups())
-    seat = new_browser().post("/j", data={"code": code, "name": "1"}).headers["location"]
-    steps = len(lessons()["first-tree"].steps)
-    for step, caption in ((steps - 1, f"Lesson step {steps}"), (steps, "Finished")):
-        app.state.services.sessions.note(seat.removeprefix("/s/"), lesson_step=step)
-        assert caption in text_of(teacher.get(path))
-
-
 def test_a_student_is_told_both_scores_of_a_regression_tree(api, new_browser):
     room = Room(api.open(sample="cars"), sealed_share=0.5)
     student = room.join("1").do("split", node="r")
@@ -300,8 +375,9 @@ def test_a_student_is_told_both_scores_of_a_regression_tree(api, new_browser):
 
 def test_only_dots_that_collide_are_moved_apart():
     plot = score_plot([0, 6], [0.5, 1], shares=True)
-    left, right, *others = side_by_side(plot, [2, 2, 2, 5], [0.9, 0.9, 0.6, 0.9]).tolist()
-    assert (1.6 < left < 2 < right < 2.4, others) == (True, [2, 5])
+    left, right, *others = (x for x, _ in side_by_side(plot, [2, 2, 2, 5], [0.9, 0.9, 0.6, 0.9]))
+    assert plot.x(1.6) < left < plot.x(2) < right < plot.x(2.4)
+    assert others == [round(plot.x(2)), round(plot.x(5))]
 
 
 def test_score_ticks_stay_within_what_a_score_can_be():

@@ -7,12 +7,13 @@ from markupsafe import Markup
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.classroom.animals import animal_of
 from wakagi.classroom.rooms import differences
 from wakagi.lessons import lessons, story
 from wakagi.session.history import patched
 from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing
-from wakagi.web.classroom.polls import polls_of
+from wakagi.web.classroom.polls import is_hollow, polls_of
 from wakagi.web.classroom.results import reference_scores, results
 from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.tree import TreeArtist
@@ -35,6 +36,7 @@ class BoardQuery(StudyQuery, frozen=True):
     b: int | None = None
     step: int | None = Field(None, ge=0)  # of a's replay
     node: str | None = None
+    column: str | None = None  # the variable whose card is shown
 
 
 async def prepare(classroom: RoomContext, query: BoardQuery) -> None:
@@ -49,7 +51,7 @@ async def prepare(classroom: RoomContext, query: BoardQuery) -> None:
 def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
     room = classroom.room
     name = query.view if query.view in ("results", "settings") else "class"
-    views = {"class": _class, "results": lambda classroom, _: results(classroom), "settings": _settings}
+    views = {"class": _class, "results": _results, "settings": _settings}
     bench = classroom.bench()
     return markup(
         f"classroom/{name}.html",
@@ -63,9 +65,14 @@ def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
         beginner=bench.state.is_beginner,
         query=query,
         label_of=classroom.label_of,
+        animal_of=animal_of,
         days_left=-(-(room.code_expires - int(time.time())) // 86400),
         **views[name](classroom, query),
     )
+
+
+def _results(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
+    return results(classroom, query.a)
 
 
 def _settings(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
@@ -79,7 +86,7 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.judged.splits != start.splits}
-    polls = [] if hidden or picked else polls_of(classroom)
+    polls = [] if hidden or picked else polls_of(classroom, query.column)
     return {
         "link": public_link(f"{base}/{classroom.room.code}"),
         "join_at": base.partition("://")[2],
@@ -87,6 +94,7 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
         "chosen": chosen,
         "finished": {each.id for each in students if _has_finished(each)},
         "polls": polls,
+        "is_hollow": is_hollow,
         "cuts": cut_listing(classroom, polls),
         "differences": lambda student: differences(student.judged, start),
         "first": first,

@@ -1,22 +1,30 @@
 """Where the class cut the root: every student's cut, with the gain that their own screen shows."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+import numpy as np
+
+from wakagi.charts import marks
 from wakagi.charts.curve import WIDE_RIGHT, CurveChart
 from wakagi.charts.figures import whole
+from wakagi.charts.scales import Scale
 from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
-from wakagi.web.components.drawing.curves import CHARTS_PER_PAGE, Drawn, charts_of
+from wakagi.web.classroom.dots import Dot, kept_apart
+from wakagi.web.components.drawing.curves import Drawn, charts_of
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core.labels import NBSP, Labels
 
 _NAMED_GROUPS = 12
-_SPOT = 14  # dots nearer than this are stacked
-_STACK = 5  # dots on one spot, before they turn into a number
+GRID = 4  # as many variables as can each have a card. Of more, one is drawn at a time
+_CATEGORIES = 8
+# The fewest pixels that room.css leaves for a curve: across, up in the grid, and up when it is alone.
+_ACROSS, _UP, _UP_ALONE = 250, 56, 110
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +35,16 @@ class Vote:
     differences: tuple[Message, ...]  # between what it was measured on and what the room's curves were
 
 
-@dataclass(frozen=True, slots=True)
-class Dot:
-    x: int
-    y: int
-    level: int  # in its stack
+class Voter(NamedTuple):
     student: Session
     vote: Vote
-    count: int  # on top of a stack that is too tall to draw; otherwise 0
+
+
+class CategoryBar(NamedTuple):
+    name: str | None
+    rows: int
+    parts: list[tuple[str, int, int]]  # by class, or one as long as the mean
+    mean: float | None
 
 
 @dataclass
@@ -42,14 +52,15 @@ class Poll:
     """Who cut the root on one variable."""
 
     column: str
-    best_split: (
-        BestSplit | None
-    )  # none where the variable can be cut only in a student's own table or settings
+    best_split: BestSplit | None  # none if the room's own table and settings allow no split on it
     leads: bool = False
     votes: dict[Vote, list[Session]] = field(default_factory=dict)
+    has_card: bool = False
     chart: CurveChart | None = None
     drawn: Drawn | None = None
-    dots: list[Dot] = field(default_factory=list)
+    dots: list[Dot[Voter]] = field(default_factory=list)
+    categories: list[CategoryBar] = field(default_factory=list)  # the largest
+    unlisted: int = 0  # categories
     # The votes that have no place on the chart, the most chosen first.
     tallies: list[tuple[Vote, list[Session]]] = field(default_factory=list)
 
@@ -59,7 +70,11 @@ class Poll:
 
     @property
     def has_hollow_dots(self) -> bool:
-        return any(dot.vote.differences for dot in self.dots)
+        return any(map(is_hollow, self.dots))
+
+
+def is_hollow(dot: Dot[Voter]) -> bool:
+    return all(voter.vote.differences for voter in dot.members)
 
 
 def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
@@ -78,14 +93,12 @@ def cut_text(bench: Workbench, labels: Labels, split: Split) -> str:
     return labels.phrase("%(cut)s, blanks to the left", cut=cut)
 
 
-def polls_of(classroom: RoomContext) -> list[Poll]:
-    """The best variable and each that anyone cut, the most chosen first; then others, to fill a page."""
+def polls_of(classroom: RoomContext, selected: str | None) -> list[Poll]:
+    """Every variable, the most chosen first. Unless all fit, the `selected` or the first has the card."""
     bench = classroom.bench()
     root, start = bench.tree.root, bench.state
     search = bench.search(root)
-    polls = {
-        name: Poll(name, best_split, name in search.tied) for name, best_split in search.by_column.items()
-    }
+    polls = {name: Poll(name, search.by_column.get(name), name in search.tied) for name in search.data.names}
     for student in classroom.students:
         standing = classroom.standing(student)
         # A split that the room started with is not the student's choice.
@@ -96,22 +109,36 @@ def polls_of(classroom: RoomContext) -> list[Poll]:
             poll.votes.setdefault(vote, []).append(student)
     ranked = sorted(
         polls.values(),
-        key=lambda poll: (-poll.voters, not poll.leads, -poll.best_split.gain if poll.best_split else 0),
+        key=lambda poll: (-poll.voters, not poll.leads, -poll.best_split.gain if poll.best_split else 1),
     )
-    shown = [
-        poll
-        for place, poll in enumerate(ranked)
-        if poll.votes or place < CHARTS_PER_PAGE or poll.column in search.tied[:1]
-    ]
+    is_grid = len(ranked) <= GRID
+    shown = ranked if is_grid else [polls.get(selected or "", ranked[0])]
     # In column order, so that the charts stay cached when only the ranking moves.
     names = {poll.column for poll in shown}
     charted = [best_split for name, best_split in search.by_column.items() if name in names]
     charts = charts_of(bench, classroom.labels, root, charted, WIDE_RIGHT)
     for poll in shown:
+        poll.has_card = True
         if poll.column in charts:
             poll.chart, poll.drawn = charts[poll.column].chart, charts[poll.column]
-        _place(poll)
-    return shown
+        elif poll.best_split:
+            _list_categories(bench, poll)
+        _place(poll, _UP if is_grid else _UP_ALONE)
+    return ranked
+
+
+def _list_categories(bench: Workbench, poll: Poll) -> None:
+    data, rows = bench.tree.data, bench.tree.rows
+    at = data.index[poll.column]
+    codes, target = data.values[at].take(rows).astype(np.intp), data.target.take(rows)
+    sizes, means = np.bincount(codes), Scale(float(target.min()), float(target.max()), 20, marks.BAR)
+    names, present = list(data.variables[at].code_of), int(np.count_nonzero(sizes))
+    for code in (-sizes).argsort(kind="stable")[: min(present, _CATEGORIES)].tolist():
+        own = target[codes == code]
+        mean = None if data.class_count else float(own.mean())
+        parts = marks.bar(np.bincount(own).tolist()) if mean is None else [("plain", 0, round(means(mean)))]
+        poll.categories.append(CategoryBar(names[code], len(own), parts, mean))
+    poll.unlisted = present - len(poll.categories)
 
 
 def _point(chart: CurveChart | None, vote: Vote) -> tuple[int, int] | None:
@@ -122,15 +149,12 @@ def _point(chart: CurveChart | None, vote: Vote) -> tuple[int, int] | None:
     return (x, y) if chart.x.start <= x <= chart.x.end and y >= chart.gain.end else None
 
 
-def _place(poll: Poll) -> None:
-    spots: dict[tuple[int, int], list[tuple[int, int, Session, Vote]]] = {}
+def _place(poll: Poll, height: int) -> None:
+    points: list[tuple[int, int, Voter]] = []
     for vote, students in sorted(poll.votes.items(), key=lambda pair: -len(pair[1])):
         if point := _point(poll.chart, vote):
-            x, y = point
-            spots.setdefault((x // _SPOT, y // _SPOT), []).extend((x, y, each, vote) for each in students)
+            points += [(*point, Voter(student, vote)) for student in students]
         else:
             poll.tallies.append((vote, students))
-    for spot in spots.values():
-        for level, (x, y, student, vote) in enumerate(spot[:_STACK]):
-            count = len(spot) if level == _STACK - 1 and len(spot) > _STACK else 0
-            poll.dots.append(Dot(x, y, level, student, vote, count))
+    if chart := poll.chart:
+        poll.dots = kept_apart(points, _ACROSS / (chart.x.end - chart.x.start), height / chart.gain.start)

@@ -1,19 +1,18 @@
-"""Every student's tree size against their scores, beside the greedy tree and the class voting together."""
+"""Every student's tree size against its score, beside the greedy tree and the class voting together."""
 
+from itertools import groupby
 from typing import Any
 
-import numpy as np
-
-from wakagi.charts import marks
 from wakagi.charts.plot import Plot, score_plot
 from wakagi.classroom.hidden_test_set import ReferenceScores, reference_scores_job
 from wakagi.classroom.rooms import OTHER_TARGET, differences
 from wakagi.jobs.job import Job, require
-from wakagi.tree.arrays import Floats
-from wakagi.web.classroom.marking import entries_of
+from wakagi.web.classroom.dots import AIR, SINGLE, Dot, kept_apart
+from wakagi.web.classroom.marking import Entry, entries_of
 from wakagi.web.components.room_context import RoomContext
 
-_DOT = 22  # its width in the plot's units, with a little air
+SCALE = 0.52  # pixels in one of the plot's units, on a screen 1024 wide
+_DOT = round((2 * SINGLE + AIR) / SCALE) + 1  # from one dot to the next
 
 
 def reference_scores(classroom: RoomContext) -> Job[ReferenceScores] | None:
@@ -26,22 +25,32 @@ def reference_scores(classroom: RoomContext) -> Job[ReferenceScores] | None:
     )
 
 
-def side_by_side(plot: Plot, sizes: list[int], scores: list[float] | None) -> Floats:
-    """Sizes, moved apart where dots would collide. Without `scores`, all those of one size would."""
-    ys = plot.y.whole(np.array(scores)).tolist() if scores else [0] * len(sizes)
-    crowds: list[list[int]] = []
-    for at in sorted(range(len(sizes)), key=lambda at: (sizes[at], ys[at])):
-        if not crowds or sizes[last := crowds[-1][-1]] != sizes[at] or ys[at] - ys[last] >= _DOT:
-            crowds.append([])
-        crowds[-1].append(at)
-    xs = np.array(sizes, float)
-    for crowd in crowds:
-        gap = min(_DOT / (plot.x(1) - plot.x(0)), 0.8 / len(crowd))
-        xs[crowd] += (np.arange(len(crowd)) - (len(crowd) - 1) / 2) * gap
-    return xs
+def side_by_side(plot: Plot, sizes: list[int], scores: list[float]) -> list[tuple[int, int]]:
+    """The place of each score. Those that would touch stand in a row, if it fits above their size."""
+    ys = [round(plot.y(score)) for score in scores]
+    xs = [round(plot.x(size)) for size in sizes]
+    in_order = sorted(range(len(sizes)), key=lambda at: (sizes[at], ys[at]))
+    for _, column in groupby(in_order, sizes.__getitem__):
+        crowds: list[list[int]] = []
+        for at in column:
+            if not crowds or ys[at] - ys[crowds[-1][-1]] >= _DOT:
+                crowds.append([])
+            crowds[-1].append(at)
+        for crowd in crowds:
+            if (len(crowd) + 0.5) * _DOT <= plot.x(1) - plot.x(0):
+                for place, at in enumerate(crowd):
+                    xs[at] += place * _DOT - (len(crowd) - 1) * _DOT // 2
+    return list(zip(xs, ys, strict=True))
 
 
-def results(classroom: RoomContext) -> dict[str, Any]:
+def _next_seat(dot: Dot[Entry], selected: int | None) -> int:
+    """Each click on a dot selects the next of its students."""
+    seats = [entry.student.seat for entry in dot.members]
+    return seats[(seats.index(selected) + 1) % len(seats) if selected in seats else 0]
+
+
+def results(classroom: RoomContext, seat: int | None) -> dict[str, Any]:
+    """`seat` is that of the selected student."""
     room, bench = classroom.room.state, classroom.bench()
     # A score for another target cannot share an axis with the room's.
     comparable = [
@@ -51,7 +60,13 @@ def results(classroom: RoomContext) -> dict[str, Any]:
     ]
     entries = [entry for entry in comparable if entry.train is not None and (entry.mark or not room.opened)]
     entries.sort(key=lambda entry: (entry.over_budget, entry.rank or 0))
-    arguments: dict[str, Any] = {"entries": entries, "plot": None, "vote": None, "rival": []}
+    arguments: dict[str, Any] = {
+        "entries": entries,
+        "plot": None,
+        "vote": None,
+        "rival": [],
+        "selected": None,
+    }
     arguments["left_out"] = len(classroom.students) - len(comparable)
     arguments["test_set_rows"] = len(classroom.test_set.actual) if classroom.test_set else 0
     if not entries or (room.hides_gains and not room.opened):
@@ -70,19 +85,11 @@ def results(classroom: RoomContext) -> dict[str, Any]:
         target=bench.target.cells,
         height=680,
     )
-    # Sealed scores carry tall intervals, which overlap whatever the scores are.
-    xs = side_by_side(plot, sizes, None if room.opened else trained)
-    arguments |= {
+    places = side_by_side(plot, sizes, [mark.value for mark in found] or trained)
+    points = [(x, y, entry) for (x, y), entry in zip(places, entries, strict=True)]
+    return arguments | {
         "plot": plot,
-        "trained": plot.points(xs, trained),
-        "sealed": "",
-        "ranges": "",
+        "scale": SCALE,
+        "dots": [(dot, _next_seat(dot, seat)) for dot in kept_apart(points, SCALE, SCALE)],
+        "selected": next((point for point in points if point[2].student.seat == seat), None),
     }
-    if found:
-        low, high = (
-            plot.y.whole(np.array(ends))
-            for ends in zip(*((mark.low, mark.high) for mark in found), strict=True)
-        )
-        arguments["sealed"] = plot.points(xs, [mark.value for mark in found])
-        arguments["ranges"] = marks.repeat("M%d %dV%d", plot.x.whole(xs), low, high)
-    return arguments
