@@ -42,9 +42,11 @@ export function copyExport(text, button) {
 
 /** The text of the export at this address, or null once the user has been told that it failed. */
 export async function exportAt(address) {
-  const response = await fetch(address).catch(() => null);
+  // Asked in this way, a refusal comes as a message and not as a page.
+  const response = await fetch(address, { headers: { "HX-Request-Type": "partial" } }).catch(() => null);
   if (response?.ok) return response.text();
-  tell(byId("messages").dataset.failed);
+  const reply = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+  tell(reply.querySelector(".problem")?.textContent.trim() ?? byId("messages").dataset.failed);
   return null;
 }
 

@@ -11,17 +11,16 @@ from typing import Any
 import numpy as np
 
 from wakagi.export import readers
+from wakagi.export.conditions import Condition, OneOf, branches
+from wakagi.export.named_tree import NamedTree, Value
 from wakagi.export.names import Names
 from wakagi.export.spreadsheet import stray_words
 from wakagi.session.problem import LABELLED
-from wakagi.session.workbench import Workbench
 from wakagi.table.column import Column
 from wakagi.table.formats.exported import guarded
 from wakagi.table.kinds.cells import Kind
 from wakagi.table.kinds.ticks import OTHERS
-from wakagi.tree.arrays import Ints
 from wakagi.tree.fitted import Node
-from wakagi.tree.splits import Cut
 
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _CLOCKS = ("date", "time")
@@ -79,7 +78,9 @@ def _hints(column: Column, names: Names) -> dict[str, Any]:
     own: dict[str, float | str | None] = dict.fromkeys(cells.style.blank_values)
     own |= zip(map(str.strip, cells.texts.strings()), cells.values(np.arange(len(cells))), strict=True)
     spellings = {
-        text: _shown(names, column.name, value) for text, value in own.items() if not agrees(text, value)
+        text: names.value(column.name, value) if isinstance(value, str) else value
+        for text, value in own.items()
+        if not agrees(text, value)
     }
     if cells.kind in LABELLED:
         spellings |= _unguarded([names.value(column.name, label) for label in cells.categories])
@@ -92,24 +93,15 @@ def _unguarded(texts: list[str]) -> dict[str, str]:
     return {written: text for text, written in guarded(texts).items()}
 
 
-def _shown(names: Names, column: str, value: float | str | None) -> float | str | None:
-    return names.value(column, value) if isinstance(value, str) else value
-
-
-def _labels(bench: Workbench, names: Names) -> list[str]:
-    return [names.value(str(bench.state.target), label) for label in bench.problem.classes or ()]
-
-
-def as_python(bench: Workbench, columns: Sequence[Column], names: Names, notes: list[str]) -> str:
+def as_python(tree: NamedTree, columns: Sequence[Column], notes: list[str]) -> str:
     """`columns` are those of the table that is exported with it."""
-    asked = {node.split.column for node in bench.tree.nodes if node.split}
-    needed = [column for column in columns if column.name in asked]
-    hints = {names.column(column.name): found for column in needed if (found := _hints(column, names))}
-    kinds = {column.kind for column in needed}
-    headings = [names.column(column.name) for column in columns]
-    body = [*_opening(headings, {names.column(name) for name in asked})] if asked else []
-    ticks = [*_ticks(needed)]
-    body += [*ticks, *_statements(bench, bench.tree.root, 1, names, _labels(bench, names), hints)]
+    asked = tree.asked
+    hints = {tree.name(column.name): found for column in asked if (found := _hints(column, tree.names))}
+    kinds = {column.kind for column in asked}
+    headings = [tree.name(column.name) for column in columns]
+    body = [*_opening(headings, {tree.name(column.name) for column in asked})] if asked else []
+    ticks = [*_ticks(asked)]
+    body += [*ticks, *_body(tree, hints)]
     imports = "import re\n" * bool(ticks or kinds.difference(LABELLED)) + "import unicodedata\n" * bool(asked)
     imports += "from datetime import datetime, timedelta\n" * ("date" in kinds)
     parts = [_comment(notes) + imports, "def predict(row: dict):\n" + "\n".join(body) + "\n"]
@@ -149,90 +141,54 @@ def _ticks(columns: Sequence[Column]) -> Iterator[str]:
             yield f"    add_tick(row, {column.name!r}, {column.question!r}, {option!r})"
 
 
-def _statements(
-    bench: Workbench, node: Node, depth: int, names: Names, labels: list[str], hints: dict[str, Any]
+def statements(
+    tree: NamedTree, test: Callable[[Condition], str], reading: Callable[[str], str] | None = None
 ) -> Iterator[str]:
-    indent, split = "    " * depth, node.split
-    if split is None:
-        prediction = labels[int(node.prediction)] if labels else node.prediction
-        if not labels and bench.target.kind == "time":
-            prediction = bench.target.cells.text_of(node.prediction)
-        yield f"{indent}return {prediction!r}"
-        return
-    name, cells = names.column(split.column), bench.table.column(split.column).cells
-    read = _READERS[cells.kind][-1].__name__
-    yield f"{indent}value = {read}(row[{name!r}]{f', **WRITTEN[{name!r}]' if name in hints else ''})"
+    """The body of a function. `reading` gives a statement to put before the tests of a column."""
 
-    def among(values: Sequence[str | None]) -> str:
-        return f"value in {[_shown(names, split.column, value) for value in values]!r}"
+    def below(node: Node, indent: str) -> Iterator[str]:
+        if node.split is None:
+            yield f"{indent}return {tree.prediction(node)!r}"
+            return
+        if reading:
+            yield indent + reading(node.split.column)
+        *others, (_, last) = branches(tree.bench, node)
+        for condition, child in others:
+            yield f"{indent}if {test(condition)}:"
+            yield from below(child, indent + "    ")
+        yield from below(last, indent)
 
-    # Every branch returns, so the one that takes all else needs no test.
-    if not isinstance(split, Cut):
-        last = node.largest_branch
-        tests = {at: among(group) for at, group in enumerate(split.groups) if at != last}
-    elif cells.kind == "ordered":
-        tests, last = {0: among([*cells.sides(split.threshold)[0], *[None] * (split.blank_branch == 0)])}, 1
-    else:
-        blank = "value is None or" if split.blank_branch == 0 else "value is not None and"
-        limit = f"{read}({cells.text_of(split.threshold)!r})" if cells.step else repr(split.threshold)
-        tests, last = {0: f"{blank} value < {limit}"}, 1
-    for branch, test in tests.items():
-        yield f"{indent}if {test}:"
-        yield from _statements(bench, node.children[branch], depth + 1, names, labels, hints)
-    yield from _statements(bench, node.children[last], depth, names, labels, hints)
+    return below(tree.bench.tree.root, "    ")
 
 
-def _feature(column: Column, rows: Ints, names: Names) -> str:
-    """An entry of the script's columns. Levels, dates and times are counted in steps, as a comment shows."""
-    cells, name = column.cells, names.column(column.name)
+def _body(tree: NamedTree, hints: dict[str, Any]) -> Iterator[str]:
+    def reader(column: str) -> str:
+        return _READERS[tree.cells(column).kind][-1].__name__
+
+    def reading(column: str) -> str:
+        name = tree.name(column)
+        return f"value = {reader(column)}(row[{name!r}]{f', **WRITTEN[{name!r}]' if name in hints else ''})"
+
+    def test(condition: Condition) -> str:
+        column, cells = condition.column, tree.cells(condition.column)
+        if isinstance(condition, OneOf):
+            return f"value in {tree.shown(column, condition.values)!r}"
+        limit = (
+            f"{reader(column)}({cells.text_of(condition.limit)!r})" if cells.step else repr(condition.limit)
+        )
+        return f"{'value is None or' if condition.blank else 'value is not None and'} value < {limit}"
+
+    return statements(tree, test, reading)
+
+
+def feature(tree: NamedTree, name: str) -> tuple[str, list[Value]]:
+    """A variable for scikit-learn. Levels, dates and times are counted in steps, and come with a key."""
+    cells, rows = tree.cells(name), tree.bench.problem.labelled
     if not cells.step:
-        return f"    {name!r}: {[_shown(names, column.name, value) for value in cells.values(rows)]!r},\n"
+        return "", tree.shown(name, cells.values(rows))
     # From the first date, as seconds since 1970 do not fit a 32-bit float.
     start = float(np.nanmin(cells.numbers)) if cells.kind == "date" and cells.blanks < len(cells) else 0
-    steps = [None if np.isnan(step) else int(step) for step in (cells.numbers[rows] - start) / cells.step]
-    shown = cells.levels or [cells.text_of(start + step * cells.step) for step in range(2)]
-    key = ", ".join(f"{step} = {names.value(column.name, text)!r}" for step, text in enumerate(shown))
-    return f"    # {key}{'' if cells.levels else ', ...'}\n    {name!r}: {steps!r},\n"
-
-
-def as_scikit_learn(bench: Workbench, names: Names, notes: list[str]) -> str:
-    """A script that holds the table, and grows scikit-learn's tree under the nearest settings."""
-    data, rules, state, table = bench.tree.data, bench.rules, bench.state, bench.table
-    rows, classes = bench.problem.labelled, _labels(bench, names)
-    columns = "".join(_feature(table.column(name), rows, names) for name in data.names)
-    target = [classes[code] for code in data.target[rows].tolist()] if classes else data.target[rows].tolist()
-    kind = "DecisionTreeClassifier" if classes else "DecisionTreeRegressor"
-    criterion = {"gain_ratio": "entropy", "error": "gini", "variance": "squared_error"}.get(
-        rules.criterion, rules.criterion
-    )
-    return f"""{_comment(notes)}
-import numpy as np
-from sklearn.tree import {kind}, export_text
-
-COLUMNS = {{
-{columns}}}
-TARGET = np.array({target!r})
-IS_TEST = np.array({bench.is_test[rows].astype(int).tolist()!r}, bool)
-
-features = {{}}
-for name, values in COLUMNS.items():
-    if any(isinstance(value, str) for value in values):
-        for label in dict.fromkeys(values):
-            features[f"{{name}} = {{label}}"] = [value == label for value in values]
-    else:
-        features[name] = values
-X = np.array(list(features.values()), float).T
-
-tree = {kind}(
-    criterion={criterion!r},
-    max_depth={max(rules.max_depth, 1)},
-    min_samples_split={rules.min_rows_split},
-    min_samples_leaf={rules.min_rows_leaf},
-    random_state={state.settings.seed},
-).fit(X[~IS_TEST], TARGET[~IS_TEST])
-
-print(export_text(tree, feature_names=list(features), max_depth=64, decimals=4))
-print("train:", tree.score(X[~IS_TEST], TARGET[~IS_TEST]))
-if IS_TEST.any():
-    print("test:", tree.score(X[IS_TEST], TARGET[IS_TEST]))
-"""
+    steps = (cells.numbers[rows] - start) / cells.step
+    shown = tree.shown(name, cells.levels or [cells.text_of(start + step * cells.step) for step in range(2)])
+    key = ", ".join(f"{step} = {text!r}" for step, text in enumerate(shown)) + ", ..." * (not cells.levels)
+    return key, [None if np.isnan(step) else int(step) for step in steps]

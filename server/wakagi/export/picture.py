@@ -16,7 +16,7 @@ def well_formed(svg: str) -> str:
 
 
 @cache
-def tree_styles(static: Path) -> Markup:
+def tree_styles(static: Path, *, with_font: bool = True) -> Markup:
     """The page's own rules for a tree, without the variables that drawing programs do not know."""
     tokens, charts = ((static / "css" / f"{name}.css").read_text("utf-8") for name in ("tokens", "charts"))
     values = dict(re.findall(r"^  --([\w-]+): (.+);$", tokens, re.MULTILINE))
@@ -32,8 +32,9 @@ def tree_styles(static: Path) -> Markup:
                 rule.replace("stroke: var(--class);", ""),
             )
         )
-    font = base64.b64encode((static / "vendor/inter/inter.woff2").read_bytes()).decode()
-    rules.append(
-        f"@font-face{{font-family:Inter;font-weight:400 750;src:url(data:font/woff2;base64,{font})}}"
-    )
+    if with_font:
+        font = base64.b64encode((static / "vendor/inter/inter.woff2").read_bytes()).decode()
+        rules.append(
+            f"@font-face{{font-family:Inter;font-weight:400 750;src:url(data:font/woff2;base64,{font})}}"
+        )
     return Markup("\n".join([f"text{{font-family:{values['font']}}}", *rules]))

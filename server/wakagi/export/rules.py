@@ -1,75 +1,55 @@
 """Each leaf's if-then rule, with one condition for each variable."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
+from wakagi.export.conditions import Condition, OneOf, Range, branches
+from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node, Tree
-from wakagi.tree.splits import Cut, Grouping
+from wakagi.tree.splits import Grouping
 
 
-@dataclass(frozen=True, slots=True)
-class Range:
-    """`least ≤ x < limit`, or a blank."""
-
-    column: str
-    blank: bool
-    least: float = -math.inf
-    limit: float = math.inf
-
-
-@dataclass(frozen=True, slots=True)
-class OneOf:
-    column: str
-    values: tuple[str | None, ...]
-
-
-Condition = Range | OneOf
-
-
-def rules_of(tree: Tree) -> Iterator[tuple[Node, list[Condition]]]:
+def rules_of(bench: Workbench) -> Iterator[tuple[Node, list[Condition]]]:
     """The conditions come in the order first asked. A leaf that no value can reach has no rule."""
-    strays = _strays(tree)
+    strays = _strays(bench.tree)
 
     def below(node: Node, known: dict[str, Condition]) -> Iterator[tuple[Node, list[Condition]]]:
         if node.split is None:
             conditions = [_widened(each, strays.get((node.index, name))) for name, each in known.items()]
             if all(map(_can_hold, conditions)):
                 yield node, conditions
-            return
-        name = node.split.column
-        for branch, child in enumerate(node.children):
-            condition: Condition
-            if isinstance(node.split, Cut):
-                so_far = known.get(name) or Range(name, bool(tree.data.has_blanks[tree.data.index[name]]))
-                assert isinstance(so_far, Range)
-                condition = _narrowed(so_far, node.split, branch)
-            else:
-                group = node.split.groups[branch]
-                # A branch without rows keeps its old categories, which may now turn off higher up.
-                condition = OneOf(name, group if child.rows else _arriving(tree, node, name, group))
-            yield from below(child, known | {name: condition})
+        for condition, child in sorted(branches(bench, node), key=lambda branch: branch[1].index):
+            name = condition.column
+            yield from below(child, known | {name: _narrowed(bench, child, condition, known.get(name))})
 
-    return below(tree.root, {})
+    return below(bench.tree.root, {})
 
 
-def _narrowed(known: Range, cut: Cut, branch: int) -> Range:
-    blank = known.blank and branch == cut.blank_branch
-    if branch:
-        return replace(known, blank=blank, least=max(known.least, cut.threshold))
-    return replace(known, blank=blank, limit=min(known.limit, cut.threshold))
+def _narrowed(bench: Workbench, node: Node, own: Condition, known: Condition | None) -> Condition:
+    """What is left of a node's own condition, given what is known of its variable from higher up."""
+    cells = bench.table.column(own.column).cells
+    if isinstance(own, Range):
+        above = known if isinstance(known, Range) else Range(own.column, bool(cells.blanks))
+        least, limit = max(own.least, above.least), min(own.limit, above.limit)
+        return Range(own.column, own.blank and above.blank, least, limit)
+    if cells.kind == "ordered":
+        left = known.values if isinstance(known, OneOf) else (*cells.levels, *[None] * bool(cells.blanks))
+        return OneOf(own.column, tuple(level for level in own.values if level in left))
+    # A branch without rows keeps its old categories, which may now turn off higher up.
+    return own if node.rows else _arriving(bench, node, own)
 
 
-def _arriving(tree: Tree, node: Node, column: str, values: tuple[str | None, ...]) -> tuple[str | None, ...]:
-    for above, split, branch in tree.way_to(node):
-        if isinstance(split, Grouping) and split.column == column:
-            branch_of = {value: at for at, group in enumerate(split.groups) for value in group}
-            largest = above.largest_branch
-            values = tuple(value for value in values if branch_of.get(value, largest) == branch)
-    return values
+def _arriving(bench: Workbench, node: Node, condition: OneOf) -> OneOf:
+    values = condition.values
+    for above, below in pairwise(bench.tree.lineage(node)):
+        ways = [(each, child) for each, child in branches(bench, above) if isinstance(each, OneOf)]
+        if ways and ways[0][0].column == condition.column:
+            child_of = {value: child for each, child in ways for value in each.values}
+            values = tuple(value for value in values if child_of.get(value, ways[-1][1]) is below)
+    return OneOf(condition.column, values)
 
 
 def _strays(tree: Tree) -> dict[tuple[int, str], list[str | None]]:

@@ -170,7 +170,7 @@ def test_a_samples_exports_agree_with_each_other_and_the_page(api, new_browser, 
     assert {label for label in labels if label not in screen} == set()
     script, rows = {}, dict_rows(get("csv").content)
     exec(get("sklearn").text, script)
-    (target,) = list(rows[0])[:-2] - script["COLUMNS"].keys()
+    *_, target = (name for name in list(rows[0])[:-2] if name not in script["COLUMNS"])
     for name, values in (script["COLUMNS"] | {target: script["TARGET"].tolist()}).items():
         cells = [row[name] for row in rows]
         assert [

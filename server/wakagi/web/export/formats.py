@@ -3,71 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from wakagi.charts import text
-from wakagi.errors import NotFound, TooLarge
-from wakagi.export.code import as_python, as_scikit_learn, module_name
-from wakagi.export.picture import tree_styles, well_formed
+from wakagi.errors import NotFound, TooLarge, UserError
+from wakagi.export.code import module_name
 from wakagi.export.spreadsheet import predicted_table
 from wakagi.messages import Message
 from wakagi.session.sources.packed import pack
 from wakagi.session.sources.saved import save
-from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.subject import Subject
-from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
-from wakagi.web.core.urls import ASSETS
+from wakagi.web.export import programs
+from wakagi.web.export.picture import tree_svg
 from wakagi.web.export.rules import rules_text
 
-# A picture of more nodes than this is folded, as on the screen.
-DRAWN_NODES = 1000
-
-
-def _svg(subject: Subject) -> str:
-    bench, labels = subject.bench, subject.labels
-    drawing = TreeArtist(bench, labels, whole_up_to=DRAWN_NODES).draw()
-    width, legend, x, y = max(drawing.width, 320), [], 14.0, drawing.height + 12
-    for label, name in enumerate(labels.classes(bench)):
-        lines = text.wrap(name, width - 50, 12, 3)
-        room = max(text.width(line, 12) for line in lines) + 32
-        x, y = (14.0, y + 20) if x > 14 and x + room > width else (x, y)
-        legend.append((label, round(x), y, lines))
-        x, y = (x + room, y) if len(lines) == 1 else (width, y + 16 * (len(lines) - 1))
-    arguments = {
-        "drawing": drawing,
-        "legend": legend,
-        "width": width,
-        "height": y + 16,
-        "styles": tree_styles(ASSETS / "static"),
-    }
-    return well_formed(markup("charts/standalone.svg", title=subject.title, **arguments))
+FILES, PREDICTING, STUDYING = Message("Files"), Message("Predict with this tree"), Message("Carry on in code")
 
 
 def _rules(subject: Subject) -> str:
     return rules_text(subject.bench, subject.labels)
-
-
-def _python(subject: Subject) -> str:
-    labels = subject.labels
-    notes = [
-        labels.phrase(
-            "A tree from Wakagi. Give predict() a dict of column names and values; None is a blank."
-        ),
-        labels.phrase("If a column that the tree needs is not in the dict, that is a KeyError."),
-    ]
-    return as_python(subject.bench, subject.columns, labels.sample, notes)
-
-
-def _scikit_learn(subject: Subject) -> str:
-    bench, phrase = subject.bench, subject.labels.phrase
-    if bench.obstacle:
-        raise bench.obstacle
-    notes = [
-        phrase("The same table, grown by scikit-learn. Its tree may differ from yours, because it:"),
-        phrase("- always takes the best split, breaks ties at random, and splits even at zero gain;"),
-        phrase("- sets one category against the rest, and has no gain ratio, error rate or grid;"),
-        phrase("- may set blanks against all other rows, and holds values as 32-bit floats."),
-    ]
-    return as_scikit_learn(bench, subject.labels.sample, notes)
 
 
 def _csv(subject: Subject) -> bytes:
@@ -103,13 +55,24 @@ class Format:
     ending: str
     label: Message | None = None  # in the Export dialog's list of files
     about: Message | None = None
+    section: Message = FILES
+    copied_as: str | None = None  # the format that Copy gives, if this one is not text
+    check: Callable[[Subject], None] | None = None  # refuses quickly what could not be written
     needs_tree: bool = True
     holds_table: bool = False
     grows: bool = False
 
     @property
     def is_text(self) -> bool:
-        return self.media_type.startswith("text/")
+        return self.media_type.startswith("text/") or self.ending == ".ipynb"
+
+    def obstacle(self, subject: Subject) -> Message | None:
+        try:
+            if self.check:
+                self.check(subject)
+        except UserError as refusal:
+            return refusal.message
+        return None
 
     def file_name(self, title: str) -> str:
         return module_name(title) if self.ending.endswith(".py") else title
@@ -124,7 +87,7 @@ class Format:
 
 
 FORMATS = {
-    "svg": Format(_svg, "image/svg+xml", ".svg"),
+    "svg": Format(tree_svg, "image/svg+xml", ".svg"),
     "json": Format(
         _saved,
         "application/json",
@@ -145,19 +108,73 @@ FORMATS = {
     "rules": Format(
         _rules, "text/plain", ".txt", Message("If-then rules"), Message("One line for each leaf.")
     ),
+    "formula": Format(
+        programs.workbook,
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        ".xlsx",
+        Message("Spreadsheet"),
+        Message("The table, with a formula that predicts as you edit it."),
+        PREDICTING,
+        copied_as="formula_text",
+        check=programs.check_workbook,
+        holds_table=True,
+    ),
+    "formula_text": Format(programs.formula_text, "text/plain", "_formula.txt"),
     "python": Format(
-        _python,
+        programs.python,
         "text/x-python",
         ".py",
         Message("Python"),
         Message("A predict function that needs no library."),
+        PREDICTING,
+    ),
+    "sql": Format(
+        programs.sql,
+        "text/x-sql",
+        ".sql",
+        Message("SQL"),
+        Message("One query, for SQLite or PostgreSQL."),
+        PREDICTING,
+    ),
+    "sql_table": Format(
+        programs.sql_with_table,
+        "text/x-sql",
+        "_table.sql",
+        Message("SQL with the table"),
+        Message("Creates the table, then runs that query."),
+        PREDICTING,
+        check=programs.check_size,
+        holds_table=True,
+    ),
+    "ipynb": Format(
+        programs.notebook,
+        "application/x-ipynb+json",
+        ".ipynb",
+        Message("Jupyter notebook"),
+        Message("A lab on this table, from CART to boosting."),
+        STUDYING,
+        check=programs.check_lab,
+        holds_table=True,
+        grows=True,
+    ),
+    "r": Format(
+        programs.r_script,
+        "text/x-r",
+        ".R",
+        Message("R script"),
+        Message("A lab on this table, with rpart."),
+        STUDYING,
+        check=programs.check_lab,
+        holds_table=True,
+        grows=True,
     ),
     "sklearn": Format(
-        _scikit_learn,
+        programs.scikit_learn,
         "text/x-python",
         "_sklearn.py",
         Message("scikit-learn"),
         Message("A script that grows a tree from the same table."),
+        STUDYING,
         holds_table=True,
         grows=True,
     ),

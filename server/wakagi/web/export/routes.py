@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.rooms import one_line
+from wakagi.messages import Message
 from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
@@ -15,7 +16,7 @@ from wakagi.web.core.downloads import download
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Viewed
-from wakagi.web.export.formats import FORMATS, Format, format_for
+from wakagi.web.export.formats import FILES, FORMATS, Format, format_for
 
 router = APIRouter(route_class=JobRoute)
 
@@ -23,7 +24,11 @@ router = APIRouter(route_class=JobRoute)
 @router.get("/s/{session_id}/export")
 def export_dialog(context: Viewed) -> Response:
     offered = {name: each for name, each in FORMATS.items() if each.label and each.is_offered(context)}
-    return fragment("export/dialog.html", context=context, formats=offered)
+    subject = Subject.of(context)
+    sections: dict[Message, list[tuple[str, Format, Message | None]]] = {FILES: []}
+    for name, each in offered.items():
+        sections.setdefault(each.section, []).append((name, each, each.obstacle(subject)))
+    return fragment("export/dialog.html", context=context, sections=sections)
 
 
 @router.get("/s/{session_id}/export/{format}")
@@ -42,6 +47,8 @@ async def get_handout(
 
 
 async def _file(request: Request, chosen: Format, subject: Subject) -> Response:
+    if chosen.check:
+        await run_in_threadpool(chosen.check, subject)
     content = await made(request, chosen.write, subject)
     if isinstance(content, bytes) and is_packed(content):
         return download(content, "application/gzip", subject.title, chosen.ending + ".gz")

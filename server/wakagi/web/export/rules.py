@@ -4,7 +4,8 @@ import math
 import re
 from functools import cache, lru_cache
 
-from wakagi.export.rules import Condition, OneOf, Range, rules_of
+from wakagi.export.conditions import Condition, OneOf, Range
+from wakagi.export.rules import rules_of
 from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column
 from wakagi.web.core.labels import Labels
@@ -28,17 +29,8 @@ def rules_text(bench: Workbench, labels: Labels) -> str:
     @lru_cache(maxsize=256)
     def spelled(condition: Condition, among_others: bool) -> str:
         name, column = name_of(condition.column), bench.table.column(condition.column)
-        if isinstance(condition, Range) and column.kind == "ordered":
-            # Named one by one, as a rule is read without the order to hand.
-            levels = (
-                text for at, text in enumerate(column.cells.levels) if condition.least <= at < condition.limit
-            )
-            condition = OneOf(column.name, (*levels, *[None] * condition.blank))
         if isinstance(condition, Range) and condition.least < condition.limit:
-            text, has_or = (
-                _range(labels, column, name, condition),
-                condition.blank,
-            )
+            text, has_or = _range(labels, column, name, condition), condition.blank
         else:
             values = condition.values if isinstance(condition, OneOf) else (None,)
             answers = [
@@ -52,7 +44,7 @@ def rules_text(bench: Workbench, labels: Labels) -> str:
         return labels.phrase("(%(condition)s)", condition=text) if has_or and among_others else text
 
     lines, target = [], name_of(str(bench.state.target))
-    for leaf, conditions in rules_of(bench.tree):
+    for leaf, conditions in rules_of(bench):
         outcome = {"target": target, "prediction": _one_line(labels.prediction(bench, leaf.prediction))}
         joined = labels.phrase(" and ").join(spelled(each, len(conditions) > 1) for each in conditions)
         rule = (
