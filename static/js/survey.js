@@ -1,1 +1,25 @@
-// Survey.
+// Keeps what has been typed in a survey's forms from being lost.
+import { byId, on, whenDrawn } from "./dom.js";
+
+// A pause, or closing the survey, takes the form away for a while. Only this page remembers what it held.
+const typed = new Map();
+
+on("input", "[data-survey-kept]", (_, form) => {
+  for (const field of form.querySelectorAll("input[id], select")) typed.set(field.id, { value: field.value, checked: field.checked });
+});
+
+whenDrawn((ctx) => {
+  for (const [id, { value, checked }] of typed) {
+    const field = byId(id);
+    if (!field) continue;
+    if (field.matches("[type=radio], [type=checkbox]")) field.checked = checked;
+    else if (field.value !== value) field.value = value;
+  }
+  if (!ctx?.unasked) document.querySelector("[data-survey-next]")?.focus();
+});
+
+let isEdited = false;
+on("input", "#survey-draft", () => (isEdited = true));
+on("click", ".survey-examples a", (event, link) => {
+  if (isEdited && !confirm(link.parentElement.dataset.confirm)) event.preventDefault();
+});

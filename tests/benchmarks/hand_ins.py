@@ -5,7 +5,7 @@ import time
 
 import uvloop
 
-from tests.benchmarks.load import crowd
+from tests.benchmarks.load import Browser
 from tests.benchmarks.measure import serving
 from tests.surveys import SurveyRoom, answers_of
 
@@ -15,8 +15,14 @@ STUDENTS = 300
 def last_reply_ms(server, code, hand_in):
     """Seats the students, with their pages live, then awaits `hand_in(browser, seat)` for all together."""
 
+    async def seated(seat):
+        browser = Browser(server.port)
+        await browser.send("/j", False, code=code, name=str(seat), device="own")
+        await browser.listen()
+        return browser
+
     async def rush():
-        browsers = await crowd(server.port, STUDENTS, code)
+        browsers = await asyncio.gather(*map(seated, range(STUDENTS)))
         start = time.perf_counter()
         await asyncio.gather(*(hand_in(browser, seat) for seat, browser in enumerate(browsers)))
         return 1000 * (time.perf_counter() - start)
@@ -27,7 +33,7 @@ def last_reply_ms(server, code, hand_in):
 def survey_answers(report):
     async def answer(browser, seat):
         given = answers_of(seat)
-        await browser.send(browser.path, q0=given["sleep"], q1=given["phone"], q3=given["sleepy"])
+        await browser.send(browser.path + "/survey", q0=given["sleep"], q1=given["phone"], q3=given["sleepy"])
 
     with serving() as server, server.client() as client:
         room = SurveyRoom(client)

@@ -1,5 +1,134 @@
-"""Writing and answering a class survey."""
+"""The class survey's pages: the editor, the student's form and the teacher's board."""
 
-from fastapi import APIRouter
+from dataclasses import replace
 
-router = APIRouter()
+from fastapi import APIRouter, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from wakagi.classroom.rooms import ROOM_COMMANDS, RoomSettings
+from wakagi.classroom.survey import (
+    FEWEST_ANSWERS,
+    MOST_QUESTIONS,
+    TOO_FEW,
+    BadQuestions,
+    MendRow,
+)
+from wakagi.errors import UserError
+from wakagi.messages import Message
+from wakagi.web.components.links import public_link
+from wakagi.web.components.room_context import RoomContext, Taught
+from wakagi.web.components.screen import show, show_board
+from wakagi.web.components.survey_room import answer, open_survey, survey_of
+from wakagi.web.core import urls
+from wakagi.web.core.forms import Posted
+from wakagi.web.core.identity import identify, keep_cookie, public_base, reaches_only_this_computer, redirect
+from wakagi.web.core.labels import Labels
+from wakagi.web.core.rendering import fragment, markup, page
+from wakagi.web.core.routing import JobRoute
+from wakagi.web.core.session_context import Owned, SessionContext
+from wakagi.web.survey.drafts import Draft
+from wakagi.web.survey.examples import EXAMPLES
+from wakagi.web.survey.forms import AnswerForm, LongForm
+
+router = APIRouter(route_class=JobRoute)
+
+
+@router.get("/survey")
+def editor(request: Request, example: str = next(iter(EXAMPLES))) -> Response:
+    draft = Draft.of_example(EXAMPLES[example], Labels()) if example in EXAMPLES else Draft()
+    return page(
+        request, "survey/editor.html", draft=draft, most=MOST_QUESTIONS, examples=EXAMPLES, example=example
+    )
+
+
+@router.post("/survey")
+def edit_or_open(request: Request, form: LongForm) -> Response:
+    draft = Draft.of_form(form)
+    if (action := form.get("action")) != "open":
+        draft.edit(str(action))
+    elif survey := draft.survey(Labels()):
+        try:
+            room_id = open_survey(request, survey, RoomSettings(title=draft.title), identify(request))
+        except BadQuestions as refusal:
+            draft.faults = refusal.faults
+        else:
+            return keep_cookie(request, redirect(request, urls.room(room_id) + "/survey"))
+    return fragment("survey/edited.html", 422 if draft.faults else 200, draft=draft, most=MOST_QUESTIONS)
+
+
+def _student_page(context: SessionContext, form: AnswerForm, skipped: list[int] | None = None) -> Response:
+    if form.survey.stage == "started":
+        return redirect(context.request, context.path)
+    stage = markup("survey/student.html", context=context, form=form, skipped=skipped or [])
+    response = show(context, "survey", stage)
+    response.status_code = 422 if form.faults else 200
+    return response
+
+
+@router.get("/s/{session_id}/survey")
+def questions(context: Owned) -> Response:
+    return _student_page(context, AnswerForm(survey_of(context.session.room)))
+
+
+@router.post("/s/{session_id}/survey")
+def send_answers(context: Owned, sent: LongForm) -> Response:
+    form = AnswerForm.sent(survey_of(context.session.room), sent)
+    if form.is_empty:
+        raise UserError(Message("Answer at least one question before you send."))
+    try:
+        form.survey.row(form.answers)
+    except BadQuestions as refusal:
+        return _student_page(context, replace(form, faults=refusal.faults))
+    # Answers can be sent only once, so a slip of the thumb must not send half of them.
+    if not set(map(str, form.skipped)).issubset(sent.getlist("skipped")):
+        return _student_page(context, form, form.skipped)
+    answer(context, form.answers)
+    return _student_page(context.reloaded(), AnswerForm(form.survey))
+
+
+@router.get("/r/{room_id}/survey")
+def board(classroom: Taught) -> Response:
+    request, survey = classroom.request, survey_of(classroom.room)
+    if survey.stage == "started":
+        return redirect(request, classroom.path)
+    # Read first, so that the page never claims a version that is later than its count.
+    students, answers = classroom.students, classroom.services.surveys.answers(classroom.room.id)
+    stage = markup(
+        f"survey/{survey.stage}.html",
+        classroom=classroom,
+        survey=survey,
+        joined=len(students),
+        answers=answers,
+        fewest=FEWEST_ANSWERS,
+        too_few=TOO_FEW,
+        link=public_link(public_base(request) + urls.to(f"/j/{classroom.room.code}")),
+        only_here=reaches_only_this_computer(request),
+    )
+    return show_board(classroom, "", stage)
+
+
+@router.post("/r/{room_id}/survey")
+async def act(classroom: Taught, form: Posted) -> Response:
+    changed = await classroom.run(ROOM_COMMANDS.validate_python(form.fields()))
+    return await run_in_threadpool(board, changed)
+
+
+def _row_dialog(classroom: RoomContext, row: str, form: AnswerForm) -> Response:
+    return fragment("survey/row.html", 422 if form.faults else 200, classroom=classroom, row=row, form=form)
+
+
+@router.get("/r/{room_id}/survey/row")
+def row_dialog(classroom: Taught, row: str = "") -> Response:
+    survey, answers = survey_of(classroom.room), classroom.services.surveys.answers(classroom.room.id)
+    survey.require_closed()
+    return _row_dialog(classroom, row, AnswerForm.of_row(survey, answers.row(row)))
+
+
+@router.post("/r/{room_id}/survey/row")
+async def mend_row(classroom: Taught, sent: LongForm, row: str = "") -> Response:
+    form = AnswerForm.sent(survey_of(classroom.room), sent)
+    try:
+        await classroom.run(MendRow(type="mend_row", row=row, answers=form.answers))
+    except BadQuestions as refusal:
+        return _row_dialog(classroom, row, replace(form, faults=refusal.faults))
+    return redirect(classroom.request, classroom.path + "/survey")
