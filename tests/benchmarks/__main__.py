@@ -31,6 +31,7 @@ BENCHMARKS = {
         load.beside_a_forest,
         load.many_sessions,
         hand_ins.survey_answers,
+        hand_ins.homework_answers,
     )
 }
 

@@ -5,6 +5,7 @@ import time
 
 import uvloop
 
+from tests.api import Api, Room
 from tests.benchmarks.load import Browser
 from tests.benchmarks.measure import serving
 from tests.surveys import SurveyRoom, answers_of
@@ -44,3 +45,15 @@ def survey_answers(report):
         }
     report.figure(f"{STUDENTS} answer a survey at once: last reply", waited, under=2000)
     report.figure(f"{STUDENTS} answer a survey at once: lost", len(lost), "", under=1)
+
+
+def homework_answers(report):
+    async def answer(browser, seat):
+        await browser.send(browser.path + "/homework", question="gain", answer=f"-{seat + 1}")
+
+    with serving() as server, server.client() as client:
+        room = Room(Api(client).open(sample="penguins"), homework={"rows": 10})
+        waited = last_reply_ms(server, room.code, answer)
+        lost = STUDENTS - sum(student["marks"]["gain"] == 0 for student in room.get().json()["students"])
+    report.figure(f"{STUDENTS} answer homework at once: last reply", waited, under=2000)
+    report.figure(f"{STUDENTS} answer homework at once: lost", lost, "", under=1)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from pydantic import Field, TypeAdapter, field_validator
 
+from wakagi.classroom.homework.records import Homework, SetDue, Sheet
 from wakagi.classroom.survey import Survey, SurveyCommand
 from wakagi.errors import Forbidden, UserError
 from wakagi.messages import Message, printable
@@ -26,6 +27,8 @@ from wakagi.session.state import Record, State
 # No two of these look alike.
 CODE_LETTERS = "2346789ACDEFHJKMNPQRTWXY"
 CODE_SECONDS = 7 * 24 * 3600
+# Homework stays open, so its code lasts for a school year.
+HOMEWORK_CODE_SECONDS = 366 * 24 * 3600
 LONGEST_NAME = 30
 MOST_STUDENTS = 2000
 
@@ -37,6 +40,7 @@ PAUSED = Message("Your teacher has paused the class. Your work is kept.")
 LOCKED = Message("Your teacher has locked the settings.")
 FIXED = Message("The table cannot be changed in this room.")
 HIDDEN = Message("Your teacher is keeping the best splits hidden for now. Choose your own cut.")
+NO_HOMEWORK = Message("There is no homework here.")
 
 OTHER_TARGET = Message("different target")
 OTHER_ROWS = Message("different rows")
@@ -106,10 +110,13 @@ class RoomState(Record):
     paused: bool = False
     opened: bool = False  # the sealed set
     survey: Survey | None = None
+    homework: Homework | None = None
 
     @property
     def activity(self) -> str | None:
         """What the class is doing instead of growing trees. It names the students' page and the board."""
+        if self.homework:
+            return "homework"
         return "survey" if self.survey and self.survey.stage != "started" else None
 
     @property
@@ -151,7 +158,8 @@ class RoomState(Record):
 
     def for_next_class(self, title: str) -> "RoomState":
         settings = self.settings.but(title=one_line(title), closed=False, show_names=False)
-        return RoomState(settings=settings, sealed_table=self.sealed_table)
+        homework = self.homework and self.homework.but(due=None)
+        return RoomState(settings=settings, sealed_table=self.sealed_table, homework=homework)
 
 
 class Switch(Record):
@@ -175,12 +183,16 @@ class Remove(Record):
 
 
 RoomCommand: TypeAlias = Annotated[
-    Switch | ConfigureRoom | Rename | Remove | SurveyCommand, Field(discriminator="type")
+    Switch | ConfigureRoom | Rename | Remove | SetDue | SurveyCommand, Field(discriminator="type")
 ]
 ROOM_COMMANDS: TypeAdapter[RoomCommand] = TypeAdapter(RoomCommand)
 
 
-def apply_to_room(room: RoomState, command: Switch | ConfigureRoom) -> RoomState:
+def apply_to_room(room: RoomState, command: Switch | ConfigureRoom | SetDue) -> RoomState:
+    if isinstance(command, SetDue):
+        if room.homework is None:
+            raise UserError(NO_HOMEWORK)
+        return room.but(homework=room.homework.but(due=command.due))
     if isinstance(command, ConfigureRoom):
         settings = RoomSettings.model_validate(room.settings.model_dump() | command.settings)
         return room.but(settings=settings, revealed=room.revealed and room.settings.hide_gains).checked()
@@ -229,7 +241,7 @@ class Permissions(NamedTuple):
     must_label: bool = False
 
     @classmethod
-    def of_student(cls, room: RoomState) -> "Permissions":
+    def of_student(cls, room: RoomState, sheet: Sheet | None) -> "Permissions":
         settings, sees = room.settings, not room.hides_gains
         return cls(
             True,
@@ -240,7 +252,7 @@ class Permissions(NamedTuple):
             settings.max_leaves,
             room.paused,
             settings.tabs,
-            room.activity,
+            None if sheet and sheet.is_finished else room.activity,
             settings.must_label,
         )
 

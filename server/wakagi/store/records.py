@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from wakagi import cache
+from wakagi.classroom.homework.records import Sheet
 from wakagi.classroom.rooms import RoomState
 from wakagi.session.apply import Outcome
 from wakagi.session.history import Heads, LogEntry, heads_after
@@ -45,6 +46,8 @@ class Session:
     scored: State | None = None
     sealed_score: float | None = None
     answered: bool = False  # the room's survey
+    lesson_record: str = ""
+    sheet: Sheet | None = None  # of the room's homework
 
     @property
     def is_room(self) -> bool:
@@ -105,6 +108,12 @@ def state_from(text: str) -> State:
 
 def remember_state(state: State) -> None:
     cache.derived.keep(("state", state.text), state, _weight(state))
+
+
+def sheet_from(text: str) -> Sheet:
+    return cache.derived.get(
+        ("sheet", text), lambda: Sheet.model_validate_json(text), lambda _: 10 * len(text)
+    )
 
 
 @lru_cache(maxsize=256)

@@ -1,16 +1,26 @@
 """Rooms and their students."""
 
+import secrets
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from wakagi.classroom.rooms import CODE_SECONDS, MOST_STUDENTS, RoomState, new_code, tidy_name
+from wakagi.classroom.homework.dealing import Deck
+from wakagi.classroom.rooms import (
+    CODE_SECONDS,
+    HOMEWORK_CODE_SECONDS,
+    MOST_STUDENTS,
+    RoomState,
+    new_code,
+    tidy_name,
+)
 from wakagi.errors import Conflict, Forbidden, NotFound, TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.session.state import State
+from wakagi.store.homework import dealt_in
 from wakagi.store.records import Room, Session, room_state_from, state_from, version
 from wakagi.store.rights import Secrets
 from wakagi.store.schema import rooms, sessions
@@ -66,7 +76,7 @@ class Rooms:
             self.sessions.blobs.hold(connection, room_id, blobs)
             row = {"id": room_id, "revision": 0, "joined": 0, "state": state.model_dump_json()}
             connection.execute(
-                insert(rooms), row | {"code": _free_code(connection), "code_expires": _expiry()}
+                insert(rooms), row | {"code": _free_code(connection), "code_expires": _expiry(state)}
             )
         return room_id
 
@@ -75,7 +85,10 @@ class Rooms:
             room_id = connection.scalar(_BY_CODE, {"code": code, "now": int(time.time())})
         return self.sessions.find(room_id, held) if room_id else None
 
-    def join(self, start: Session, typed_name: str, secret: str, *, is_key: bool) -> Session:
+    def join(
+        self, start: Session, typed_name: str, secret: str, *, is_key: bool, deck: Deck | None
+    ) -> Session:
+        """Seats a student. For homework, they are dealt rows of their own from the `deck`."""
         name, name_key = tidy_name(typed_name)
         with self.database.write() as connection:
             connection.execute(_NEXT_SEAT, {"room": start.id})
@@ -101,8 +114,13 @@ class Rooms:
                     Message("This room is full. The most that can join is %(limit)s.", limit=MOST_STUDENTS)
                 )
             more = {"room": start.id, "name": name, "name_key": name_key, "seat": found.joined}
+            if hand := deck and deck.deal(secrets.randbits(64), dealt_in(connection, start.id)):
+                student = replace(student, state=hand.start.bench.state, sheet=hand.sheet)
+                more |= {"rows_digest": hand.digest, "sheet": hand.sheet.model_dump_json()}
             if not self.sessions.add(connection, student, secret, is_key=is_key, **more):
                 raise _taken(name)
+            if hand:
+                self.sessions.blobs.hold(connection, student.id, hand.start.blobs)
         return replace(student, seat=found.joined)
 
     def students(self, room_id: str) -> list[Session]:
@@ -127,7 +145,7 @@ class Rooms:
     ) -> None:
         """Updates a room. `scores` are stored in the same transaction that opens the sealed set."""
         with self.database.write() as connection:
-            write_state(connection, room, state, **({"code_expires": _expiry()} if renew else {}))
+            write_state(connection, room, state, **({"code_expires": _expiry(state)} if renew else {}))
             if title is not None:
                 connection.execute(update(sessions).where(sessions.c.room == room.id).values(title=title))
             if scores:
@@ -182,8 +200,8 @@ def board_version(start: Session, students: Sequence[Session]) -> str:
     )
 
 
-def _expiry() -> int:
-    return int(time.time()) + CODE_SECONDS
+def _expiry(state: RoomState) -> int:
+    return int(time.time()) + (HOMEWORK_CODE_SECONDS if state.homework else CODE_SECONDS)
 
 
 def _free_code(connection: Connection) -> str:

@@ -55,6 +55,10 @@ sessions = Table(
     Column("handed_in", Text),  # a state
     Column("scored", Text),  # the state that the sealed set froze
     Column("answered", Boolean, nullable=False, server_default=false()),  # the room's survey
+    Column("lesson_record", Text, nullable=False, server_default=""),
+    # Homework: the digest of a student's rows, which no classmate may be dealt, and their sheet.
+    Column("rows_digest", String(64)),
+    Column("sheet", Text),
     # Last, so that reading the others never has to page through it.
     Column("state", Text, nullable=False),
     UniqueConstraint("room", "name_key", name="one_name_each"),

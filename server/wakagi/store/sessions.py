@@ -25,7 +25,16 @@ from wakagi.session.history import Heads, LogEntry, patch_between
 from wakagi.session.state import State
 from wakagi.store.blobs import Blobs, remember
 from wakagi.store.database import Database
-from wakagi.store.records import Change, Room, Session, remember_state, room_state_from, state_from, version
+from wakagi.store.records import (
+    Change,
+    Room,
+    Session,
+    remember_state,
+    room_state_from,
+    sheet_from,
+    state_from,
+    version,
+)
 from wakagi.store.rights import Rights, Secrets
 from wakagi.store.schema import rights, rooms, sessions, steps
 
@@ -229,4 +238,6 @@ def _session(row: Any) -> Session:
         scored=_optional_state(row.scored),
         sealed_score=row.sealed_score,
         answered=bool(row.answered),
+        lesson_record=row.lesson_record,
+        sheet=sheet_from(row.sheet) if row.sheet else None,
     )

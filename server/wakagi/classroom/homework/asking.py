@@ -50,7 +50,8 @@ def _flaws(tree: Tree) -> tuple[bool, ...]:
         any(leaf.counts.count(max(leaf.counts)) > 1 for leaf in leaves if leaf.counts),
         tree.loss == 0 or (bool(root.counts) and 2 * tree.loss == root.rows),
         root.children[0].rows == root.children[1].rows,  # which would need no weights
-        len(leaves) < 3,
+        # A second split should change the prediction.
+        not any(len({leaf.prediction for leaf in child.children}) == 2 for child in root.children),
     )
 
 

@@ -69,6 +69,17 @@ class Deck:
         """Different sets of rows that are worth doing, by digest: `PLENTY`, or all that could be found."""
         return dict(islice(self._draws(Random(0), _MOST_DRAWS), PLENTY))
 
+    @property
+    def shortage(self) -> Message | None:
+        """What the teacher must be told if students may get the same rows."""
+        if len(self.supply) == PLENTY:
+            return None
+        return Message(
+            "This table gives few different exercises. If more than %(count)s join, some students may get "
+            "the same rows.",
+            count=len(self.supply),
+        )
+
     def trial(self) -> int:
         """How many different exercises a few draws give, counted only as far as is enough to go on."""
         return len(list(islice(self._draws(Random(0), _TRIAL_DRAWS), _TRIAL_DRAWS // 6)))

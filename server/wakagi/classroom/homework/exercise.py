@@ -71,9 +71,12 @@ class Exercise:
                 return question
         raise NotFound(Message("There is no such question."))
 
-    def answered(self, question: Question, made: Try) -> "Exercise":
-        if not self.sheet.is_open(question):
+    def open_question(self, name: str) -> Question:
+        if not self.sheet.is_open(question := self.question(name)):
             raise Conflict(Message("This question is finished, so it takes no more answers."))
+        return question
+
+    def answered(self, question: Question, made: Try) -> "Exercise":
         return Exercise(self.sheet.with_try(question, made), self.bench)
 
     def marked(self, question: Question, given: Given) -> Try:

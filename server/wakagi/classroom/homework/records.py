@@ -1,9 +1,9 @@
 """What is stored: the homework that a teacher sets, and each student's sheet."""
 
 from datetime import UTC, datetime
-from typing import Literal, TypeAlias, get_args
+from typing import Annotated, Literal, TypeAlias, get_args
 
-from pydantic import AwareDatetime, Field, field_validator
+from pydantic import AwareDatetime, BeforeValidator, Field, field_validator
 
 from wakagi.classroom.slips import Slip
 from wakagi.session.state import Record, State
@@ -14,14 +14,15 @@ Question: TypeAlias = Literal["impurity", "gain", "best_split", "predict", "accu
 QUESTIONS: tuple[Question, ...] = get_args(Question)
 MARKS = (1.0, 0.5)  # for a right answer at each try
 FEWEST_ROWS, USUAL_ROWS, MOST_ROWS = 4, 10, 40
+# It keeps the teacher's offset from UTC, in which everyone is shown it. A form's empty field means none.
+Due: TypeAlias = Annotated[AwareDatetime | None, BeforeValidator(lambda given: given or None)]
 
 
 class Homework(Record):
     rows: int = Field(USUAL_ROWS, ge=FEWEST_ROWS, le=MOST_ROWS)
     questions: tuple[Question, ...] = Field(QUESTIONS, min_length=1)
     variables: tuple[str, ...] = Field((), max_length=2)  # chosen for the teacher if there are none
-    # It keeps the teacher's offset from UTC, in which everyone is shown it.
-    due: AwareDatetime | None = None
+    due: Due = None
 
     @field_validator("questions", "variables")
     @classmethod
@@ -31,6 +32,11 @@ class Homework(Record):
     @property
     def is_overdue(self) -> bool:
         return self.due is not None and self.due < datetime.now(UTC)
+
+
+class SetDue(Record):
+    type: Literal["set_due"]
+    due: Due
 
 
 class Try(Record):
@@ -71,8 +77,12 @@ class Sheet(Record):
         return not any(map(self.is_open, self.questions))
 
     @property
+    def marks(self) -> dict[Question, float | None]:
+        return {question: self.mark(question) for question in self.questions}
+
+    @property
     def total(self) -> float:
-        return sum(self.mark(question) or 0.0 for question in self.questions)
+        return sum(mark or 0.0 for mark in self.marks.values())
 
     def with_try(self, question: Question, made: Try) -> "Sheet":
         return self.but(tries=self.tries | {question: (*self.tries_at(question), made)})

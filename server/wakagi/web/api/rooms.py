@@ -1,17 +1,23 @@
 """The JSON calls on rooms."""
 
+from operator import not_
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
+from wakagi.classroom.homework.dealing import deck_for
+from wakagi.classroom.homework.records import Homework, Question
 from wakagi.classroom.rooms import Opening, RoomCommand, RoomSettings
+from wakagi.errors import UserError
+from wakagi.messages import Message
 from wakagi.session.state import Record
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.api.replies import NewSessionReply, SessionReply
 from wakagi.web.classroom.marking import class_csv, entries_of
-from wakagi.web.components.room_context import Taught, open_room, room_for_code
+from wakagi.web.components.homework_room import open_homework
+from wakagi.web.components.room_context import Taught, open_room, require_no_room, room_for_code, seat
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext, owned
@@ -21,6 +27,7 @@ router = APIRouter(prefix="/api/rooms", tags=["rooms"], route_class=JobRoute)
 
 class NewRoom(Opening):
     session: str
+    homework: Homework | None = None
 
 
 class Joining(Record):
@@ -32,6 +39,8 @@ class NewRoomReply(BaseModel):
     id: str
     code: str
     key: str
+    # That the table is too small for every student to be sure of their own rows.
+    warning: str | None = Field(None, exclude_if=not_)
 
     @classmethod
     def of(cls, request: Request, room_id: str, key: str) -> "NewRoomReply":
@@ -52,6 +61,8 @@ class StudentReply(BaseModel):
     handed_in: bool
     reason: str
     lesson_step: int | None
+    marks: dict[Question, float | None] | None  # for homework; a question that was not tried has none
+    total: float | None
 
 
 class RoomReply(BaseModel):
@@ -62,12 +73,28 @@ class RoomReply(BaseModel):
     paused: bool
     opened: bool
     answered: int | None  # how many have answered its survey, if it has one
+    homework: Homework | None
     students: list[StudentReply]
+
+
+def _set_homework(context: SessionContext, opening: Opening, homework: Homework, key: str) -> NewRoomReply:
+    require_no_room(context)
+    if opening.sealed_share or opening.keep_splits:
+        raise UserError(Message("Homework cannot have a hidden test set or starting splits."))
+    deck = deck_for(context.bench, homework)
+    settings = opening.settings.but(title=opening.title or context.session.title)
+    reply = NewRoomReply.of(
+        context.request, open_homework(context.request, deck, homework.due, settings, key), key
+    )
+    reply.warning = context.labels.say(deck.shortage) if deck.shortage else None
+    return reply
 
 
 @router.post("", status_code=201)
 def create_room(request: Request, new: NewRoom) -> NewRoomReply:
     context, key = owned(request, new.session), new_secret()
+    if new.homework:
+        return _set_homework(context, new, new.homework, key)
     room_id = open_room(context, new.settings, new.sealed_share, key, keep_splits=new.keep_splits)
     return NewRoomReply.of(request, room_id, key)
 
@@ -75,8 +102,12 @@ def create_room(request: Request, new: NewRoom) -> NewRoomReply:
 @router.post("/join", status_code=201)
 def join_room(request: Request, joining: Joining) -> NewSessionReply:
     start, key = room_for_code(request, joining.code), new_secret()
-    student = services_of(request).rooms.join(start, joining.name, key, is_key=True)
-    return SessionReply.of(SessionContext(request, student)).with_key(key)
+    student = seat(request, start, joining.name, key)
+    reply = SessionReply.of(SessionContext(request, student)).with_key(key)
+    if student.sheet:
+        # The root's impurity is an answer.
+        reply.nodes = []
+    return reply
 
 
 @router.get("/{room_id}")
@@ -94,6 +125,8 @@ async def get_room(classroom: Taught) -> RoomReply:
             handed_in=entry.student.handed_in is not None,
             reason=entry.student.reason,
             lesson_step=entry.student.lesson_step if entry.student.lesson else None,
+            marks=entry.student.sheet and entry.student.sheet.marks,
+            total=entry.student.sheet and entry.student.sheet.total,
         )
         for entry in await run_in_threadpool(entries_of, await classroom.assessed())
     ]
@@ -104,6 +137,7 @@ async def get_room(classroom: Taught) -> RoomReply:
         id=room.id,
         code=room.code,
         answered=answers.count if room.state.survey else None,
+        homework=room.state.homework,
         students=students,
         **flags,
     )

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.errors import UserError
 from wakagi.store.records import Session
-from wakagi.web.components.room_context import room_for_code
+from wakagi.web.components.room_context import room_for_code, seat
 from wakagi.web.core import urls
 from wakagi.web.core.errors import explain, sentence
 from wakagi.web.core.identity import cookie_for, keep_cookie, redirect, secrets_of
@@ -37,6 +37,9 @@ def _page(
     device: str = "",
 ) -> Response:
     status, message = explain(request, refusal) if refusal else (200, None)
+    if start and start.room and start.room.state.homework:
+        # Homework takes more than one sitting, and is mostly done at home.
+        device = device or "own"
     response = fragment(
         "classroom/join.html",
         status,
@@ -72,7 +75,7 @@ def join(
         start = room_for_code(request, code)
         had_seat = bool(_seats_held(request, start))
         cookie = cookie_for(request, lasting=device == "own" and not _is_for_shared_computers(start))
-        student = rooms.join(start, name, cookie, is_key=False)
+        student = seat(request, start, name, cookie)
     except UserError as refusal:
         return _page(request, code, name, start, refusal, device)
     if had_seat:

@@ -12,6 +12,7 @@ from wakagi.classroom.rooms import has_other_rows
 from wakagi.export.spreadsheet import as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
+from wakagi.web.components.homework_columns import homework_columns
 from wakagi.web.components.mark_grid import Columns
 from wakagi.web.components.room_context import RoomContext, Taught
 from wakagi.web.core.downloads import download
@@ -75,6 +76,8 @@ def _first_split(classroom: RoomContext, entry: Entry) -> str | None:
 
 def _tree_columns(classroom: RoomContext) -> Columns:
     labels, room = classroom.labels, classroom.room.state
+    if room.homework:
+        return {}
     entries = {entry.student.id: entry for entry in entries_of(classroom)}
     columns: Columns = {
         labels.phrase("leaves"): lambda student: entries[student.id].leaves,
@@ -96,7 +99,10 @@ def _tree_columns(classroom: RoomContext) -> Columns:
 
 
 # The class CSV, from left to right after the name. A part gives no columns for a room that it is not about.
-_PARTS: tuple[Callable[[RoomContext], Columns], ...] = (_tree_columns,)
+_PARTS: tuple[Callable[[RoomContext], Columns], ...] = (
+    _tree_columns,
+    homework_columns,
+)
 
 
 async def class_csv(classroom: Taught) -> Response:

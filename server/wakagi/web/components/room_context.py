@@ -13,6 +13,7 @@ from starlette.requests import Request
 from wakagi.cache import derived
 from wakagi.classroom.animals import animal_of
 from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
+from wakagi.classroom.homework.dealing import deck_for
 from wakagi.classroom.rooms import (
     TABS,
     ConfigureRoom,
@@ -205,6 +206,11 @@ def _check_lesson(start: Session, state: RoomState) -> None:
         raise UserError(Message("A lesson needs every tab."))
 
 
+def require_no_room(context: SessionContext) -> None:
+    if context.session.room:
+        raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
+
+
 def open_room(
     context: SessionContext,
     settings: RoomSettings,
@@ -218,8 +224,7 @@ def open_room(
         raise Forbidden(Message("A room needs a server, and this Wakagi runs in your browser."))
     if keep_splits is None:
         keep_splits = not (settings.hide_gains or sealed_share)
-    if context.session.room:
-        raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
+    require_no_room(context)
     if lesson := lessons().get(context.session.lesson or ""):
         # Everyone begins at the first step, wherever the teacher has got to.
         bench = begin(lesson.start_for(0), context.services.limits).bench
@@ -253,3 +258,13 @@ def room_for_code(request: Request, typed: str) -> Session:
         services.rates.add(dict.fromkeys(limits, 1))
         raise NotFound(NO_ROOM)
     return start
+
+
+def seat(request: Request, start: Session, name: str, secret: str) -> Session:
+    """Joins the room that has this starting point."""
+    services, deck = services_of(request), None
+    if start.room and (homework := start.room.state.homework):
+        deck = deck_for(
+            Workbench(start.state, services.blobs.table(start.state.table), services.limits), homework
+        )
+    return services.rooms.join(start, name, secret, is_key=is_api(request), deck=deck)

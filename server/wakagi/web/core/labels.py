@@ -2,6 +2,9 @@
 
 import math
 import re
+from datetime import datetime
+
+from babel.dates import format_date, format_time, get_timezone_gmt
 
 from wakagi.charts.figures import brief, date, exact, measure, percent, whole
 from wakagi.i18n import language
@@ -209,6 +212,17 @@ class Labels:
     def conditions(self, bench: Workbench, node: Node) -> list[str]:
         """The answers that lead to the node."""
         return [self.condition(bench, split, branch, at) for at, split, branch in bench.tree.way_to(node)]
+
+
+def moment(when: datetime) -> str:
+    """A date and time at its own offset from UTC, which is named."""
+    locale = language().locale
+    return Labels().phrase(
+        "%(date)s, %(time)s (%(zone)s)",
+        date=format_date(when.date(), "full", locale),
+        time=format_time(when.time(), "short", locale=locale),
+        zone=get_timezone_gmt(when, locale=locale),
+    )
 
 
 def _blank_arrives(bench: Workbench, column: str, node: Node | None) -> bool:

@@ -17,6 +17,10 @@ _TAB_OF_PLACE = {tab: tab for tab in TABS} | {
     "boosting": "forest",
 }
 _ALWAYS_OPEN = ("live", "share", "resume-link")
+_NOT_YET = {
+    "survey": Message("Trees cannot be grown in this room just now."),
+    "homework": Message("This opens once you have finished the homework."),
+}
 
 
 class Elsewhere(Forbidden):
@@ -30,8 +34,9 @@ class Elsewhere(Forbidden):
 def check_place(request: Request, permissions: Permissions, session_id: str, home: str) -> None:
     place = request.scope["path"].partition(f"/{session_id}/")[2].partition("/")[0]
     if activity := permissions.activity:
-        is_summary = is_api(request) and request.method == "GET" and not place
+        # The root's impurity, which the summary has, is an answer to homework.
+        is_summary = activity == "survey" and is_api(request) and request.method == "GET" and not place
         if not (is_summary or place in (activity, *_ALWAYS_OPEN)):
-            raise Elsewhere(Message("Trees cannot be grown in this room just now."), f"{home}/{activity}")
+            raise Elsewhere(_NOT_YET[activity], f"{home}/{activity}")
     elif _TAB_OF_PLACE.get(place, "grow") not in permissions.tabs:
         raise Elsewhere(Message("Your teacher has turned this tab off."), home)

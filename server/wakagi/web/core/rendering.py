@@ -19,6 +19,7 @@ from wakagi.web.core import urls
 from wakagi.web.core.door import own_door
 from wakagi.web.core.edition import in_browser
 from wakagi.web.core.identity import cookie_of, keep_cookie
+from wakagi.web.core.labels import moment
 
 FILTERS = {
     "figure": figures.figure,
@@ -78,6 +79,7 @@ jinja.filters |= FILTERS | {
     "listed": lambda texts: language().comma.join(texts),
     "tick": figures.tick,
     "rounded": rounded,
+    "moment": moment,
     "fit": lambda label, room, size: text.shorten(Markup.escape(label).unescape(), room, size),
 }
 

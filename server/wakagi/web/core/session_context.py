@@ -37,7 +37,7 @@ class SessionContext:
         if session.room is None:
             self.permissions = Permissions() if self.owner else Permissions.of_onlooker()
         elif self.owner:
-            self.permissions = Permissions.of_student(session.room.state)
+            self.permissions = Permissions.of_student(session.room.state, session.sheet)
         else:
             # The teacher's pages may be on the projector.
             self.permissions = Permissions.of_onlooker(

@@ -1,27 +1,23 @@
 """Practice: the questions of homework, with no room. Nothing is stored, as the address holds the answers."""
 
 import secrets
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field, TypeAdapter
 
 from wakagi.classroom.homework.dealing import deck_for
 from wakagi.classroom.homework.exercise import Exercise
-from wakagi.classroom.homework.records import FEWEST_ROWS, USUAL_ROWS, Homework, Try
-from wakagi.session.apply import start
-from wakagi.session.sources.samples import sample_source
-from wakagi.session.workbench import Workbench
+from wakagi.classroom.homework.records import FEWEST_ROWS, USUAL_ROWS, Homework
 from wakagi.web.components.screen import at_address
 from wakagi.web.core.identity import redirect, wants_fragments
 from wakagi.web.core.rendering import fragment, page
-from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext, Viewed
-from wakagi.web.homework.sheet import PostedAnswer, Refusal, SheetQuery, Typed, news_of, sheet_stage, try_of
+from wakagi.web.homework.sheet import PostedAnswer, Refused, SheetQuery, Typed, news_of, sheet_stage, try_of
+from wakagi.web.homework.sources import SAMPLES, ClassCriterion, source_of
 
 router = APIRouter()
 
-SAMPLES = ("penguins", "iris", "wine", "cars", "play_tennis")
 _TRIED: TypeAdapter[list[Typed]] = TypeAdapter(Annotated[list[Typed], Field(max_length=10)])
 
 
@@ -29,17 +25,10 @@ class PracticeQuery(SheetQuery, frozen=True):
     seed: int | None = Field(None, ge=0)
     tried: str = "[]"  # as JSON
     sample: str = SAMPLES[0]
-    criterion: Literal["gini", "entropy"] = "gini"
+    criterion: ClassCriterion | None = None
 
 
 Asked = Annotated[PracticeQuery, Query()]
-
-
-def _bench_of_sample(request: Request, query: PracticeQuery) -> Workbench:
-    bench = start(sample_source(query.sample), services_of(request).limits).bench
-    if bench.state.task == "regression":
-        return bench
-    return bench.but(bench.state.but(settings=bench.state.settings.but(criterion=query.criterion)))
 
 
 def _practise(
@@ -50,16 +39,19 @@ def _practise(
         tree.permissions.require_gains()
     if query.seed is None:
         return redirect(request, request.scope["path"] + query.link(seed=secrets.randbelow(10**6)))
-    bench = tree.bench if tree else _bench_of_sample(request, query)
+    bench = source_of(request, tree, query.sample, query.criterion)
     # Some rows are left out of a small table, so that there are others to draw.
     rows = max(FEWEST_ROWS, min(USUAL_ROWS, bench.tree.root.rows * 3 // 4))
     hand = deck_for(bench, Homework(rows=rows)).deal(query.seed)
-    exercise, tried, made = Exercise(hand.sheet, hand.start.bench), [], None
+    exercise, tried, refusal = Exercise(hand.sheet, hand.start.bench), [], None
     for each in _TRIED.validate_json(query.tried) + ([typed] if typed else []):
-        if isinstance(made := try_of(exercise, each), Try):
-            exercise = exercise.answered(exercise.question(each.question), made)
-            tried.append(each)
-    refusal = made if typed and isinstance(made, Refusal) else None
+        try:
+            if made := try_of(exercise, each):
+                exercise = exercise.answered(exercise.question(each.question), made)
+                tried.append(each)
+        except Refused as refused:
+            # An earlier answer may not fit a table that has since been edited.
+            refusal = refused if each is typed else None
     query = query.model_copy(update={"tried": _TRIED.dump_json(tried, exclude_defaults=True).decode()})
     stage = sheet_stage("homework/practice.html", exercise, query, refusal, tree=tree, samples=SAMPLES)
     if not wants_fragments(request):

@@ -1,6 +1,6 @@
 """The screen of rows and questions, which homework and practice share."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from fastapi import Form
@@ -13,9 +13,10 @@ from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.tree.splits import Cut
+from wakagi.web.components.exercise_wording import Wording
 from wakagi.web.components.study import StudyQuery
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
-from wakagi.web.homework.wording import Wording
 
 
 class SheetQuery(StudyQuery, frozen=True):
@@ -26,7 +27,7 @@ class SheetQuery(StudyQuery, frozen=True):
 class Typed(BaseModel, frozen=True):
     """One question's form. A choice of class or of split is sent as its index."""
 
-    question: str
+    question: str = ""
     answer: str = ""
     column: str = ""
 
@@ -34,11 +35,12 @@ class Typed(BaseModel, frozen=True):
 PostedAnswer = Annotated[Typed, Form()]
 
 
-class Refusal(NamedTuple):
-    """An answer that cost no try, and why."""
+class Refused(UserError):
+    """An answer that cannot be read. It costs no try, and stays in its field."""
 
-    typed: Typed
-    reason: Message
+    def __init__(self, message: Message, typed: Typed) -> None:
+        super().__init__(message)
+        self.typed = typed
 
 
 def _chosen(choices: list[Given], typed: Typed) -> Given:
@@ -62,7 +64,7 @@ def _given(exercise: Exercise, typed: Typed) -> Given:
     return _chosen(splits, typed)
 
 
-def try_of(exercise: Exercise, typed: Typed) -> Try | Refusal | None:
+def try_of(exercise: Exercise, typed: Typed) -> Try | None:
     """The marked answer. A second copy of one, as from a double click, is None and changes nothing."""
     question = exercise.question(typed.question)
     if not exercise.sheet.is_open(question):
@@ -70,35 +72,43 @@ def try_of(exercise: Exercise, typed: Typed) -> Try | Refusal | None:
     try:
         made = exercise.marked(question, _given(exercise, typed))
     except UserError as refusal:
-        return Refusal(typed, refusal.message)
+        raise Refused(refusal.message, typed) from None
     return None if any(made.answer == each.answer for each in exercise.sheet.tries_at(question)) else made
 
 
-def news_of(exercise: Exercise, typed: Typed, refusal: Refusal | None) -> str:
+def news_of(exercise: Exercise, typed: Typed, refusal: Refused | None) -> str:
     """What a screen reader says of an answer."""
     wording = Wording(exercise)
     if refusal:
-        return wording.labels.say(refusal.reason)
+        return wording.labels.say(refusal.message)
     return wording.remark(exercise.sheet.tries_at(exercise.question(typed.question))[-1])
+
+
+def rows_of(
+    exercise: Exercise, sort: int | None = None, *, down: bool = False
+) -> list[tuple[int | None, tuple[str | None, ...]]]:
+    """Each row's class, if it has one, and its cells."""
+    data, labels = exercise.tree.data, Labels(exercise.sheet.state.sample)
+    keys, order = [*data.values, data.target], np.arange(data.rows)
+    if sort is not None and sort < len(keys):
+        order = (-keys[sort] if down else keys[sort]).argsort(kind="stable")
+    cells = [labels.cells(column, order) for column in exercise.bench.table.columns]
+    classes = data.target[order].tolist() if exercise.classes else [None] * data.rows
+    return list(zip(classes, zip(*cells, strict=True), strict=True))
 
 
 def sheet_stage(
     template: str,
     exercise: Exercise,
     query: SheetQuery,
-    refusal: Refusal | None = None,
+    refusal: Refused | None = None,
     *,
     takes_answers: bool = True,
     shows_solutions: bool = False,
     **more: Any,
 ) -> Markup:
     bench, wording = exercise.bench, Wording(exercise)
-    data, labels = exercise.tree.data, wording.labels
-    keys, order = [*data.values, data.target], np.arange(data.rows)
-    if query.sort is not None and query.sort < len(keys):
-        order = (-keys[query.sort] if query.down else keys[query.sort]).argsort(kind="stable")
-    cells = [labels.cells(column, order) for column in bench.table.columns]
-    marks = data.target[order].tolist() if exercise.classes else [None] * data.rows
+    labels = wording.labels
     return markup(
         template,
         exercise=exercise,
@@ -107,7 +117,7 @@ def sheet_stage(
         labels=labels,
         wording=wording,
         classes=labels.classes(bench),
-        rows=list(zip(marks, zip(*cells, strict=True), strict=True)),
+        rows=rows_of(exercise, query.sort, down=query.down),
         new_row=[
             (labels.column(column.name), labels.cells(column, np.array([row]))[0])
             for column, row in zip(exercise.variables, exercise.sheet.new_row, strict=True)
