@@ -47,6 +47,25 @@ class SplitArrays:
             arrays.add_groups(*np.array(members).T)
         return arrays
 
+    @classmethod
+    def join(cls, parts: "Sequence[SplitArrays]") -> "SplitArrays":
+        """The parts' nodes, end to end."""
+        fields = zip(*((p.branch_counts, p.column, p.threshold, p.fallback) for p in parts), strict=True)
+        joined = cls(*map(np.concatenate, fields))
+        if any(len(part.group_keys) for part in parts):
+            starts = starts_of(np.array([len(part.column) for part in parts]))
+            shifts = pack_keys(starts, np.zeros_like(starts)).repeat([len(part.group_keys) for part in parts])
+            joined.group_keys = np.concatenate([part.group_keys for part in parts]) + shifts
+            joined.group_branches = np.concatenate([part.group_branches for part in parts])
+        return joined
+
+    def at(self, node: int) -> "SplitArrays":
+        """The split of that node alone."""
+        first, stop = pack_keys(np.array([node, node + 1]), np.zeros(2, np.intp))
+        own, groups = slice(node, node + 1), slice(*self.group_keys.searchsorted([first, stop]))
+        parts = (self.branch_counts[own], self.column[own], self.threshold[own], self.fallback[own])
+        return SplitArrays(*parts, self.group_keys[groups] - first, self.group_branches[groups])
+
     def put(self, nodes: Ints, other: "SplitArrays") -> None:
         """Gives these nodes, which are leaves so far, the other's splits."""
         self.branch_counts[nodes], self.column[nodes] = other.branch_counts, other.column

@@ -17,7 +17,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.ensembles.forest import Plan, grow_batch, usual_columns
-from wakagi.tree.ensembles.voting import ForestResult, evaluate_forest
+from wakagi.tree.ensembles.voting import KEPT_ROWS, ForestResult, evaluate_forest
 from wakagi.tree.fitted import Tree
 from wakagi.tree.growth import steps_of
 from wakagi.tree.rules import DEEPEST, Rules
@@ -64,7 +64,8 @@ def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
     )
 
 
-def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Job[ForestResult]:
+def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None, row: int = 0) -> Job[ForestResult]:
+    """The result keeps each tree's prediction for `row`, at `row % KEPT_ROWS`."""
     data, rows = bench.tree.data, bench.tree.rows
     cost = plan.trees * len(rows) * plan.columns
     if cost > FOREST_BUDGET:
@@ -77,9 +78,10 @@ def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None) -> Jo
             )
         )
     asked: Hashable = None if probes is None else hash(probes.tobytes())
-    work = partial(evaluate_forest, data, bench.rules, rows, bench.test_rows, plan, probes)
+    first = row - row % KEPT_ROWS
+    work = partial(evaluate_forest, data, bench.rules, rows, bench.test_rows, plan, probes, first_kept=first)
     return Job(
-        ("forest", bench.key_of(bench.tree.root), plan, asked), work, cost <= _QUICK_FOREST and asked is None
+        ("forest", bench.key_of(bench.tree.root), plan, asked, first), work, cost <= _QUICK_FOREST and asked is None
     )
 
 

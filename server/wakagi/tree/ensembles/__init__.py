@@ -1,1 +1,1 @@
-"""Random forests."""
+"""Bagging, random forests and boosting."""

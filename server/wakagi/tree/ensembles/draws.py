@@ -26,9 +26,14 @@ def below(seeds: Array, bound: Array | int) -> Ints:
     return ((seeds >> 32).view(np.int64) * bound >> 32).astype(np.intp, copy=False)
 
 
+def draw_rows(seeds: Array, rows: int, draws: int) -> Ints:
+    """The rows that each tree draws, in order: trees × draws."""
+    return below(derive(seeds[:, None], np.arange(draws)), rows)
+
+
 def bootstrap(seeds: Array, rows: int, draws: int) -> Ints:
     """How many times each tree draws each row: trees × rows."""
-    drawn = below(derive(seeds[:, None], np.arange(draws)), rows)
+    drawn = draw_rows(seeds, rows, draws)
     drawn += np.arange(len(seeds))[:, None] * rows
     return np.bincount(drawn.ravel(), minlength=len(seeds) * rows).reshape(len(seeds), rows)
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.arrays import Array, Bools, Floats, Ints
 from wakagi.tree.data import Dataset
 from wakagi.tree.ensembles.forest import Plan, grow_forest
-from wakagi.tree.evaluation.scores import Score, score
+from wakagi.tree.evaluation.scores import Score, score, value_of
 from wakagi.tree.rules import Rules
 
-# Each tree's own prediction is kept for this many rows of the table.
+# Each tree's own prediction is kept for this many rows of the table at a time.
 KEPT_ROWS = 1000
-_CURVE_POINTS = 60
 
 
 class VoteCounter:
@@ -24,15 +23,15 @@ class VoteCounter:
         self.voters = np.zeros(size, np.intp)  # rows
         self.totals = np.zeros((size, class_count or 1))  # rows × classes, or rows × 1
 
-    def add(self, predictions: Array, counted: Array | bool = True) -> None:
-        """Adds predictions, trees × rows. `counted` marks the rows whose votes count."""
-        self.voters += len(predictions) * counted
+    def add(self, predictions: Array, counted: Bools | None = None) -> None:
+        """Adds predictions, trees × rows. `counted` marks those that count, if not all do."""
+        self.voters += len(predictions) if counted is None else counted.sum(axis=0)
         if self.class_count:
             cells = np.asarray(predictions, np.intp) + np.arange(0, self.totals.size, self.class_count)
-            votes = np.bincount(cells.ravel(), minlength=self.totals.size).reshape(self.totals.shape)
-            self.totals += votes * np.reshape(counted, (-1, 1))
+            votes = cells.ravel() if counted is None else cells.compress(counted.ravel())
+            self.totals += np.bincount(votes, minlength=self.totals.size).reshape(self.totals.shape)
         else:
-            self.totals[:, 0] += predictions.sum(axis=0) * counted
+            self.totals[:, 0] += (predictions if counted is None else predictions * counted).sum(axis=0)
 
     def result(self) -> Array:
         """The majority, the first class on a tie; or the mean."""
@@ -46,9 +45,9 @@ class ForestResult:
     train: Score | None
     out_of_bag: Score | None
     test: Score | None
-    by_size: list[tuple[int, float]]  # the out-of-bag score of the first so many trees
+    test_by_size: list[float]  # the test score of the first tree, the first two, and so on; or empty
     importance: Floats  # variables
-    each: Array  # trees × the first rows of the table: each tree's prediction
+    each: Array  # trees × the kept rows: each tree's prediction
     probed: Array  # probes: the forest's prediction
     majorities: Floats | None  # probes: the share of the trees that voted for it; None for regression
 
@@ -65,33 +64,32 @@ def evaluate_forest(
     plan: Plan,
     probes: Floats | None,
     progress: Callable[[float], None],
+    first_kept: int = 0,
 ) -> ForestResult:
     """Grows a forest and scores it. It also predicts `probes`: made-up rows, laid out as in a Dataset."""
     probes = data.values[:, :0] if probes is None else probes
     everyone, left_out = VoteCounter(data.rows, data.class_count), VoteCounter(len(rows), data.class_count)
-    probed = VoteCounter(probes.shape[1], data.class_count)
-    sizes = set(np.rint(np.geomspace(1, plan.trees, _CURVE_POINTS)).astype(int).tolist())
-    gains, each, by_size, out_of_bag = np.zeros(len(data.names)), [], [], None
+    probed, tested = VoteCounter(probes.shape[1], data.class_count), VoteCounter(len(test), data.class_count)
+    gains, each, test_by_size = np.zeros(len(data.names)), [], []
     for batch in grow_forest(data, rules, rows, plan):
         predictions = batch.predict(data.values, np.arange(data.rows))
         everyone.add(predictions)
-        each.append(predictions[:, :KEPT_ROWS].copy())
+        each.append(predictions[:, first_kept : first_kept + KEPT_ROWS].copy())
         probed.add(batch.predict(probes, np.arange(probes.shape[1])))
-        for index, tree in enumerate(batch.trees):
-            left_out.add(predictions[index : index + 1, rows], batch.drawn[index] == 0)
-            if tree + 1 in sizes:
-                voted = left_out.voters > 0
-                out_of_bag = score(data, rows[voted], left_out.result()[voted])
-                by_size += [(tree + 1, out_of_bag.value)] if out_of_bag else []
+        left_out.add(predictions.take(rows, axis=1), batch.drawn == 0)
+        for votes in predictions.take(test, axis=1) if len(test) else ():
+            tested.add(votes[None])
+            loss = float(data.objective.row_losses(test, tested.result()).sum())
+            test_by_size.append(value_of(data, loss, len(test)))
         for level in batch.levels:
             gains += np.bincount(level.splits.column, level.summary.rows * level.gain, len(gains))
         progress(batch.trees.stop / plan.trees)
-    result = everyone.result()
+    result, voted = everyone.result(), left_out.voters > 0
     return ForestResult(
         score(data, rows, result[rows]),
-        out_of_bag,
+        score(data, rows[voted], left_out.result()[voted]),
         score(data, test, result[test]),
-        by_size,
+        test_by_size,
         gains / (gains.sum() or 1),
         np.concatenate(each),
         probed.result(),
