@@ -82,5 +82,7 @@ def scores_after(bench: Workbench, plan: BoostingPlan, rounds: int, values: Floa
     model = require(job)
     is_quick = model.roots.size * plan.max_depth * values.shape[1] <= _QUICK_SCORES
     kept = require(Job((job.key, hash(values.tobytes())), partial(_strided_scores, model, values), is_quick))
-    scores: Floats = kept[rounds // _STRIDE] + model.added_by(slice(rounds - rounds % _STRIDE, rounds), values)
+    scores: Floats = kept[rounds // _STRIDE] + model.added_by(
+        slice(rounds - rounds % _STRIDE, rounds), values
+    )
     return scores

@@ -81,7 +81,9 @@ def forest_job(bench: Workbench, plan: Plan, probes: Floats | None = None, row: 
     first = row - row % KEPT_ROWS
     work = partial(evaluate_forest, data, bench.rules, rows, bench.test_rows, plan, probes, first_kept=first)
     return Job(
-        ("forest", bench.key_of(bench.tree.root), plan, asked, first), work, cost <= _QUICK_FOREST and asked is None
+        ("forest", bench.key_of(bench.tree.root), plan, asked, first),
+        work,
+        cost <= _QUICK_FOREST and asked is None,
     )
 
 
@@ -142,6 +144,7 @@ def copy_member(bench: Workbench, plan: Plan, index: int) -> Outcome:
     """A session whose table is one tree's bootstrap sample, so that its numbers are that tree's."""
     tree = member(bench, plan, index)[0].tree
     splits = {node.path: node.split for node in tree.nodes if node.split}
-    settings = bench.state.settings.but(max_depth=plan.max_depth)
-    state = bench.state.but(splits=splits, settings=settings, passed_over={}, shifted=False)
+    plain = bench.state.by_majority()
+    settings = plain.settings.but(max_depth=plan.max_depth)
+    state = plain.but(splits=splits, settings=settings, passed_over={}, shifted=False)
     return copy(bench.but(state), np.concatenate([tree.rows, bench.test_rows]))

@@ -110,7 +110,9 @@ def _with_test_rows(bench: Workbench) -> Workbench:
     return bench.but(bench.state.but(test_rows=holdout.pack(bench.table.row_ids[rows]), splits={}))
 
 
-def _deep_tree(data: Dataset, rules: Rules, rows: Ints, test: Ints, progress: Callable[[float], None]) -> Array:
+def _deep_tree(
+    data: Dataset, rules: Rules, rows: Ints, test: Ints, progress: Callable[[float], None]
+) -> Array:
     """What one tree with no depth limit predicts for the test rows."""
     levels = list(grow_levels(data, rules._replace(max_depth=DEEPEST), Frontier.of([rows])))
     *_, predictions = predict_by_level(levels, data.values, np.zeros_like(test), test)
@@ -144,7 +146,9 @@ class Comparison:
         return round((curve[at] - curve[-1]) * self.rows) >= max(3, self.rows / 50) and train[-1] >= train[at]
 
 
-def compare(bench: Workbench, run: Run, pinned: Run | None = None, also: Sequence[Job[Any]] = ()) -> Comparison:
+def compare(
+    bench: Workbench, run: Run, pinned: Run | None = None, also: Sequence[Job[Any]] = ()
+) -> Comparison:
     """May raise `Pending`, for a job that does the work of `also` too."""
     held = _with_test_rows(bench)
     data, rows, test = held.tree.data, held.tree.rows, held.test_rows

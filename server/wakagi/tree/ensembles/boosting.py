@@ -115,7 +115,10 @@ class _PresortedSplitter(Splitter):
             # A root with nothing left to learn is not in the frontier.
             size = len(frontier.rows)
             ranks = None if roots.ranks is None else np.ascontiguousarray(roots.ranks[:, :size])
-            self._sorted, self._at_roots = SortedColumns(roots.positions[:, :size], ranks, roots.columns), None
+            self._sorted, self._at_roots = (
+                SortedColumns(roots.positions[:, :size], ranks, roots.columns),
+                None,
+            )
         return super().choose(frontier, summary, nodes)
 
 

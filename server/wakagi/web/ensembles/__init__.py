@@ -1,1 +1,1 @@
-"""The Forest screen."""
+"""The Many trees screen: bagging, random forests and boosting."""
