@@ -171,7 +171,9 @@ def boost(
     scores = start[:, None].repeat(values.shape[1], axis=1)
     trained, tested = scores[:, : len(rows)], scores[:, len(rows) :]
     parts, leaf_values, gains = [], [], np.zeros(len(data.names))
-    train_scores, test_scores, losses = [], [], []
+    train_scores: list[float] = []
+    test_scores: list[float] = []
+    losses: list[float] = []
     for done in range(plan.trees):
         residuals = loss.residuals(target, trained)
         for outputs in passes:

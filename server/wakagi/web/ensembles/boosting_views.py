@@ -18,13 +18,12 @@ from wakagi.tree.splits import ROOT, Cut, is_within
 from wakagi.web.components.drawing.listings import Listing
 from wakagi.web.components.drawing.maps import Plane
 from wakagi.web.components.rows import row_names
-from wakagi.web.core.labels import Labels
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.ensembles.comparison import chart_of
 from wakagi.web.ensembles.query import EnsembleQuery
 from wakagi.web.ensembles.round_pictures import RoundPictures, amount, signed
 
-_PANEL = (760, 520)
+_PANEL, _TALL_PANEL = (760, 500), (760, 640)
 _DRAWN_DEPTH = 3
 _WRITTEN_TERMS = 5
 
@@ -81,9 +80,10 @@ class Twig:
     children: list["Twig"]
 
 
-def _small_tree(bench: Workbench, labels: Labels, model: Boosted, root: int, followed: int) -> Twig:
-    nodes = model.trees.below(bench.tree.data, root)
-    end = next(path for path, (node, _) in nodes.items() if node == followed)
+def _small_tree(row: FollowedRow, number: int) -> Twig:
+    bench, labels, model, data = row.bench, row.labels, row.model, row.bench.tree.data
+    nodes = model.trees.below(data, int(model.roots[number - 1, row.output]))
+    end = next(path for path, (node, _) in nodes.items() if node == row.leaves[number - 1])
 
     def twig(path: str, answer: str) -> Twig:
         node, split = nodes[path]
@@ -94,7 +94,7 @@ def _small_tree(bench: Workbench, labels: Labels, model: Boosted, root: int, fol
             return Twig(answer, labels.leaves(leaves), True, is_within(end, path), [])
         if isinstance(split, Cut) and bench.table.column(split.column).kind != "ordered":
             answers = [labels.phrase("Yes"), labels.phrase("No")]
-            if bench.table.column(split.column).cells.blanks:
+            if np.isnan(data.values[data.index[split.column], row.index]):
                 blank = split.blank_branch
                 answers[blank] = labels.phrase("%(answer)s or blank", answer=answers[blank])
         else:
@@ -133,17 +133,17 @@ def rounds(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
         found, refusal = None, labels.say(error.message)
     model = require(job)
     row, number = FollowedRow(context, query, model), query.number
-    root = int(model.roots[number - 1, row.output])
     return {
         "plane": plane,
         "has_others": has_others,
         "uses_others": not plan.columns and len(on_axes) < len(bench.tree.data.names),
         "pictures": RoundPictures(plane, plan, model, number, row.output, row.index),
-        "small_tree": _small_tree(bench, labels, model, root, row.leaves[number - 1]),
+        "small_tree": _small_tree(row, number),
         "row": row,
         "number": number,
         "found": found,
-        "chart": found and chart_of(context, found, _PANEL),
+        # Accuracy on new rows moves little, so for classes it is the gap that shows overfitting.
+        "chart": found and chart_of(context, found, _TALL_PANEL, with_training=found.has_classes),
         "refusal": refusal,
     }
 

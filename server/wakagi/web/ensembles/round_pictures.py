@@ -18,7 +18,7 @@ from wakagi.web.components.drawing.listings import Listing
 from wakagi.web.components.drawing.maps import Plane
 from wakagi.web.core.labels import Labels
 
-_MOST_ROWS, _LISTED_ROWS = 600, 20
+_MOST_ROWS, _LISTED_ROWS = 1200, 20
 # The cells in which the prediction is worked out: along a line, and across and up a map.
 _LINE_CELLS, _MAP_CELLS = (300, 1), (72, 48)
 # How many strengths of colour, and sizes of mark, there are. The stylesheet has a class for each strength.

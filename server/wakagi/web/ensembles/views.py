@@ -76,7 +76,9 @@ class _ManyTrees(Study[EnsembleQuery]):
     """Its own views serve bagging and the random forest, which differ only in a setting."""
 
     def stage(self, context: SessionContext, query: EnsembleQuery) -> tuple[Markup, Job[Any] | None]:
-        return (BOOSTING if query.method == "boosting" else super()).stage(context, query)
+        if query.method == "boosting":
+            return BOOSTING.stage(context, query)
+        return super().stage(context, query)
 
 
 FOREST = _ManyTrees(
