@@ -4,7 +4,9 @@ import itertools
 from contextlib import contextmanager
 from functools import partial
 
-from sklearn.ensemble import RandomForestClassifier
+import numpy as np
+import pandas
+from sklearn import ensemble
 
 from tests.api import Api
 from tests.benchmarks.measure import as_csv, made_up, race, serving
@@ -12,6 +14,17 @@ from tests.benchmarks.trees import depth_curve_peer
 
 ROWS = (500, 4_000, 10_000)
 COLUMNS = 15
+# Rows, variables, classes, what the variables hold, and the target ratio.
+BOOSTED = (
+    (150, 4, 3, "numbers", None),
+    (500, 8, None, "numbers", None),
+    (2_000, 10, 2, "numbers", None),
+    (10_000, 20, None, "numbers", 5),
+    (10_000, 20, 2, "numbers", 5),
+    (10_000, 20, 3, "numbers", 5),
+    (10_000, 20, 2, "categories", None),
+    (10_000, 20, 2, "blanks", None),
+)
 _seeds = itertools.count(1)
 
 
@@ -59,8 +72,51 @@ def served_forests(report):
             for name, settings, features in ("forest", {}, "sqrt"), ("bagging", {"columns": COLUMNS}, None):
                 ours, theirs = race(
                     partial(_forest, session, **settings),
-                    partial(RandomForestClassifier(100, max_features=features).fit, xs, ys),
+                    partial(ensemble.RandomForestClassifier(100, max_features=features).fit, xs, ys),
                     seconds=8,
                 )
                 job = f"100-tree {name} through HTTP, {rows:,}×{COLUMNS}"
                 report.ratio(job, ours, "scikit-learn", theirs, 2.5)
+
+
+def _boosting(session):
+    """Boosting has no seed, so the learning rate moves a little instead."""
+    session.request(
+        "GET", "/boosting", params={"learning_rate": 0.1 + next(_seeds) * 1e-9}
+    ).raise_for_status()
+
+
+def _boosted_table(rows, columns, classes, kind):
+    """With categories, half of the variables have eight; with blanks, a tenth of the cells are empty."""
+    xs, ys = made_up(rows, columns, classes)
+    if kind == "blanks":
+        xs[np.random.default_rng(0).random(xs.shape) < 0.1] = np.nan
+    table = pandas.DataFrame(xs.round(6)).add_prefix("x")
+    for name in table.columns[: columns // 2] if kind == "categories" else ():
+        table[name] = pandas.qcut(table[name], 8, labels=list("gcahebfd"))
+    return table, ys
+
+
+def served_boosting(report):
+    """GradientBoosting takes neither categories nor blanks, so it is given codes, and 0 for a blank."""
+    with _api() as api:
+        for rows, columns, classes, kind, target in BOOSTED:
+            table, ys = _boosted_table(rows, columns, classes, kind)
+            content = table.assign(y=[f"c{y}" for y in ys] if classes else ys).to_csv(index=False).encode()
+            session = api.open(content, target="y", task="classification" if classes else "regression")
+            coded = table.apply(lambda column: column.cat.codes if column.dtype == "category" else column)
+            exact = ensemble.GradientBoostingClassifier if classes else ensemble.GradientBoostingRegressor
+            binned = (
+                ensemble.HistGradientBoostingClassifier if classes else ensemble.HistGradientBoostingRegressor
+            )
+            ours, theirs, with_bins = race(
+                partial(_boosting, session),
+                partial(exact().fit, coded.fillna(0), ys),
+                partial(binned(max_depth=3, min_samples_leaf=1, early_stopping=False).fit, table, ys),
+                seconds=rows / 1000 + 2,
+            )
+            job = f"Boosting, {rows:,}×{columns} {kind}, " + (
+                f"{classes} classes" if classes else "regression"
+            )
+            report.ratio(job, ours, "GradientBoosting", theirs, target)
+            report.ratio("  the same", ours, "with bins (Hist)", with_bins)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.auditing import audit
+from tests.browser.auditing import faults_of
 from tests.browser.measuring import clipped_text, small_text
 from tests.browser.test_grow import growing
 
@@ -57,4 +57,4 @@ def test_boosting_can_be_read_with_long_japanese_questions(new_tab, width):
 def test_boosting_passes_axe(new_tab):
     tab = many_trees(new_tab().sample("penguins"), "method=boosting&trees=5&pin=method%3Dbagging")
     for view in ("rounds", "sum", "size"):
-        assert audit(tab.view(view)) == [], view
+        assert faults_of(tab.view(view).page, 360) == [], view

@@ -35,11 +35,10 @@ def test_a_high_learning_rate_fits_the_training_rows_better_and_the_test_rows_wo
 @pytest.mark.parametrize("call", ["/boosting", "/forest"])
 def test_costs_and_labels_change_nothing(api, new_browser, call):
     titanic = api.open(sample="titanic").configure(test_share=0.3)
-    rarer = titanic.document["classes"][1]
     page = f"/s/{titanic.id}/forest"
     before = titanic.get(call, trees=3)
     assert "ignore the costs" not in new_browser().get(page).text
-    titanic.configure(costs={rarer: 50}).do("label", node="r", **{"class": rarer})
+    titanic.configure(costs={"yes": 50}).do("label", node="r", **{"class": "yes"})
     job_results.clear()
     assert titanic.get(call, trees=3) == before
     assert "ignore the costs and leaf labels" in new_browser().get(page).text

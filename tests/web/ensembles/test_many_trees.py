@@ -73,7 +73,7 @@ def test_the_chart_has_each_methods_score_on_the_test_rows(api, look):
         "Random forest": cars.get("/forest", trees=5)["test"],
         "Bagging": cars.get("/forest", trees=5, columns=len(cars.offers()))["test"],
         "Boosting": cars.get("/boosting", trees=5)["test"],
-        "One deep tree": cars.do("grow").get("/evaluation")["test"]["rmse"],
+        "One deep tree": cars.do("grow").get("/evaluation")["test"]["score"],
     }
     assert {name: float(column_of(page, name)[5]) for name in expected} == pytest.approx(expected, abs=1e-3)
 
