@@ -228,4 +228,4 @@ def test_a_room_shows_each_students_step_and_can_pause_them(new_browser):
     assert reader.send(step=SECOND).status_code == 403
     act(teacher, board, "resume")
     reader.send(step=WORKBENCH)
-    assert "Finished" in text_of(teacher.get(board))
+    assert "Reached the end 8 steps skipped" in text_of(teacher.get(board))

@@ -1,18 +1,16 @@
 """The teacher's board: the class at a glance, one or two trees in full, and the results."""
 
-import time
 from typing import Any
 
 from markupsafe import Markup
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.animals import animal_of
 from wakagi.classroom.rooms import differences
-from wakagi.lessons import lessons, story
 from wakagi.session.history import patched
 from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing
+from wakagi.web.classroom.lesson_marks import lesson_marks, progress_in, steps_in
 from wakagi.web.classroom.polls import is_hollow, polls_of
 from wakagi.web.classroom.results import reference_scores, results
 from wakagi.web.components.drawing.canvas import canvas_of
@@ -39,19 +37,27 @@ class BoardQuery(StudyQuery, frozen=True):
     column: str | None = None  # the variable whose card is shown
 
 
+def _view_name(classroom: RoomContext, query: BoardQuery) -> str:
+    """A lesson's results are its steps and answers."""
+    if query.view != "results":
+        return "class"
+    return "lesson_marks" if steps_in(classroom.start) else "results"
+
+
 async def prepare(classroom: RoomContext, query: BoardQuery) -> None:
     """Does the long work that `board_stage` needs for this view."""
-    if query.view == "results":
+    name = _view_name(classroom, query)
+    if name == "results":
         if job := await run_in_threadpool(reference_scores, await classroom.assessed()):
             await result_of(classroom.request, classroom.services.jobs.compute(job))
-    elif query.view != "settings" and not classroom.room.state.hides_gains:
+    elif name == "class" and not classroom.room.state.hides_gains:
         await classroom.assessed()
 
 
 def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
     room = classroom.room
-    name = query.view if query.view in ("results", "settings") else "class"
-    views = {"class": _class, "results": _results, "settings": _settings}
+    name = _view_name(classroom, query)
+    views = {"class": _class, "results": _results, "lesson_marks": _lesson_marks}
     bench = classroom.bench()
     return markup(
         f"classroom/{name}.html",
@@ -65,8 +71,7 @@ def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
         beginner=bench.state.is_beginner,
         query=query,
         label_of=classroom.label_of,
-        animal_of=animal_of,
-        days_left=-(-(room.code_expires - int(time.time())) // 86400),
+        days_left=classroom.days_left,
         **views[name](classroom, query),
     )
 
@@ -75,8 +80,8 @@ def _results(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     return results(classroom, query.a)
 
 
-def _settings(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
-    return {}
+def _lesson_marks(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
+    return lesson_marks(classroom)
 
 
 def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
@@ -92,7 +97,7 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
         "join_at": base.partition("://")[2],
         "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
-        "finished": {each.id for each in students if _has_finished(each)},
+        "progress_in": progress_in,
         "polls": polls,
         "is_hollow": is_hollow,
         "cuts": cut_listing(classroom, polls),
@@ -107,13 +112,6 @@ def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
             _full_size(classroom, each, query if len(picked) == 1 else BoardQuery()) for each in picked
         ],
     }
-
-
-def _has_finished(student: Session) -> bool:
-    if student.lesson == story.NAME:
-        return student.lesson_step >= story.STEPS
-    lesson = lessons().get(student.lesson or "")
-    return lesson is not None and student.lesson_step >= len(lesson.steps)
 
 
 def _full_size(classroom: RoomContext, student: Session, query: BoardQuery) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from wakagi.classroom.rooms import has_other_rows
 from wakagi.export.spreadsheet import as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
+from wakagi.web.classroom.lesson_marks import lesson_columns
 from wakagi.web.components.homework_columns import homework_columns
 from wakagi.web.components.mark_grid import Columns
 from wakagi.web.components.room_context import RoomContext, Taught
@@ -101,6 +102,7 @@ def _tree_columns(classroom: RoomContext) -> Columns:
 # The class CSV, from left to right after the name. A part gives no columns for a room that it is not about.
 _PARTS: tuple[Callable[[RoomContext], Columns], ...] = (
     _tree_columns,
+    lesson_columns,
     homework_columns,
 )
 

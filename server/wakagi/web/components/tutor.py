@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined, Template, UndefinedError
 from markupsafe import Markup
 from starlette.datastructures import URL, QueryParams
 
+from wakagi.classroom.lesson_record import FirstAnswer, LessonRecord
 from wakagi.errors import UserError
 from wakagi.lessons import Hint, lessons
 from wakagi.lessons.facts import Facts, begin
@@ -41,6 +42,17 @@ def _template(source: str) -> Template:
 
 def _at(session: Session, step: int, phase: int) -> Session:
     return replace(session, lesson_step=step, lesson_phase=phase)
+
+
+def keep_progress(context: SessionContext, step: int, phase: int, record: LessonRecord) -> None:
+    """Stores where the student has got to. Only a room keeps the record, which is for its teacher."""
+    session = context.session
+    wanted: dict[str, Any] = {"lesson_step": step, "lesson_phase": phase}
+    if session.room and record.steps:
+        wanted["lesson_record"] = record.model_dump_json()
+    if changes := {name: value for name, value in wanted.items() if value != getattr(session, name)}:
+        context.services.sessions.note(session.id, **changes, updated=int(time.time()))
+        context.session = replace(session, **changes, metadata_revision=session.metadata_revision + 1)
 
 
 def _seen_at(address: str) -> dict[str, str]:
@@ -141,19 +153,16 @@ class Tutor:
     def is_right(self, answer: int) -> bool:
         return bool(_expression(self.step.answers[answer].right)(**self._known_to_question))
 
-    def _progress(self, step: int, phase: int) -> None:
-        context = self.context
-        progress = {"lesson_step": step, "lesson_phase": phase, "updated": int(time.time())}
-        context.services.sessions.note(context.session.id, **progress)
-        context.session = _at(context.session, step, phase)
-        context.session.metadata_revision += 1
+    @property
+    def record(self) -> LessonRecord:
+        return LessonRecord.read(self.context.session.lesson_record)
 
     def notice(self) -> None:
         """Moves on to the question if the step is done."""
         if self.is_over or self.phase != DOING or not self.is_on_track:
             return
         if not self.hint and self._holds(self.step.done, self.seen):
-            self._progress(self.index, ASKING)
+            keep_progress(self.context, self.index, ASKING, self.record)
 
     def answer(self, chosen: int) -> bool:
         if (
@@ -163,8 +172,14 @@ class Tutor:
             or not 0 <= chosen < len(self.step.answers)
         ):
             raise UserError(Message("That question cannot be answered at this step."))
-        if right := self.is_right(chosen):
-            self._progress(self.index, ANSWERED)
+        right, text = self.is_right(chosen), self.say(self.step.answers[chosen].text)
+        if self.phase == ASKING:
+            answer = FirstAnswer(question=self.say(self.step.ask), text=text, is_right=right)
+            record = self.record.answered(self.index, answer)
+            if right:
+                keep_progress(self.context, self.index, ANSWERED, record.done(self.index))
+            else:
+                keep_progress(self.context, self.index, ASKING, record)
         return right
 
     def _can_begin(self, index: int) -> bool:
@@ -182,7 +197,8 @@ class Tutor:
             outcome = begin(self.lesson.setup_for(index), context.services.limits)
             if outcome.bench.state.text != context.session.state.text:
                 context.store("lesson", outcome)
-        self._progress(index, DOING)
+        record = self.record.done(self.index) if self.phase == ANSWERED else self.record
+        keep_progress(context, index, DOING, record.left(self.index) if index > self.index else record)
         return sets_up
 
     def panel(self, wrong: int | None = None) -> Markup:

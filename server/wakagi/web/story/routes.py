@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from pydantic import BaseModel, Field
 
+from wakagi.classroom.lesson_record import LessonRecord
 from wakagi.classroom.rooms import RoomSettings
 from wakagi.errors import UserError
 from wakagi.lessons.story import IN_WORKBENCH, NAME, READING, STEPS, TITLE, Story, beginning
@@ -14,6 +15,7 @@ from wakagi.messages import Message
 from wakagi.session.apply import Outcome
 from wakagi.store.records import Session
 from wakagi.web.components.room_context import open_room
+from wakagi.web.components.tutor import keep_progress
 from wakagi.web.core import urls
 from wakagi.web.core.identity import (
     identify,
@@ -28,6 +30,7 @@ from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import Owned, SessionContext
+from wakagi.web.story.questions import asks, first_answer
 from wakagi.web.story.views import SEQUENCE, StoryQuery, story_stage
 
 router = APIRouter(route_class=JobRoute)
@@ -76,6 +79,12 @@ def open_as_room(request: Request) -> Response:
 
 @router.get("/s/{session_id}/story")
 def look(context: Owned, query: Annotated[StoryQuery, Query()]) -> Response:
+    session = context.session
+    if session.room and query.answer is not None and not context.permissions.paused:
+        step = min(session.lesson_step, STEPS - 1)
+        if answer := first_answer(_story_of(context), step, query):
+            record = LessonRecord.read(session.lesson_record).answered(step, answer).done(step)
+            keep_progress(context, session.lesson_step, session.lesson_phase, record)
     return _show(context, query)
 
 
@@ -92,14 +101,21 @@ def act(context: Owned, move: Moved) -> Response:
         with suppress(UserError):
             _keep(context, replace(story, questions=max(story.questions, passed)))
     phase = IN_WORKBENCH if move.skip or step == STEPS else READING
-    if (step, phase) != (session.lesson_step, session.lesson_phase):
-        context.services.sessions.note(session.id, lesson_step=step, lesson_phase=phase)
+    keep_progress(context, step, phase, _moved(session, step))
     if phase == IN_WORKBENCH:
         return redirect(context.request, context.path)
     if not wants_fragments(context.request):
         return redirect(context.request, _address(session))
     query = StoryQuery(answer=move.answer if move.step is None else None)
     return _show(context.reloaded(), query, announce=move.step is not None)
+
+
+def _moved(session: Session, to: int) -> LessonRecord:
+    """A step is done once it has been read, or answered if it asks. One that is jumped over is skipped."""
+    record, at = LessonRecord.read(session.lesson_record), session.lesson_step
+    for step in range(at, to):
+        record = record.done(step) if step == at and not asks(step) else record.left(step)
+    return record
 
 
 def _chosen(context: SessionContext, story: Story, move: Move) -> Story:
