@@ -2,7 +2,9 @@
 
 from dataclasses import asdict
 from math import isclose
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from wakagi.cache import derived
 from wakagi.lessons import Start
@@ -14,8 +16,10 @@ from wakagi.session.studies.forests import PageForestRequest, forest_job, member
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
 from wakagi.tree.ensembles.forest import Plan
+from wakagi.tree.evaluation import scores
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import BestSplit
+from wakagi.tree.objective import Costs
 
 
 def begin(setup: Start, limits: Limits) -> Outcome:
@@ -31,6 +35,11 @@ def begin(setup: Start, limits: Limits) -> Outcome:
         make,
         lambda made: 3 * made.bench.table.nbytes,
     )
+
+
+class Mistakes(NamedTuple):
+    missed: scores.Rate
+    false_alarms: scores.Rate
 
 
 class Facts:
@@ -93,6 +102,23 @@ class Facts:
     def test_score(self) -> float | None:
         found = evaluation.predictions(self._bench, test=True)
         return found.score.value if found else None
+
+    def mistakes(self, label: str, **group: str) -> Mistakes:
+        """In finding this class among the training rows, or those of one group, such as `sex="female"`."""
+        bench, tree = self._bench, self._bench.tree
+        kept = np.ones(len(tree.rows), bool)
+        for column, value in group.items():
+            kept &= [each == value for each in bench.table.column(column).cells.values(tree.rows)]
+        matrix = scores.confusion(tree.data, tree.rows[kept], tree.predictions(tree.leaf_of)[kept])
+        return Mistakes(*scores.mistakes(matrix, (bench.problem.classes or ()).index(label)))
+
+    @property
+    def costs(self) -> Costs:
+        return self._bench.costs
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self._bench.state.labels
 
     @property
     def is_finished(self) -> bool:

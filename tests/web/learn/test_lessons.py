@@ -152,6 +152,9 @@ def test_a_finished_lesson_can_be_started_again(new_browser):
         ("overfitting", 0, "x1", "can grow further"),
         ("regression", 1, "acceleration", "has a higher gain"),
         ("forest", 0, "ash", "do not need to grow"),
+        ("mistakes", 0, "blood_test", "too early"),
+        ("mistakes", 1, "pulse", "the algorithm grows"),
+        ("fairness", 2, "blood_test", "can grow further"),
     ],
 )
 def test_a_wrong_apply_gets_a_hint_until_it_is_undone(new_browser, name, step, column, hint):
@@ -195,6 +198,13 @@ def test_any_progress_that_the_first_release_stored_still_opens(app, new_browser
     for step, phase in [*((step, phase) for step in range(steps) for phase in range(3)), (steps, 0)]:
         app.state.services.sessions.note(student.path[3:], lesson_step=step, lesson_phase=phase)
         assert (f"Step {step + 1} of {steps}" if step < steps else "have finished") in student.panel()
+
+
+def test_the_lesson_on_mistakes_quotes_the_counts_of_its_leaves(new_browser):
+    student = Student(new_browser(), "mistakes", 3)
+    # Counted in the file: with a blood test over 58.5, 70 men are ill and 18 are not. In all, 167 are ill.
+    assert "97 misses and 18 false alarms" in student.solve(lessons()["mistakes"].steps[3])
+    assert "only 22 people are missed" in student.send(answer=1).text
 
 
 def glossary(browser, code):

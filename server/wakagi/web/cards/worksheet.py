@@ -11,12 +11,14 @@ from wakagi.tree.arrays import Array
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.cards.sheets import Card, cards_of
+from wakagi.web.components.drawing.canvas import Canvas
 from wakagi.web.components.drawing.tree import TreeArtist
 from wakagi.web.components.scores import score_line
 from wakagi.web.core.labels import Labels
 
 DEPTH = 2
 _GAP = "_" * 8
+_PAPER = Canvas(600, 800)
 
 
 class Question(NamedTuple):
@@ -86,7 +88,7 @@ def answer_key(cards: Workbench, labels: Labels, own: Workbench | None) -> dict[
         score = f"{labels.leaves(tree.root.leaves)} · {total}"
     return questions(cards, labels, gives_cuts=True) | {
         "is_own": own is not None,
-        "drawing": TreeArtist(solved, labels).draw(),
+        "drawing": TreeArtist(solved, labels, canvas=_PAPER).draw(),
         "score": score,
         "training": _marked(solved, labels, test=False),
         "test": _marked(solved, labels, test=True),
