@@ -29,7 +29,10 @@ def printed(tab):
     "table", [(TRAPS / "forms_ja.csv").read_bytes(), LONG_NAMES.encode()], ids=["ja", "en"]
 )
 def test_long_text_fits_on_cards_of_one_size_with_each_back_behind_its_front(new_tab, table):
-    tab = printed(new_tab().upload(table))
+    tab = new_tab().upload(table)
+    tab.page.get_by_role("button", name="Use as row name").first.click()
+    printed(tab.settle())
+    assert tab(".card-name b").first.inner_text()
     fronts, backs = (tab(f".cards-{side} li").evaluate_all(BOXES) for side in ("fronts", "backs"))
     assert len({round(box["height"]) for box in fronts + backs}) == 1
     assert [box["left"] for box in fronts] == pytest.approx(
