@@ -13,12 +13,14 @@ from tests.surveys import SurveyRoom, answers_of
 STUDENTS = 300
 
 
-def last_reply_ms(server, code, hand_in):
+def last_reply_ms(server, code, hand_in, page=None):
     """Seats the students, with their pages live, then awaits `hand_in(browser, seat)` for all together."""
 
     async def seated(seat):
         browser = Browser(server.port)
         await browser.send("/j", False, code=code, name=str(seat), device="own")
+        if page:
+            await browser.send(browser.path + page, htmx=False)
         await browser.listen()
         return browser
 
@@ -53,7 +55,7 @@ def homework_answers(report):
 
     with serving() as server, server.client() as client:
         room = Room(Api(client).open(sample="penguins"), homework={"rows": 10})
-        waited = last_reply_ms(server, room.code, answer)
+        waited = last_reply_ms(server, room.code, answer, "/homework")
         lost = STUDENTS - sum(student["marks"]["gain"] == 0 for student in room.get().json()["students"])
     report.figure(f"{STUDENTS} answer homework at once: last reply", waited, under=2000)
     report.figure(f"{STUDENTS} answer homework at once: lost", lost, "", under=1)

@@ -20,7 +20,7 @@ from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.homework.marks import topics
-from wakagi.web.homework.sheet import rows_of
+from wakagi.web.homework.sheet import pictures
 from wakagi.web.homework.sources import SAMPLES, ClassCriterion, source_of
 
 
@@ -76,7 +76,7 @@ def _arguments(request: Request, tree: SessionContext | None, draft: Draft) -> d
         "variables": deck.homework.variables,
         "shortage": deck.shortage,
         "wording": Wording(exercise),
-        "rows": rows_of(exercise),
+        **pictures(exercise),
     }
 
 

@@ -7,6 +7,7 @@ from fastapi import Form
 from markupsafe import Markup
 from pydantic import BaseModel, Field
 
+from wakagi.cache import derived
 from wakagi.classroom.homework.exercise import Exercise, Given
 from wakagi.classroom.homework.records import Try
 from wakagi.errors import UserError
@@ -84,17 +85,28 @@ def news_of(exercise: Exercise, typed: Typed, refusal: Refused | None) -> str:
     return wording.remark(exercise.sheet.tries_at(exercise.question(typed.question))[-1])
 
 
-def rows_of(
-    exercise: Exercise, sort: int | None = None, *, down: bool = False
-) -> list[tuple[int | None, tuple[str | None, ...]]]:
-    """Each row's class, if it has one, and its cells."""
-    data, labels = exercise.tree.data, Labels(exercise.sheet.state.sample)
+def _rows(exercise: Exercise, query: SheetQuery | None) -> Markup:
+    bench, data, labels = exercise.bench, exercise.tree.data, Labels(exercise.sheet.state.sample)
     keys, order = [*data.values, data.target], np.arange(data.rows)
-    if sort is not None and sort < len(keys):
-        order = (-keys[sort] if down else keys[sort]).argsort(kind="stable")
-    cells = [labels.cells(column, order) for column in exercise.bench.table.columns]
+    if query and query.sort is not None and query.sort < len(keys):
+        order = (-keys[query.sort] if query.down else keys[query.sort]).argsort(kind="stable")
+    cells = [labels.cells(column, order) for column in bench.table.columns]
     classes = data.target[order].tolist() if exercise.classes else [None] * data.rows
-    return list(zip(classes, zip(*cells, strict=True), strict=True))
+    rows = zip(classes, zip(*cells, strict=True), strict=True)
+    return markup("homework/rows.html", bench=bench, labels=labels, query=query, rows=rows)
+
+
+def pictures(exercise: Exercise, query: SheetQuery | None = None) -> dict[str, Markup]:
+    """The rows and the tree, which no answer changes. With a `query`, the headings sort the rows."""
+    bench, labels = exercise.bench, Labels(exercise.sheet.state.sample)
+    return derived.get(
+        ("exercise", bench.state.digest, query, labels.language.code),
+        lambda: {
+            "rows": _rows(exercise, query),
+            "small_tree": markup("homework/tree.html", bench=bench, labels=labels),
+        },
+        lambda drawn: 4 * sum(map(len, drawn.values())),
+    )
 
 
 def sheet_stage(
@@ -117,7 +129,6 @@ def sheet_stage(
         labels=labels,
         wording=wording,
         classes=labels.classes(bench),
-        rows=rows_of(exercise, query.sort, down=query.down),
         new_row=[
             (labels.column(column.name), labels.cells(column, np.array([row]))[0])
             for column, row in zip(exercise.variables, exercise.sheet.new_row, strict=True)
@@ -126,5 +137,7 @@ def sheet_stage(
         refusal=refusal,
         takes_answers=takes_answers,
         hidden=[] if shows_solutions else list(filter(exercise.sheet.is_open, exercise.sheet.questions)),
+        address=query.link(),
+        **pictures(exercise, query),
         **more,
     )
