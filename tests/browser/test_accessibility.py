@@ -25,8 +25,11 @@ def judging_screens(tab):
             views = tab.go(f"{path}/{screen}")(".study-side nav a").evaluate_all(
                 "links => links.map(a => a.id)"
             )
-            for view in views if sample == "penguins" else views[:1] + views[2:4]:
+            for view in views if sample == "penguins" else views[2:3]:
                 yield tab.view(view.removeprefix("view-")) and f"{sample} {screen} {view}"
+    yield (
+        tab.sample("titanic").apply().visit("Evaluate", "link").click("td.wrong a >> nth=0") and "two classes"
+    )
 
 
 def room_screens(tab):

@@ -5,6 +5,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
+from babel import Locale
 from babel.dates import format_skeleton
 from babel.numbers import format_decimal, format_percent, get_decimal_symbol
 
@@ -74,12 +75,16 @@ def percent(share: float) -> str:
     """Never 100% or 0% unless it is exactly so."""
     shown = rounded(share, 3)
     sign = "" if share in (0, 1) or shown not in (0, 1) else "<" if shown == 0 else ">"
-    locale = language().locale
-    pattern = locale.percent_formats[None].pattern.replace("0", "0.#", 1)
-    return sign + format_percent(min(max(shown, 0.001), 0.999) if sign else shown, pattern, locale)
+    return sign + _percent(min(max(shown, 0.001), 0.999) if sign else shown, language().code)
 
 
 # A screen shows the same few numbers many times over.
+@lru_cache(maxsize=4096)
+def _percent(share: float, code: str) -> str:
+    pattern = Locale.parse(code).percent_formats[None].pattern.replace("0", "0.#", 1)
+    return format_percent(share, pattern, code)
+
+
 @lru_cache(maxsize=4096)
 def _formatted(value: float, pattern: str, code: str) -> str:
     return format_decimal(value, pattern, code).replace("-", "−")

@@ -143,7 +143,7 @@ def test_right_size_works_the_sum_and_names_what_falls(api, new_browser):
     text = text_of(page(iris, new_browser(), "view=size&step=1"))
     # 6 rows of 150 are wrong now, and 50 after pruning: α is 44 ÷ 150.
     assert "now 0.040 + 0.293 × 3 ≈ 0.920 pruned 0.333 + 0.293 × 2 ≈ 0.920" in text
-    assert "with everything below them: petal width < 1.75?" in text
+    assert "with everything below them: petal length ≥ 2.45 → petal width < 1.75?" in text
 
 
 def test_right_size_counts_each_mistake_at_its_cost(titanic, new_browser):

@@ -46,9 +46,8 @@ def _predicted(bench: Workbench, rows: Ints, leaves: Ints, predicted: Array) -> 
     assert score is not None
     cost = score.loss
     if bench.costs:
-        cost = float(
-            np.take(bench.costs, data.target.take(rows)) @ data.objective.row_losses(rows, predicted)
-        )
+        missed = rows[data.objective.row_losses(rows, predicted)]
+        cost = float(np.take(bench.costs, data.target.take(missed)).sum())
     return Predictions(rows, leaves, predicted, score, cost)
 
 
@@ -57,8 +56,17 @@ def predictions(bench: Workbench, *, test: bool) -> Predictions | None:
     rows = bench.test_rows if test else tree.rows
     if not len(rows):
         return None
-    leaves = tree.leaves_for(tree.data.values, rows) if test else tree.leaf_of
+    leaves = _test_leaves(bench) if test else tree.leaf_of
     return _predicted(bench, rows, leaves, tree.predictions(leaves))
+
+
+def _test_leaves(bench: Workbench) -> Ints:
+    """Kept while the threshold slider moves, as no cost changes where a row goes."""
+    return derived.get(
+        ("test leaves", bench.state.by_majority().digest),
+        lambda: bench.tree.leaves_for(bench.tree.data.values, bench.test_rows),
+        lambda leaves: leaves.nbytes,
+    )
 
 
 def baseline(bench: Workbench, rows: Ints) -> Predictions:

@@ -111,7 +111,7 @@ def _curve(labels: Labels, roc: Roc) -> dict[str, Any]:
 def _scatter(bench: Workbench, labels: Labels, shown: Predictions) -> dict[str, Any]:
     actual, predicted = bench.tree.data.target.take(shown.rows), shown.predictions
     both = padded(float(min(actual.min(), predicted.min())), float(max(actual.max(), predicted.max())))
-    plot = frame(both, both, 820, 620, cells=(bench.target.cells, bench.target.cells))
+    plot = frame(both, both, 720, 600, cells=(bench.target.cells, bench.target.cells))
     xs, ys = plot.x.whole(actual), plot.y.whole(predicted)
     return {
         "plot": plot,

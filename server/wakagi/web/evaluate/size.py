@@ -47,8 +47,8 @@ class Curve:
             [error for line in errors.values() for error in line],
             shares=not is_number and not bench.costs,
             target=bench.target.cells if is_number else None,
-            width=820,
-            height=500,
+            width=720,
+            height=560,
         )
         return cls(sizes, errors, best, plot)
 
@@ -140,12 +140,14 @@ def _pruning(context: SessionContext, step: int, missing: Missing) -> dict[str, 
     curve = Curve.of(bench, pruning.leaves(alphas).tolist(), means, validated.best if validated else None)
     # The cached pruning may hold an older copy of this tree.
     fallen = {tree.by_path[node.path] for node in pruning.fallen(float(alphas[step]))}
+    tops = [node for node in fallen if tree.parent_of(node) not in fallen]
     return {
         "pruned": curve,
         "alphas": alphas.tolist(),
         "step": step,
         "is_by_hand": bool(validated and not validated.is_algorithms),
         "skeleton": skeleton(tree, *_SKELETON, shading(bench), fallen),
+        "tops": sorted(tops, key=lambda node: (-node.rows, node.index)),
         "falling": fallen_branches(context.labels, bench, fallen),
         # R(T) and |T|, before and after.
         "terms": [
