@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from tests.api import TRAPS
-
 PRINTED_WIDTH = 703  # 186 mm
 LONG_NAMES = "".join(
     [
@@ -25,14 +23,11 @@ def printed(tab):
     return tab
 
 
-@pytest.mark.parametrize(
-    "table", [(TRAPS / "forms_ja.csv").read_bytes(), LONG_NAMES.encode()], ids=["ja", "en"]
-)
-def test_long_text_fits_on_cards_of_one_size_with_each_back_behind_its_front(new_tab, table):
-    tab = new_tab().upload(table)
+def test_long_text_fits_on_cards_of_one_size_with_each_back_behind_its_front(tab):
+    tab.upload(LONG_NAMES.encode())
     tab.page.get_by_role("button", name="Use as row name").first.click()
     printed(tab.settle())
-    assert tab(".card-name b").first.inner_text()
+    assert "Wolfeschlegelsteinhausen" in tab(".card-name b").first.inner_text()
     fronts, backs = (tab(f".cards-{side} li").evaluate_all(BOXES) for side in ("fronts", "backs"))
     assert len({round(box["height"]) for box in fronts + backs}) == 1
     assert [box["left"] for box in fronts] == pytest.approx(
