@@ -22,6 +22,8 @@ def last_reply_ms(server, code, hand_in, page=None):
         if page:
             await browser.send(browser.path + page, htmx=False)
         await browser.listen()
+        await browser.send(browser.path, htmx=False)  # which leads to the page of the room's activity
+        await browser.send(browser.path, htmx=False)
         return browser
 
     async def rush():
@@ -36,7 +38,7 @@ def last_reply_ms(server, code, hand_in, page=None):
 def survey_answers(report):
     async def answer(browser, seat):
         given = answers_of(seat)
-        await browser.send(browser.path + "/survey", q0=given["sleep"], q1=given["phone"], q3=given["sleepy"])
+        await browser.send(browser.path, q0=given["sleep"], q1=given["phone"], q3=given["sleepy"])
 
     with serving() as server, server.client() as client:
         room = SurveyRoom(client)

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from pydantic import Field
 
 from wakagi.classroom.questions import Answer, Question
-from wakagi.errors import Forbidden, NotFound, UserError
+from wakagi.errors import NotFound, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome, Source, start
 from wakagi.session.state import Record
@@ -94,10 +94,6 @@ class Survey(Record):
             for column in question.columns([row[at] for row in rows], self.no_and_yes)
         ]
         return start(Source.of(Table.of(columns)), limits, self.target)
-
-    def require_open(self) -> None:
-        if self.stage != "open":
-            raise Forbidden(Message("Your teacher has closed the survey."))
 
     def require_unstarted(self) -> None:
         if self.stage == "started":

@@ -1,25 +1,28 @@
 """The answers to surveys, kept apart from the students who gave them."""
 
-import json
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, select, update
 
 from wakagi.classroom.rooms import RoomState
 from wakagi.classroom.survey import Answers, Row
-from wakagi.errors import Conflict, NotFound
+from wakagi.errors import Conflict, Forbidden, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome
 from wakagi.store.records import Room, room_state_from
-from wakagi.store.rooms import NO_ROOM, write_state
+from wakagi.store.rooms import write_state
 from wakagi.store.schema import rooms, sessions, survey_answers
 from wakagi.store.sessions import Sessions
 
+CLOSED = Message("Your teacher has closed the survey.")
 ANSWERED = Message("You have already answered this survey.")
 
+_STORED = TypeAdapter(Answers)
 _LOCK_ROOM = select(rooms.c.state).where(rooms.c.id == bindparam("room")).with_for_update()
 _ANSWERS = select(survey_answers.c.answers).where(survey_answers.c.room == bindparam("room"))
 # It leaves `updated` alone, which would tell when the student answered.
@@ -30,6 +33,14 @@ _MARK = (
 )
 
 
+@dataclass(frozen=True, eq=False)
+class _Arrival:
+    room_id: str
+    student_id: str
+    row: Row
+    stored: Future[UserError | None] = field(default_factory=Future)  # gives the refusal, if it was not
+
+
 class Surveys:
     def __init__(self, sessions: Sessions) -> None:
         self.database = sessions.database
@@ -38,61 +49,88 @@ class Surveys:
         self._upsert = insert.on_conflict_do_update(
             index_elements=[survey_answers.c.room], set_={"answers": insert.excluded.answers}
         )
-        self._writers = 0
-        self._counting = threading.Lock()
+        self._waiting: deque[_Arrival] = deque()
+        self._turn = threading.Lock()
 
     def answers(self, room_id: str) -> Answers:
         with self.database.read() as connection:
             return _read(connection, room_id)
 
     def add(self, room_id: str, student_id: str, row: Row) -> None:
-        """Stores a student's answers, and that they have answered, or neither."""
-        with self._untraceable_write() as connection:
-            state = connection.scalar(_LOCK_ROOM, {"room": room_id})
-            if state is None or (survey := room_state_from(state).survey) is None:
-                raise NotFound(NO_ROOM)
-            if not connection.execute(_MARK, {"student": student_id}).rowcount:
-                raise Conflict(ANSWERED)
-            survey.require_open()
-            self._write(connection, room_id, _read(connection, room_id).with_row(row))
+        """Stores a student's answers, and that they have answered, or neither.
+
+        A class answers all at once, so whoever's turn it is stores everything that is waiting, in one commit.
+        """
+        own = _Arrival(room_id, student_id, row)
+        self._waiting.append(own)
+        with self._turn:
+            if not own.stored.done():
+                self._store([self._waiting.popleft() for _ in range(len(self._waiting))])
+                # SQLite's log pairs each answer with its student. In a rush, the last turn empties it.
+                if not self._waiting:
+                    self.database.erase_traces()
+        if refusal := own.stored.result():
+            raise refusal
+
+    def _store(self, arrivals: list[_Arrival]) -> None:
+        refusals: dict[_Arrival, UserError] = {}
+        try:
+            with self.database.write() as connection:
+                # Servers that lock rooms in the same order cannot wait for each other.
+                for room_id in sorted({each.room_id for each in arrivals}):
+                    refusals |= self._add_to_room(
+                        connection, room_id, [each for each in arrivals if each.room_id == room_id]
+                    )
+        except Exception as failure:
+            for each in arrivals:
+                each.stored.set_exception(failure)
+        else:
+            for each in arrivals:
+                each.stored.set_result(refusals.get(each))
+
+    def _add_to_room(
+        self, connection: Connection, room_id: str, arrivals: list[_Arrival]
+    ) -> dict[_Arrival, UserError]:
+        """Returns the refusals."""
+        state = connection.scalar(_LOCK_ROOM, {"room": room_id})
+        survey = room_state_from(state).survey if state else None
+        if survey is None or survey.stage != "open":
+            return {each: Forbidden(CLOSED) for each in arrivals}
+        answers, refusals = _read(connection, room_id), dict[_Arrival, UserError]()
+        for each in arrivals:
+            if connection.execute(_MARK, {"student": each.student_id}).rowcount:
+                answers = answers.with_row(each.row)
+            else:
+                refusals[each] = Conflict(ANSWERED)
+        self._write(connection, room_id, answers)
+        return refusals
 
     def change(self, room: Room, changed: Callable[[Answers], tuple[RoomState, Answers]]) -> None:
         """Changes a room and its answers together, while no answer can arrive."""
-        with self._untraceable_write() as connection:
+        with self.database.write() as connection:
             connection.execute(_LOCK_ROOM, {"room": room.id}).close()
             state, answers = changed(_read(connection, room.id))
             write_state(connection, room, state)
             self._write(connection, room.id, answers)
-        self.database.erase_old_versions(survey_answers)
+        self._erase_traces()
 
     def start_trees(self, room: Room, state: RoomState, start: Outcome) -> None:
         """Gives the table to everyone in the room. Only the count of the answers is kept beside it."""
-        with self._untraceable_write() as connection:
+        with self.database.write() as connection:
             write_state(connection, room, state)
             everyone = update(sessions).where(sessions.c.room == room.id)
             connection.execute(everyone.values(state=start.bench.state.text))
             self.blobs.hold(connection, room.id, start.blobs)
             self._write(connection, room.id, Answers(_read(connection, room.id).count))
-        self.database.erase_old_versions(survey_answers)
+        self._erase_traces()
 
     def _write(self, connection: Connection, room_id: str, answers: Answers) -> None:
-        connection.execute(self._upsert, {"room": room_id, "answers": json.dumps(asdict(answers))})
+        connection.execute(self._upsert, {"room": room_id, "answers": _STORED.dump_json(answers).decode()})
 
-    @contextmanager
-    def _untraceable_write(self) -> Iterator[Connection]:
-        """SQLite's log pairs each answer with its student, so the last writer of a rush empties it."""
-        with self._counting:
-            self._writers += 1
-        try:
-            with self.database.write() as connection:
-                yield connection
-        finally:
-            with self._counting:
-                self._writers -= 1
-                is_last = not self._writers
-            if is_last:
-                self.database.erase_traces()
+    def _erase_traces(self) -> None:
+        self.database.erase_traces()
+        self.database.erase_old_versions(survey_answers)
 
 
 def _read(connection: Connection, room_id: str) -> Answers:
-    return Answers(**json.loads(connection.scalar(_ANSWERS, {"room": room_id}) or "{}"))
+    return _STORED.validate_json(connection.scalar(_ANSWERS, {"room": room_id}) or "{}")

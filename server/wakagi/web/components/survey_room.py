@@ -1,6 +1,7 @@
 """Opening a survey, answering it, and the teacher's commands on it, for pages and the API alike."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from starlette.requests import Request
 
@@ -39,6 +40,7 @@ def answer(context: SessionContext, answers: Mapping[str, object]) -> None:
         raise Conflict(ANSWERED)
     context.permissions.require_unpaused()
     context.services.surveys.add(session.room.id, session.id, survey.row(answers))
+    context.session = replace(session, answered=True, metadata_revision=session.metadata_revision + 1)
 
 
 def run_on_survey(services: Services, room: Room, command: SurveyCommand) -> None:

@@ -25,7 +25,7 @@ from wakagi.web.core.identity import identify, keep_cookie, public_base, reaches
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.routing import JobRoute
-from wakagi.web.core.session_context import Owned, SessionContext
+from wakagi.web.core.session_context import Owned, SessionContext, owned
 from wakagi.web.survey.drafts import Draft
 from wakagi.web.survey.examples import EXAMPLES
 from wakagi.web.survey.forms import AnswerForm, LongForm
@@ -71,7 +71,9 @@ def questions(context: Owned) -> Response:
 
 
 @router.post("/s/{session_id}/survey")
-def send_answers(context: Owned, sent: LongForm) -> Response:
+def send_answers(request: Request, session_id: str, sent: LongForm) -> Response:
+    # A whole class sends at once, and the dependency `Owned` would take a second turn on a thread.
+    context = owned(request, session_id)
     form = AnswerForm.sent(survey_of(context.session.room), sent)
     if form.is_empty:
         raise UserError(Message("Answer at least one question before you send."))
@@ -83,7 +85,7 @@ def send_answers(context: Owned, sent: LongForm) -> Response:
     if not set(map(str, form.skipped)).issubset(sent.getlist("skipped")):
         return _student_page(context, form, form.skipped)
     answer(context, form.answers)
-    return _student_page(context.reloaded(), AnswerForm(form.survey))
+    return _student_page(context, AnswerForm(form.survey))
 
 
 @router.get("/r/{room_id}/survey")
