@@ -22,6 +22,7 @@ GROUPS = {
     "teacher": {"teacher"},
     "laptop": set(),  # only a teacher's laptop itself, which tests/web/laptop tries
 }
+S, API_S = "/s/{session_id}", "/api/sessions/{session_id}"
 # Each feature lists its routes, and who may call them, in a file of access/.
 ROUTES = {
     route: GROUPS[group]

@@ -50,7 +50,7 @@ def test_every_route_of_a_new_tree_refuses_a_stranger(new_browser, way):
     for route in ROUTES:
         method, pattern = route.split()
         if pattern.startswith((S, API_S)):
-            path = pattern.format(session_id=session_id, node="r", format="csv")
+            path = pattern.format(session_id=session_id, node="r", format="csv", question="1")
             statuses[route] = stranger.request(method, path, **body_for(route, session_id)).status_code
     assert {route: status for route, status in statuses.items() if status != 403} == {}
 
