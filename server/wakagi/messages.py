@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-# A list is joined with the language's own comma; a whole number gets thousands separators.
-Value: TypeAlias = str | int | list[str]
+# A list is joined with the language's comma. An int gets thousands separators, and a float its decimal mark.
+Value: TypeAlias = str | int | float | list[str]
 
 
 class Message:

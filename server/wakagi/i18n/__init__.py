@@ -12,10 +12,11 @@ from pathlib import Path
 from babel import Locale, negotiate_locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, get_decimal_symbol
 from babel.support import NullTranslations, Translations
 
 from wakagi.messages import Message, Value
+from wakagi.table.kinds.numbers import DecimalMark, format_number, parse_number
 
 FOLDER = Path(__file__).parent
 CODES = ["en", *sorted(path.stem for path in FOLDER.glob("*.po"))]
@@ -76,6 +77,7 @@ class Language:
     def __init__(self, code: str) -> None:
         self.code = code
         self.locale = Locale.parse(code)
+        self.decimal: DecimalMark = "," if get_decimal_symbol(self.locale) == "," else "."
         self.translations = translations = _compiled(code)
         self.comma = str(translations.pgettext("list separator", ", "))
         self.samples = {name: text.translated(name, translations) for name, text in SAMPLE_TEXTS.items()}
@@ -83,10 +85,17 @@ class Language:
     def sample(self, name: str | None) -> SampleText:
         return self.samples.get(name or "", OWN_TABLE)
 
+    def typed_number(self, text: str) -> float | None:
+        """Either decimal mark will do. Only the likes of 1,459 are read as this language writes them."""
+        # A Japanese keyboard writes 。 and 、 for the keys of the decimal marks.
+        return parse_number(text.replace("。", ".").replace("、", ","), self.decimal)
+
     def spell(self, value: Value, sample: SampleText = OWN_TABLE) -> str:
         """A slot's value as text."""
         if isinstance(value, list):
             return self.comma.join(self.spell(each, sample) for each in value)
+        if isinstance(value, float):
+            return format_number(value, self.decimal)
         return format_decimal(value, locale=self.locale) if isinstance(value, int) else sample.column(value)
 
     def say(self, message: Message, sample: SampleText = OWN_TABLE) -> str:

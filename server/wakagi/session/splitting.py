@@ -8,7 +8,6 @@ import numpy as np
 from wakagi.errors import TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitNode, SplitRequest
-from wakagi.session.problem import plain_number, value_text
 from wakagi.session.state import State
 from wakagi.session.workbench import ADVISORY, Stop, Workbench
 from wakagi.table.kinds.cells import Cells
@@ -40,7 +39,7 @@ def why_stopped(bench: Workbench, stop: Stop) -> Message:
         "no_gain": Message("No split has any gain here. “Grow for me” stops, but you may still split."),
         "min_gain": Message(
             "No split has a gain above %(gain)s. “Grow for me” stops, but you may still split.",
-            gain=plain_number(rules.min_gain),
+            gain=rules.min_gain,
         ),
     }
     return reasons[stop]
@@ -132,8 +131,8 @@ def _cut(bench: Workbench, node: Node, request: SplitRequest) -> Cut:
         raise UserError(
             Message(
                 "That cut leaves one side empty. Choose a value above %(least)s and at most %(most)s.",
-                least=value_text(cells, float(least)),
-                most=value_text(cells, float(most)),
+                least=float(least) if cells.kind == "number" else cells.text_of(least),
+                most=float(most) if cells.kind == "number" else cells.text_of(most),
             )
         )
     if blank_branch is None:

@@ -10,7 +10,7 @@ from wakagi.messages import Message
 from wakagi.table.column import Column, Reason
 from wakagi.table.edits.types import SetColumn
 from wakagi.table.kinds.cells import shorten
-from wakagi.table.kinds.numbers import SYMBOLS, format_number, survey_marks, take_apart
+from wakagi.table.kinds.numbers import SYMBOLS, survey_marks, take_apart
 from wakagi.table.kinds.personal import may_name_rows
 from wakagi.table.kinds.spellings import doubtful_spellings, label
 from wakagi.table.kinds.stepped import DateCells
@@ -106,8 +106,8 @@ def _decimal(group: list[Column]) -> Notice:
         "In %(columns)s, “%(text)s” was read as %(value)s. The other decimal mark gives %(other)s.",
         columns=_names(group),
         text=shorten(text),
-        value=format_number(written.value(mark)),
-        other=format_number(written.value("," if mark == "." else ".")),
+        value=written.value(mark),
+        other=written.value("," if mark == "." else "."),
     )
     if mark == ".":
         return _about(group, message, Message("Read with a decimal comma"), decimal=",")

@@ -1,13 +1,16 @@
 """What the Grow screen's address selects: a node, and the split being tried there."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from wakagi.charts.curve import x_scale
+from wakagi.charts.figures import exact
 from wakagi.errors import UserError
+from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.session.growing import next_to_grow
@@ -15,7 +18,6 @@ from wakagi.session.labelling import leaves_to_label
 from wakagi.session.problem import plain_number
 from wakagi.session.splitting import resolve
 from wakagi.session.workbench import Workbench
-from wakagi.table.kinds.numbers import parse_number
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import NodeSearch
@@ -24,6 +26,7 @@ from wakagi.web.core import urls
 
 # In the units of a chart in the grid: a pointer this near a candidate means that candidate.
 _PULL = 12
+_THREE_DECIMALS = re.compile(r"^-?[1-9]\d{0,2}\.\d{3}$")
 
 
 class GrowQuery(BaseModel, frozen=True):
@@ -158,16 +161,19 @@ def right_side(bench: Workbench, column: str, categories: tuple[str | None, ...]
 
 
 def cut_text(bench: Workbench, column: str, threshold: float) -> str:
-    """A threshold as an address holds it, and as it is typed."""
+    """A threshold as it is typed."""
     cells = bench.table.column(column).cells
     if cells.kind == "date":
         return cells.text_of(threshold).replace("T", " ")
-    return cells.text_of(threshold) if cells.step else plain_number(threshold)
+    return cells.text_of(threshold) if cells.step else exact(threshold)
 
 
 def _parts_of(bench: Workbench, split: Split, blank: int | None) -> dict[str, Any]:
     if isinstance(split, Cut):
-        return {"cut": cut_text(bench, split.column, split.threshold), "blank": blank}
+        if bench.table.column(split.column).kind != "number":
+            return {"cut": cut_text(bench, split.column, split.threshold), "blank": blank}
+        # An address is read in any language, and 1.455 is over a thousand in some; 1.4550 is not.
+        return {"cut": _THREE_DECIMALS.sub(r"\g<0>0", plain_number(split.threshold)), "blank": blank}
     return {"right": right_side(bench, split.column, split.groups[-1])}
 
 
@@ -189,7 +195,7 @@ def _request(
     if query.cut is None:
         return None
     cells = bench.table.column(column).cells
-    threshold = cells.number_of(query.cut) if cells.step else parse_number(query.cut)
+    threshold = cells.number_of(query.cut) if cells.step else language().typed_number(query.cut)
     if threshold is None:
         raise UserError(
             Message("Type a value to cut at.") if cells.step else Message("Type a number to cut at.")
