@@ -76,6 +76,11 @@ def test_the_first_answer_stays_whatever_the_student_does_next(lesson):
     assert "Commonest wrong answer (1 of 1): sepal width" in text_of(lesson.look("?view=results"))
 
 
+def test_the_redraw_after_a_wrong_first_answer_still_explains_it(lesson):
+    lesson.send("lesson", step=0, answer=0)
+    assert "reaches only 0.228" in lesson.student.get(lesson.path).text
+
+
 def test_a_skipped_step_can_still_be_done(lesson):
     lesson.send("lesson", step=0, action="skip")
     lesson.send("lesson", step=1, action="back")

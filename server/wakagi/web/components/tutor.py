@@ -201,7 +201,16 @@ class Tutor:
         keep_progress(context, index, DOING, record.left(self.index) if index > self.index else record)
         return sets_up
 
+    def _recorded_slip(self) -> int | None:
+        """Recording a wrong first answer redraws the page, which must still say why it was wrong."""
+        first = self.record.at(self.index).answer
+        if not first or self.phase != ASKING or not self.is_on_track:
+            return None
+        wrong = (at for at in range(len(self.step.answers)) if not self.is_right(at))
+        return next((at for at in wrong if self.say(self.step.answers[at].text) == first.text), None)
+
     def panel(self, wrong: int | None = None) -> Markup:
+        wrong = self._recorded_slip() if wrong is None else wrong
         return markup("components/screen/lesson.html", tutor=self, context=self.context, wrong=wrong)
 
 
