@@ -19,8 +19,6 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
         teacher.page.get_by_label(label).check()
     teacher.page.get_by_label("Hidden test set").select_option("0.3")
     code = teacher.visit("Open the room")("#join-code").text_content()
-    teacher.press("Copy link").shows("Copied")
-    expect(teacher("#join-link")).to_have_value(f"{teacher.base}/j/{code}")
     ann, bob, cy = (
         join(new_tab(), code, name).shows("Find the best first question.") for name in ("Ann", "Bob", "Cy")
     )
@@ -65,6 +63,13 @@ def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
 
     teacher.visit("Settings", "link").visit("Delete this room")
     cy.shows("There is no tree at this link")
+
+
+def test_the_join_link_can_be_pasted_elsewhere(new_tab):
+    teacher = new_tab().sample("iris").more().press("Open a room").visit("Open the room")
+    code = teacher("#join-code").text_content()
+    teacher.press("Copy link").visit("Settings", "link")("#task").focus()
+    expect(teacher.keys("Control+v")("#task")).to_have_value(f"{teacher.base}/j/{code}")
 
 
 def test_only_a_student_on_their_own_device_is_remembered_after_the_browser_closes(new_tab):
