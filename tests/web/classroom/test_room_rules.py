@@ -66,3 +66,18 @@ def test_a_page_names_a_field_by_its_label(new_browser):
     teacher = new_browser()
     refusal = teacher.post(open_sample(teacher) + "/room", data={"max_leaves": 0}, headers=HTMX)
     assert "“Limit on leaves” must be at least 1." in text_of(refusal)
+
+
+@pytest.mark.parametrize(
+    ("ticked", "is_on"),
+    [
+        ({"may_grow": ["false", "true"], "tabs": ["grow", "table"]}, "true"),
+        ({"may_grow": "false", "tabs": "grow"}, "false"),
+    ],
+)
+def test_the_dialogs_boxes_mean_the_same_as_the_switches_in_settings(new_browser, ticked, is_on):
+    teacher = new_browser()
+    board = teacher.post(open_sample(teacher) + "/room", data=ticked).headers["location"]
+    settings = teacher.get(board + "?view=settings").text
+    for switch in ("may_grow", "tab-table"):
+        assert f'id="set-{switch}" class="switch" role="switch" aria-checked="{is_on}"' in settings
