@@ -364,10 +364,11 @@ def test_or_is_bracketed_among_ands(api):
 
 def test_a_large_export_is_the_same_from_a_job(api, new_browser, monkeypatch):
     get = on_page(session := api.open(sample="titanic").do("grow"), new_browser, "ja")
-    here = [get(format).content for format in ("csv", "python", "rules", "svg")]
+    formats = ("csv", "python", "rules", "svg", "ipynb")
+    here = [get(format).content for format in formats]
     sheet = text_of(new_browser().get(f"/s/{session.id}/worksheet"))
     monkeypatch.setattr("wakagi.web.components.subject._QUICK_CELLS", 0)
-    assert [get(format).content for format in ("csv", "python", "rules", "svg")] == here
+    assert [get(format).content for format in formats] == here
     assert text_of(new_browser().get(f"/s/{session.id}/worksheet")) == sheet
 
 

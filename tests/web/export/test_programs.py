@@ -93,7 +93,8 @@ def test_too_large_a_table_is_refused_with_the_limit(api, monkeypatch, format):
     assert "700 cells" in response.json()["detail"]
 
 
-def test_a_job_writes_the_same_notebook(cases, monkeypatch):
-    here = cases["kinds"].export("ipynb", "ja").text
-    monkeypatch.setattr("wakagi.web.components.subject._QUICK_CELLS", 0)
-    assert cases["kinds"].export("ipynb", "ja").text == here
+@pytest.mark.parametrize("format", ["ipynb", "r"])
+def test_no_lab_is_written_for_a_target_that_never_varies(api, format):
+    response = api.open(text="x,y\n1.5,0.5\n2.5,0.5\n3.5,0.5").request("GET", f"/export/{format}")
+    assert response.status_code == 422
+    assert "nothing to learn" in response.json()["detail"]

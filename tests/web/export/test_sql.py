@@ -10,7 +10,8 @@ from sqlalchemy import NullPool, create_engine
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def engine(request, new_database):
-    return create_engine(new_database(request.param), poolclass=NullPool)
+    url = "sqlite://" if request.param == "sqlite" else new_database(request.param)
+    return create_engine(url, poolclass=NullPool)
 
 
 @pytest.fixture

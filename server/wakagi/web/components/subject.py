@@ -40,6 +40,7 @@ class Subject:
     sample: str | None  # whose names to go by; None for the table's own
     title: str
     given_title: str
+    cell_cost: int = 1  # how many times as long as in a CSV each cell takes to write
 
     @classmethod
     def of(cls, context: SessionContext) -> "Subject":
@@ -69,7 +70,7 @@ class Subject:
     @property
     def is_small(self) -> bool:
         return (
-            self.table.rows * len(self.table.columns) <= _QUICK_CELLS
+            self.table.rows * len(self.table.columns) * self.cell_cost <= _QUICK_CELLS
             and self.table.nbytes <= _QUICK_BYTES
             and self.state.leaves <= _QUICK_LEAVES
         )

@@ -58,6 +58,7 @@ class Format:
     section: Message = FILES
     copied_as: str | None = None  # the format that Copy gives, if this one is not text
     check: Callable[[Subject], None] | None = None  # refuses quickly what could not be written
+    cell_cost: int = 1
     needs_tree: bool = True
     holds_table: bool = False
     grows: bool = False
@@ -113,10 +114,11 @@ FORMATS = {
         "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
         ".xlsx",
         Message("Spreadsheet"),
-        Message("The table, with a formula that predicts as you edit it."),
+        Message("The table, with a live formula."),
         PREDICTING,
         copied_as="formula_text",
         check=programs.check_workbook,
+        cell_cost=10,
         holds_table=True,
     ),
     "formula_text": Format(programs.formula_text, "text/plain", "_formula.txt"),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from wakagi.errors import TooLarge
+from wakagi.errors import TooLarge, UserError
 from wakagi.export import r
 from wakagi.export.code import as_python, feature
 from wakagi.export.formula import Formula
@@ -49,8 +49,11 @@ def check_size(subject: Subject) -> None:
 
 
 def check_lab(subject: Subject) -> None:
-    if obstacle := subject.bench.obstacle:
-        raise obstacle
+    bench = subject.bench
+    if bench.obstacle:
+        raise bench.obstacle
+    if not bench.tree.root.impurity:
+        raise UserError(Message("Every training row has the same target, so a model has nothing to learn."))
     check_size(subject)
 
 

@@ -49,7 +49,7 @@ async def get_handout(
 async def _file(request: Request, chosen: Format, subject: Subject) -> Response:
     if chosen.check:
         await run_in_threadpool(chosen.check, subject)
-    content = await made(request, chosen.write, subject)
+    content = await made(request, chosen.write, replace(subject, cell_cost=chosen.cell_cost))
     if isinstance(content, bytes) and is_packed(content):
         return download(content, "application/gzip", subject.title, chosen.ending + ".gz")
     return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)
