@@ -1,8 +1,9 @@
+import html
 import re
 
 import pytest
 
-from tests.pages import open_sample, text_of
+from tests.pages import open_sample
 from wakagi.table.samples import SAMPLES
 
 
@@ -23,9 +24,14 @@ def test_a_thumbnail_has_the_leaves_of_the_samples_own_tree(new_browser, sample,
 
 
 def test_the_large_picture_is_the_penguins_best_tree(new_browser):
-    assert "flipper length (mm) < 206.5? bill length (mm) < 43.35? Adelie Chinstrap Gentoo" in text_of(
-        new_browser().get("/")
-    )
+    titles = re.findall(r'<text class="title".*?>(.*?)</text>', new_browser().get("/").text)
+    assert [" ".join(html.unescape(title).split()) for title in titles] == [
+        "flipper length (mm) < 206.5?",
+        "bill length (mm) < 43.35?",
+        "Adelie",
+        "Chinstrap",
+        "Gentoo",
+    ]
 
 
 def test_a_returning_visitors_trees_come_first_and_none_is_left_out(new_browser):

@@ -16,14 +16,16 @@ from wakagi.store.records import Session
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
 from wakagi.tree.splits import ROOT
+from wakagi.web.components.drawing.canvas import Canvas
 from wakagi.web.components.drawing.maps import shading
+from wakagi.web.components.drawing.node_boxes import Form
+from wakagi.web.components.drawing.tree import Drawing, TreeArtist
 from wakagi.web.components.progress import Progress, progress_of
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 
 _FEATURED = ("penguins", "iris", "animals", "titanic", "health_check", "cars")
-# The centre of each node in the large picture, which is of the penguins' best tree with three leaves.
-_PLACES = {"r": (280, 22), "r-0": (150, 122), "r-1": (392, 122), "r-0-0": (72, 222), "r-0-1": (228, 222)}
+_PICTURE_FORM = Form("bare", 170, 420, is_terse=True, least_width=92, ease=12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,17 +33,6 @@ class SampleCard:
     name: str
     text: SampleText
     tree: Skeleton
-
-
-@dataclass(frozen=True, slots=True)
-class PicturedNode:
-    place: tuple[int, int]
-    text: str
-    label: int  # of its most common class
-    is_leaf: bool
-    parent: tuple[int, int] | None
-    is_yes: bool
-    thickness: int  # of the branch that leads to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,20 +66,11 @@ def _penguins() -> Workbench:
     return _grown("penguins", leaves=3)
 
 
-def pictured_tree() -> list[PicturedNode]:
-    bench, labels = _penguins(), Labels("penguins")
-    return [
-        PicturedNode(
-            _PLACES[node.path],
-            labels.question(bench, node.split) if node.split else labels.prediction(bench, node.prediction),
-            int(node.prediction),
-            not node.split,
-            _PLACES.get(node.path.rpartition("-")[0]),
-            node.path.endswith("0"),
-            round(22 * node.rows / bench.tree.root.rows),
-        )
-        for node in bench.tree.nodes
-    ]
+def pictured_tree() -> Drawing:
+    artist = TreeArtist(
+        _penguins(), Labels("penguins"), own=False, canvas=Canvas(440, 250), forms=[_PICTURE_FORM]
+    )
+    return artist.draw()
 
 
 def owned_cards(sessions: list[Session]) -> list[OwnedCard]:
