@@ -109,9 +109,9 @@ class HiddenTestSet:
         # Wilson's interval, which stays honest at 100%.
         share, pull = float((self.actual == predictions).mean()), _Z**2 / count
         margin = (pull * share * (1 - share) + pull**2 / 4) ** 0.5
-        return ScoreInterval(
-            share, (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull)
-        )
+        # Rounded, so that a perfect score's interval ends at exactly 1.
+        low, high = (round((share + pull / 2 + side * margin) / (1 + pull), 12) for side in (-1, 1))
+        return ScoreInterval(share, low, high)
 
 
 def fitting_cost(state: State, rows: int) -> int:
