@@ -264,7 +264,7 @@ class Permissions(NamedTuple):
     def copies(self) -> bool:
         """Whether the table may be taken elsewhere, where none of a room's rules would hold."""
         is_free = self.grows and self.configures and self.max_leaves is None and not self.paused
-        return self.sees_gains and (is_free or not self.writes)
+        return self.sees_gains and not self.activity and (is_free or not self.writes)
 
     def require_copies(self) -> None:
         self.require_unpaused()
