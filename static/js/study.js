@@ -8,7 +8,10 @@ whenDrawn(() => {
   try {
     const settings = byId("study")?.dataset.settings;
     if (settings) sessionStorage.setItem(location.pathname, settings);
-    for (const tab of document.querySelectorAll("#bar .tabs a")) tab.search = sessionStorage.getItem(tab.pathname) ?? tab.search;
+    for (const tab of document.querySelectorAll("#bar .tabs a")) {
+      const kept = sessionStorage.getItem(tab.pathname);
+      if (kept) tab.setAttribute("href", tab.pathname + (kept === "?" ? "" : kept));
+    }
   } catch {
     // A browser that blocks storage starts each visit from the defaults.
   }

@@ -79,9 +79,8 @@ def test_a_forest_is_stepped_through_cancelled_and_opened_in_the_workbench(tab):
     expect(tab(".hand li:not(.out)")).to_have_count(3)
     tab("#plan-trees").fill("500")
     tab.keys("Enter")("#view-regions").click()
-    tab.press("Cancel").shows("You stopped the calculation.").press("Try again").shows(
-        "Forest (trees: 500)"
-    ).view("gallery")
+    tab.press("Cancel").shows("You stopped the calculation.")
+    tab.press("Try again").shows("Random forest (trees: 500)").view("gallery")
     question = tab(".thumb .caption").nth(2).inner_text()
     with tab.page.expect_navigation():
         tab(".thumb").nth(2).click()

@@ -68,7 +68,8 @@ class Study(Generic[Q]):
         bench, labels = context.bench, context.labels
         if bench.obstacle:
             return markup("components/obstacle.html", context=context), None
-        name = query.view if query.view in self.views else next(iter(self.views))
+        first = next(iter(self.views))
+        name = query.view if query.view in self.views else first
         shared = {
             "context": context,
             "bench": bench,
@@ -99,7 +100,7 @@ class Study(Generic[Q]):
             controls=self.controls(context, query),
             body=body,
             has_panels=self.views[name].has_panels and bool(body),
-            settings=urls.query(view=name, **query.kept()),
+            settings=urls.query(view=None if name == first else name, **query.kept()),
             # A job runs on for as long as each reply names the same one.
             job=pending and digest_of(repr(pending.key).encode())[:12],
             drawn=pending and digest_of(f"{query.link()} {context.version}".encode())[:12],
