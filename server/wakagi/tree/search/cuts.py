@@ -24,10 +24,13 @@ class CutGains:
         shape = (feature_count, context.size)
         self.curves: Floats = np.empty(shape)  # at every cut
         self.gains = np.full(shape, INVALID) if context.rules.cuts == "grid" else self.curves  # at candidates
-        # Where they are not kept, they follow from the position.
-        is_plain = context.frontier.weights is None and not context.data.any_blanks
-        self._left_rows: Array | None = None if is_plain else np.empty(shape, np.int32)
-        self._blank_left: Bools | None = np.empty(shape, bool) if context.data.any_blanks else None
+        # The filled rows on the left. Unless rows have weights, they follow from the position.
+        self._left_rows: Array | None = (
+            None if context.frontier.weights is None else np.empty(shape, np.int32)
+        )
+        # How much more a cut gains with its blanks on the left. Their side is settled only for a best cut.
+        self._left_lead: Floats | None = np.zeros(shape) if context.data.any_blanks else None
+        self._blank_rows = np.zeros((feature_count, len(context.ends)), np.intp)  # features × nodes
         self._factory: ScorerFactory | None = None
         self._shared: Scorer | None = None  # serves every block whose left rows follow from the position
 
@@ -43,10 +46,8 @@ class CutGains:
                 self._invalidate(cumulative.rows, invalid, self.curves[block])
             else:
                 self._score(cumulative.rows, cumulative.sums, invalid, self.curves[block])
-            if self._left_rows is not None:
-                self._left_rows[block] = cumulative.rows
-            if self._blank_left is not None:
-                self._blank_left[block] = 2 * cumulative.rows >= context.frontier.spread(context.summary.rows)
+        if self._left_rows is not None:
+            self._left_rows[block] = cumulative.rows
         if self.gains is not self.curves:
             on_grid = grid_cuts(context, cumulative)
             self.gains[block].ravel()[on_grid] = self.curves[block].take(on_grid)
@@ -66,30 +67,30 @@ class CutGains:
         found = flat.take(equal.take(equal.searchsorted(offsets)))
         positions = found - origins
         left_rows = positions - starts + 1 if self._left_rows is None else self._left_rows.take(found)
-        if self._blank_left is None:
+        if self._left_lead is None:
             return positions, left_rows, 2 * left_rows >= context.summary.rows[nodes]
-        return positions, left_rows, self._blank_left.take(found)
+        blank_rows = self._blank_rows[features, nodes]
+        right_rows = context.summary.rows[nodes] - blank_rows - left_rows
+        lead = self._left_lead.take(found)
+        blank_left = blanks_go_left(lead, 0, left_rows, right_rows, context.tolerance[nodes])
+        return positions, left_rows + blank_left * blank_rows, blank_left
 
     def _measure_with_blanks(self, block: slice, cumulative: CumulativeSums) -> None:
         """Scores each cut with the blanks on the right, where they sort, and again on the left."""
-        assert self._left_rows is not None and self._blank_left is not None and cumulative.ranks is not None
+        assert self._left_lead is not None and cumulative.ranks is not None
         context, spread = self.context, self.context.frontier.spread
         blank = cumulative.ranks == BLANK_RANK
         invalid = cumulative.tied() | blank
         invalid[:, :-1] |= blank[:, 1:]
         last_filled = np.arange(0, blank.size, context.size)[:, None] + context.last_filled(cumulative)
-        filled_rows = cumulative.rows_at(last_filled)
-        blank_rows = spread(context.summary.rows - filled_rows)
+        self._blank_rows[block] = context.summary.rows - cumulative.rows_at(last_filled)
         pairs = zip(cumulative.sums, context.statistics.totals, strict=True)
         with_blanks = [left + spread(total - left.take(last_filled)) for left, total in pairs]
-        if_left, if_right = np.empty(blank.shape), np.empty(blank.shape)
-        self._score(cumulative.rows + blank_rows, with_blanks, invalid, if_left)
+        if_left, if_right = np.empty(blank.shape), self.curves[block]
+        self._score(cumulative.rows + spread(self._blank_rows[block]), with_blanks, invalid, if_left)
         self._score(cumulative.rows, cumulative.sums, invalid, if_right)
-        np.maximum(if_left, if_right, out=self.curves[block])
-        right_rows = spread(filled_rows) - cumulative.rows
-        blank_left = blanks_go_left(if_left, if_right, cumulative.rows, right_rows, spread(context.tolerance))
-        self._blank_left[block] = blank_left
-        self._left_rows[block] = cumulative.rows + blank_left * blank_rows
+        np.subtract(if_left, if_right, out=self._left_lead[block])
+        np.maximum(if_left, if_right, out=if_right)
 
     def _score(self, left_rows: Ints, sums: list[Int64s], invalid: Bools | None, gains: Floats) -> None:
         self._factory = self._factory or self.context.statistics.scorer_factory(self.context.frontier.spread)
