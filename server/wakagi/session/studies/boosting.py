@@ -18,12 +18,13 @@ from wakagi.tree.ensembles.losses import loss_for
 DEEPEST_BOOSTED, HIGHEST_RATE = 10, 2
 # Trees × rows × variables × depth. With three classes or more, each class has trees of its own.
 BOOSTING_BUDGET = 2_000_000_000
-MOST_LEAVES = 500_000
+# Of all the trees. A screen needs up to three models, which must fit in the cache together.
+MOST_LEAVES = 100_000
 # In the same units, a level costs this much however few its rows.
 _LEVEL_COST, _QUICK_BOOSTING = 30_000, 1_500_000
 # Scores are kept after every so many rounds, so that a step to any tree walks through only a few.
 _STRIDE = 10
-_QUICK_SCORES = 4_000_000
+_QUICK_SCORES = 6_000_000
 
 
 class BoostingRequest(BaseModel, frozen=True):

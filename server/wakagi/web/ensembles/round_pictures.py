@@ -7,8 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from wakagi.charts import marks
+from wakagi.charts.clock import round_moments
 from wakagi.charts.figures import measure, percent, whole
-from wakagi.charts.plot import Plot, frame, padded
+from wakagi.charts.plot import Plot, padded
+from wakagi.charts.scales import Scale
 from wakagi.session.studies.boosting import scores_after
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats, Ints
@@ -85,9 +87,13 @@ class RoundPictures:
     def residual_plot(self) -> Plot:
         """Its scale is the same in every round, so that the residuals can be seen to shrink."""
         plot, reach = self.plane.plot, float(np.abs(self._target - self.model.start[0]).max())
-        own = frame((0, 1), padded(-reach, reach), plot.width, plot.height)
-        up = replace(own.y, start=plot.y.start)
-        return replace(plot, y=up, y_ticks=up.ticks(5))
+        up = Scale(*padded(-reach, reach), plot.y.start, plot.y.end)
+        bench, labels = self.plane.bench, self.plane.labels
+        if bench.target.kind != "time":
+            return replace(plot, y=up, y_ticks=up.ticks(5))
+        sizes = [at for at, _ in round_moments(bench.target.cells, 0, up.most, 3)]
+        marked = sorted({*sizes, *(-size for size in sizes)})
+        return replace(plot, y=up, y_ticks=[(round(up(at)), amount(bench, labels, at)) for at in marked])
 
     def _steps(self, plot: Plot, heights: Floats) -> str:
         levels, edges = plot.y.whole(heights).clip(plot.y.end, plot.y.start), self._edges[0]
