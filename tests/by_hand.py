@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from itertools import combinations, pairwise
-from statistics import fmean, pvariance
+from statistics import fmean
 
 
 def impurity(rows, criterion):
     targets = [row[-1] for row in rows]
     if criterion == "variance":
-        return pvariance(targets)
+        mean = fmean(targets)
+        return fmean([(target - mean) ** 2 for target in targets])
     shares = [count / len(rows) for count in Counter(targets).values()]
     if criterion == "entropy":
         return -sum(share * math.log2(share) for share in shares)

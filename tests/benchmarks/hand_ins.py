@@ -13,14 +13,12 @@ from tests.surveys import SurveyRoom, answers_of
 STUDENTS = 300
 
 
-def last_reply_ms(server, code, hand_in, page=None):
+def last_reply_ms(server, code, hand_in):
     """Seats the students, with their pages live, then awaits `hand_in(browser, seat)` for all together."""
 
     async def seated(seat):
         browser = Browser(server.port)
         await browser.send("/j", False, code=code, name=str(seat), device="own")
-        if page:
-            await browser.send(browser.path + page, htmx=False)
         await browser.listen()
         await browser.send(browser.path, htmx=False)  # which leads to the page of the room's activity
         await browser.send(browser.path, htmx=False)
@@ -53,11 +51,11 @@ def survey_answers(report):
 
 def homework_answers(report):
     async def answer(browser, seat):
-        await browser.send(browser.path + "/homework", question="gain", answer=f"-{seat + 1}")
+        await browser.send(browser.path, question="gain", answer=f"-{seat + 1}")
 
     with serving() as server, server.client() as client:
         room = Room(Api(client).open(sample="penguins"), homework={"rows": 10})
-        waited = last_reply_ms(server, room.code, answer, "/homework")
+        waited = last_reply_ms(server, room.code, answer)
         lost = STUDENTS - sum(student["marks"]["gain"] == 0 for student in room.get().json()["students"])
     report.figure(f"{STUDENTS} answer homework at once: last reply", waited, under=2000)
     report.figure(f"{STUDENTS} answer homework at once: lost", lost, "", under=1)
