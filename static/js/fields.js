@@ -35,12 +35,6 @@ whenDrawn(() => {
   if (untouched && untouched.value !== untouched.defaultValue) untouched.value = untouched.defaultValue;
 });
 
-// A slider must follow the path that pruning has shortened.
-whenDrawn((ctx) => {
-  const slider = byId("alpha");
-  if (slider && ctx?.sourceElement !== slider) slider.value = slider.defaultValue;
-});
-
 // A setting shows the value in force, not one that was refused or that another tab has changed.
 const showValuesInForce = (menu) => menu.querySelectorAll("input[type=number]").forEach((field) => (field.value = field.defaultValue));
 on("toggle", "#settings", (_, menu) => menu.open || showValuesInForce(menu), { capture: true });

@@ -48,8 +48,8 @@ def entropy(tab):
 
 def overfitting(tab):
     yield whole_tree(tab)
-    yield tab_to(tab, "evaluate").view("depth")
-    tab.view("prune")("#alpha").press("End")
+    yield tab_to(tab, "evaluate").view("size")
+    tab("#alpha").press("End")
     tab.shows("→ 1 leaf", "#pruned")("#alpha").press("ArrowLeft")
     yield tab.shows("→ 2 leaves", "#pruned").click("#prune")
     yield tab.apply(3)

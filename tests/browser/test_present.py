@@ -89,7 +89,7 @@ def test_a_viewer_follows_the_tree_as_it_grows(tab, new_tab):
 def test_the_charts_of_evaluate_and_forest_are_large_and_whole(new_tab):
     tab = grown(new_tab(**PROJECTOR).sample("penguins"))
     path, found = tab.page.url.split("?")[0], {}
-    for screen, views in (("evaluate", ("score", "regions", "depth", "importance")), ("forest", ("size",))):
+    for screen, views in (("evaluate", ("score", "regions", "size")), ("forest", ("size",))):
         tab.go(f"{path}/{screen}")
         for view in views:
             expect(tab.view(view).click("#present-link")("[data-js-presented]")).to_be_visible()

@@ -119,14 +119,14 @@ def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
     tab.press("Go").shows("5 leaves · 1,740 of 2,201 correct", "#score")
 
     tab.visit("Evaluate", "link")
-    assert sorted(tab(".matrix td a").all_inner_texts()) == sorted(["1,470", "20", "441", "270"])
+    assert sorted(tab(".matrix td a b").all_inner_texts()) == sorted(["1,470", "20", "441", "270"])
     assert not re.search("recall|precision", tab("#stage").inner_text(), re.IGNORECASE)
     tab.view("versus").shows("They are the same", "#difference")
     assert not re.search("gain|greedy", tab("#stage").inner_text())
 
     link = tab.click("#share").click("#resume-action")("#resume-link").input_value()
     tab.keys("Escape").more().click("#export").follow("#export-worksheet")
-    expect(tab(".data-cards > li")).to_have_count(20)
+    expect(tab(".cards-fronts > li")).to_have_count(20)
     assert "Gini" not in tab("#stage").inner_text()
 
     home = new_tab(width=390, height=800).go(link).shows("5 leaves · 1,740 of 2,201 correct", "#score")
@@ -156,7 +156,7 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     enter(student, "#grow-for-me > summary", "Shift+Tab").keys("Tab", "Tab", "Tab", "Enter")
     student.shows("210 of 210 correct", "#score")
     expect(leave_by(student, '.tabs [href$="evaluate"]', "Shift+Tab")("main")).to_be_focused()
-    reach(enter(student, "#view-prune"), "#alpha").keys("End").shows("→ 1 leaf", "#pruned")
+    reach(enter(student, "#view-size"), "#alpha").keys("End").shows("→ 1 leaf", "#pruned")
     best = re.findall(r"[\d.]+\b", student("#best-size").inner_text())
     enter(student, "#best-step").shows(f"→ {best[0]} leaves", "#pruned")
     before, leaves, error, validated = re.findall(r"[\d.]+", student("#pruned").inner_text())
@@ -182,7 +182,7 @@ def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     leave_by(student, '.tabs [href$="forest"]', "Shift+Tab").shows("210 rows are drawn")
     expect(enter(enter(student, "#step-on"), "#step-back", "Shift+Tab")("#step-on")).to_be_focused()
     enter(type_into(student, "#plan-trees", "20", "Shift+Tab").keys("Enter"), "#view-regions", "Shift+Tab")
-    student.shows("Forest (trees: 20)")
+    student.shows("Random forest (trees: 20)")
     with enter(enter(student, "#more > summary", "Shift+Tab"), "#export").page.expect_download() as saved:
         enter(student, "#export-python")
     source, names = saved.value.path().read_text("utf-8"), {}

@@ -15,8 +15,6 @@ document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => ctx.un
 
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   const source = ctx.sourceElement;
-  // A view that is left needs its job no longer.
-  if (!source.dataset.job && !ctx.unasked) jobs.get("job")?.request.abort();
   if (source.dataset.job) {
     jobs.set(source.dataset.job, ctx);
     source.dataset.jsRunning = "";

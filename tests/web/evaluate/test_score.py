@@ -175,3 +175,13 @@ def test_a_trace_prints_no_long_tail_of_digits(api, new_browser):
         re.findall(r"\.\d{10,}", text_of(response) + "".join(re.findall(r'value="0[^"]*', response.text)))
         == []
     )
+
+
+def test_a_typed_row_is_read_with_the_readers_decimal_mark_not_the_files(api, new_browser):
+    session = api.open(text="x;y\n0,5;low\n1,234;low\n7,25;high\n9,5;high\n").do("grow")
+    browser, page = holding(new_browser(), session.key), f"/s/{session.id}/evaluate?view=trace"
+    assert 'value="1.234"' in browser.get(page + "&row=2").text
+    lit = re.findall(
+        r'class="node leaf[^"]* lit.*?class="title".*?>(\w+)<', browser.get(page + "&v0=1.234").text, re.S
+    )
+    assert lit == ["low"]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wakagi.charts.figures import brief
+from wakagi.charts.figures import brief, exact
 from wakagi.errors import UserError
 from wakagi.session.studies.predicting import NewRow, traces_of, values_of
 from wakagi.session.workbench import Workbench
@@ -72,7 +72,13 @@ def _as_typed(bench: Workbench, labels: Labels, column: Column, row: Ints) -> st
     cuts = [split.threshold for split in splits if isinstance(split, Cut) and split.column == column.name]
     rounded = (float(f"{value:.{digits}g}") for digits in range(len(str(int(value))) + 5, 18))
     near = next((near for near in rounded if all((near < cut) == (value < cut) for cut in cuts)), value)
-    return column.cells.as_text(near)
+    return exact(near)
+
+
+def _as_meant(labels: Labels, column: Column, text: str) -> str | float:
+    """A field is in the reader's language, whose words and decimal mark may not be the table's."""
+    number = labels.language.typed_number(text) if column.kind == "number" else None
+    return labels.sample.original(column.name, text) if number is None else number
 
 
 def _as_read(labels: Labels, column: Column, text: str, value: float) -> str:
@@ -100,7 +106,7 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
     values, problem = data.values[:, row], None
     if is_new:
         typed: NewRow = {
-            data.names[column]: labels.sample.original(data.names[column], text)
+            data.names[column]: _as_meant(labels, bench.table.column(data.names[column]), text)
             for column, text in texts.items()
         }
         try:
