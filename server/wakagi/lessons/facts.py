@@ -8,14 +8,13 @@ import numpy as np
 
 from wakagi.cache import derived
 from wakagi.lessons import Start
+from wakagi.lessons.ensemble_facts import EnsembleFacts
 from wakagi.session.apply import Outcome, apply, start
 from wakagi.session.commands import COMMANDS
 from wakagi.session.sources.samples import sample_source
 from wakagi.session.studies import evaluation
-from wakagi.session.studies.forests import PageForestRequest, forest_job, members_job, plan_of
 from wakagi.session.workbench import Workbench
 from wakagi.table.limits import Limits
-from wakagi.tree.ensembles.forest import Plan
 from wakagi.tree.evaluation import scores
 from wakagi.tree.fitted import Node
 from wakagi.tree.node_search import BestSplit
@@ -128,15 +127,6 @@ class Facts:
         # Lessons use the small samples, so nothing here needs a job.
         return evaluation.depth_job(self._bench, evaluation.FOLDS, evaluation.CURVE_DEPTH).result()
 
-    def _plan(self) -> Plan:
-        return plan_of(self._bench, PageForestRequest.model_validate(self._seen).request())
-
-    def forest(self) -> Any:
-        return forest_job(self._bench, self._plan()).result()
-
-    def left_out(self) -> int:
-        """How many rows the forest's tree on the screen does not draw."""
-        asked = PageForestRequest.model_validate(self._seen)
-        tree = min(asked.tree, asked.trees)
-        members = members_job(self._bench, self._plan(), range(tree - 1, tree), 0).result()
-        return int((members.drawn[0] == 0).sum())
+    @property
+    def ensembles(self) -> EnsembleFacts:
+        return EnsembleFacts(self._bench, self._seen)

@@ -37,16 +37,6 @@ class ForestRequest(BaseModel, frozen=True):
     seed: int | None = Field(None, ge=0, le=LARGEST_SEED)
 
 
-class PageForestRequest(ForestRequest, frozen=True):
-    """A forest as a page's address gives it."""
-
-    percent: int = Field(100, ge=1, le=100)  # the sample share
-    tree: int = Field(1, ge=1)  # the one being looked at, counted from 1
-
-    def request(self) -> ForestRequest:
-        return self.model_copy(update={"sample_share": self.percent / 100})
-
-
 def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
     if bench.obstacle:
         raise bench.obstacle
