@@ -18,6 +18,7 @@ BENCHMARKS = {
         jobs.job_start,
         jobs.served_depth_curves,
         jobs.served_forests,
+        jobs.served_boosting,
         clicks.clicks,
         clicks.sizes,
         clicks.reading,

@@ -14,7 +14,7 @@ from wakagi.web.ensembles.views import FOREST
 from wakagi.web.evaluate.views import EVALUATE
 
 ROUNDS = 3
-EXPORTS = ("svg", "rules", "python", "sklearn", "csv", "json")
+EXPORTS = ("svg", "rules", "python", "sklearn", "csv", "json", "sql", "ipynb", "r", "formula")
 
 
 def table(rows, columns, classes=3, change=lambda frame: frame):

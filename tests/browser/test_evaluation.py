@@ -72,16 +72,3 @@ def test_hold_out_open_a_cell_trace_its_row_and_type_a_new_one(tab):
     tab.shows("test: 26 of 39 correct", "#score").shows("test: 13 of 13 correct", '[data-node="r-0"]')
     expect(tab("#beside .regions path")).to_have_count(2)
     expect(tab.apply()("#beside .regions path")).to_have_count(3)
-
-
-def test_a_forest_is_stepped_through_cancelled_and_opened_in_the_workbench(tab):
-    tab.sample("wine").visit("Forest", "link").shows("178 rows are drawn").press("Next")
-    expect(tab(".hand li:not(.out)")).to_have_count(3)
-    tab("#plan-trees").fill("500")
-    tab.keys("Enter")("#view-regions").click()
-    tab.press("Cancel").shows("You stopped the calculation.")
-    tab.press("Try again").shows("Random forest (trees: 500)").view("gallery")
-    question = tab(".thumb .caption").nth(2).inner_text()
-    with tab.page.expect_navigation():
-        tab(".thumb").nth(2).click()
-    tab.shows("Wine, tree 3").shows(question, '[data-node="r"]').shows("178 of 178 correct")

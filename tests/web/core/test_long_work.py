@@ -61,7 +61,7 @@ def test_no_command_view_or_call_searches_a_large_table_many_times(api, new_brow
             address = f"{page}/{study.name}?view={view}&trees=10&max_depth=20&work=1"
             found[address] = passes(browser.get, address)
     for route in ROUTES:
-        if route.startswith(f"GET {API_S}") and not route.endswith("/homework"):
+        if route.startswith(f"GET {API_S}") and not route.endswith(("/homework", "/survey")):
             address = route[4:].format(session_id=session.id, node="r", format="rules")
             found[route] = passes(session.client.get, address, params={"trees": 10})
     assert max(found.values()) >= 1

@@ -66,8 +66,10 @@ def _as_typed(bench: Workbench, labels: Labels, column: Column, row: Ints) -> st
     (text,), (value,) = cell_texts(labels, column, row, ""), column.cells.values(row)
     if column.kind == "date":
         return str(value or "")
-    if not isinstance(value, float) or brief(text) == text:
+    if not isinstance(value, float):
         return text
+    if brief(written := exact(value)) == written:
+        return written
     splits = (node.split for node in bench.tree.nodes)
     cuts = [split.threshold for split in splits if isinstance(split, Cut) and split.column == column.name]
     rounded = (float(f"{value:.{digits}g}") for digits in range(len(str(int(value))) + 5, 18))
