@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from babel import Locale
 from babel.dates import format_skeleton
-from babel.numbers import format_decimal, format_percent, get_decimal_symbol
+from babel.numbers import format_decimal, format_percent
 
 from wakagi.i18n import language
 from wakagi.session.problem import plain_number
@@ -100,7 +100,7 @@ def _fixed(value: float, decimals: str) -> str:
 
 
 def _marked(text: str) -> str:
-    return text.replace(".", get_decimal_symbol(language().locale))
+    return text.replace(".", language().decimal)
 
 
 def _tidy(text: str) -> str:

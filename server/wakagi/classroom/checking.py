@@ -5,8 +5,6 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from babel.numbers import get_decimal_symbol
-
 from wakagi.classroom.slips import SLIPS, Slip
 from wakagi.i18n import language
 from wakagi.messages import Message
@@ -47,7 +45,7 @@ def _readings(text: str) -> list[float]:
     written = take_apart(text)
     if written is None or written.unit not in ("", "%"):
         return []
-    own = get_decimal_symbol(language().locale)
+    own = language().decimal
     values = [value for mark, value in written.values.items() if mark == own and own in text]
     return [value / 100 if written.unit else value for value in values or written.values.values()]
 

@@ -6,13 +6,14 @@ from typing import Literal, TypeAlias
 from pydantic import Field, field_validator
 
 from wakagi.errors import UserError
+from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.session.problem import plain_number
 from wakagi.session.state import Record
 from wakagi.table.column import Column, tidy_name
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.kinds.conversion import read_as
-from wakagi.table.kinds.numbers import parse_number
+from wakagi.table.kinds.numbers import format_number
 from wakagi.table.kinds.spellings import label
 from wakagi.table.kinds.style import Style
 from wakagi.table.texts import Texts, pack
@@ -91,13 +92,13 @@ class Question(Record):
         if self.min is not None and self.max is not None:
             return Message(
                 "Enter a number from %(low)s to %(high)s.",
-                low=plain_number(self.min),
-                high=plain_number(self.max),
+                low=self.min,
+                high=self.max,
             )
         if self.min is not None:
-            return Message("Enter a number that is at least %(low)s.", low=plain_number(self.min))
+            return Message("Enter a number that is at least %(low)s.", low=self.min)
         if self.max is not None:
-            return Message("Enter a number that is at most %(high)s.", high=plain_number(self.max))
+            return Message("Enter a number that is at most %(high)s.", high=self.max)
         return None
 
     def answer(self, given: object) -> Answer:
@@ -114,7 +115,10 @@ class Question(Record):
         return [option for option in self.options if option in ticked]
 
     def _number(self, given: object) -> float:
-        number = typed_number(str(given))
+        # A number from JSON is not in the reader's language.
+        number = typed_number(
+            format_number(given, language().decimal) if isinstance(given, float) else str(given)
+        )
         too_low, too_high = (
             self.min is not None and number < self.min,
             self.max is not None and number > self.max,
@@ -142,8 +146,7 @@ class Question(Record):
 
 
 def typed_number(text: str) -> float:
-    # A Japanese keyboard writes 。 and 、 for the keys of the decimal marks.
-    number = parse_number(text.strip().replace("。", ".").replace("、", ","))
+    number = language().typed_number(text.strip())
     if number is None:
         raise UserError(
             Message("“%(text)s” is not a number. Type only the number, without a unit.", text=shorten(text))

@@ -94,7 +94,9 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         modules = [*PAGES, *SERVER_PAGES, *API]
     # A limit on the whole application would stand outside the guard, and replace its message.
     for module in modules:
-        takes_tables = module in (upload_routes, uploads)
+        takes_tables = any(
+            getattr(route, "path", "") in errors.UPLOAD_PATHS for route in module.router.routes
+        )
         most = settings.limits.upload_bytes + FRAMING_BYTES if takes_tables else ORDINARY_BODY_BYTES
         form_limits: Any = {"max_part_size": most, "max_fields": 50}
         app.include_router(

@@ -7,11 +7,13 @@ from pydantic import BaseModel, Json
 from starlette.requests import Request
 
 from wakagi.errors import UserError
+from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.table.kinds.numbers import parse_number
 
 _NUMBERS = {
     "threshold",
+    "costs",
     "max_depth",
     "min_rows_split",
     "min_rows_leaf",
@@ -32,8 +34,8 @@ class CommandForm(BaseModel, extra="allow"):
         for name, text in (self.model_extra or {}).items():
             # A class's name, as in `settings.costs.St. Ives`, may have full stops of its own.
             keys = name.split(".", 2)
-            is_number = keys[-1] in _NUMBERS or keys[:-1] == ["settings", "costs"]
-            fields = _filled(fields, keys, _typed_number(keys[-1], str(text)) if is_number else text)
+            key = "costs" if keys[:-1] == ["settings", "costs"] else keys[-1]
+            fields = _filled(fields, keys, _typed_number(key, str(text)) if key in _NUMBERS else text)
         return fields
 
 
@@ -47,7 +49,8 @@ def _filled(fields: object, keys: list[str], value: object) -> dict[str, Any]:
 
 
 def _typed_number(name: str, text: str) -> float | None:
-    number = parse_number(text)
+    # The others come from number fields, which send a decimal point in every language.
+    number = language().typed_number(text) if name == "threshold" else parse_number(text)
     if number is None and (name != "max_leaves" or text.strip()):
         raise UserError(Message("“%(text)s” is not a number.", text=text[:40]))
     return number

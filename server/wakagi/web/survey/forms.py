@@ -8,10 +8,10 @@ from fastapi import Depends
 from starlette.datastructures import FormData
 from starlette.requests import Request
 
+from wakagi.charts.figures import exact
 from wakagi.classroom.questions import MOST_OPTIONS
 from wakagi.classroom.survey import MOST_QUESTIONS, Row, Survey
 from wakagi.messages import Message
-from wakagi.session.problem import plain_number
 
 
 async def _whole_form(request: Request) -> FormData:
@@ -35,7 +35,7 @@ class AnswerForm:
 
     @classmethod
     def of_row(cls, survey: Survey, row: Row) -> "AnswerForm":
-        texts = (plain_number(answer) if isinstance(answer, float) else answer for answer in row)
+        texts = (exact(answer) if isinstance(answer, float) else answer for answer in row)
         return cls(
             survey, {at: [text] if isinstance(text, str) else text or [] for at, text in enumerate(texts)}
         )
