@@ -26,8 +26,8 @@ def forms(part):
 
 
 @pytest.fixture(scope="module")
-def with_german(tmp_path_factory):
-    """A copy of the project in which the script has started a German catalogue and updated the others."""
+def with_dutch(tmp_path_factory):
+    """A copy of the project in which the script has started a Dutch catalogue and updated the others."""
     copy = tmp_path_factory.mktemp("project")
     for name in "server", "templates", "static", "scripts":
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -38,15 +38,15 @@ def with_german(tmp_path_factory):
         'uv() { [ "$1" = sync ] || { shift 4; "$PYTHON" -m babel.messages.frontend "$@"; }; }\n'
     )
     subprocess.run(
-        [copy / "scripts/translate", "de"], check=True, env=os.environ | {"PYTHON": sys.executable}
+        [copy / "scripts/translate", "nl"], check=True, env=os.environ | {"PYTHON": sys.executable}
     )
     return copy
 
 
 @pytest.mark.parametrize("code", CODES[1:])
-def test_a_catalogue_holds_the_sentences_that_the_code_has_and_no_others(with_german, code):
+def test_a_catalogue_holds_the_sentences_that_the_code_has_and_no_others(with_dutch, code):
     kept, extracted = (
-        read(folder / f"{code}.po") for folder in (FOLDER, with_german / FOLDER.relative_to(ROOT))
+        read(folder / f"{code}.po") for folder in (FOLDER, with_dutch / FOLDER.relative_to(ROOT))
     )
     assert len(extracted) > 200
     assert {(entry.context, entry.id) for entry in kept} == {(entry.context, entry.id) for entry in extracted}
@@ -73,28 +73,30 @@ def test_no_sentence_of_a_template_holds_markup_as_jinja_does_not_escape_it(code
     ] == []
 
 
-def test_one_file_adds_a_language_with_its_plurals_numbers_lessons_and_samples(with_german, own_server):
-    path = with_german / FOLDER.relative_to(ROOT) / "de.po"
+def test_one_file_adds_a_language_with_its_plurals_numbers_lessons_and_samples(with_dutch, own_server):
+    path = with_dutch / FOLDER.relative_to(ROOT) / "nl.po"
     catalogue = read(path)
-    catalogue["%(count)s row"].string = ("%(count)s Zeile", "%(count)s Zeilen")
-    catalogue["%(count)s leaf"].string = ("%(count)s Blatt", "%(count)s Blätter")
-    catalogue.get("survived", "sample titanic, column survived").string = "überlebt"
-    catalogue.get("Your first tree", "lesson first-tree").string = "Dein erster Baum"
+    catalogue["%(count)s row"].string = ("%(count)s rij", "%(count)s rijen")
+    catalogue["%(count)s leaf"].string = ("%(count)s blad", "%(count)s bladeren")
+    catalogue.get("survived", "sample titanic, column survived").string = "overleefd"
+    catalogue.get("Your first tree", "lesson first-tree").string = "Je eerste boom"
     with path.open("wb") as file:
         write_po(file, catalogue)
     command = [
         sys.executable,
         "-c",
-        f"import sys; sys.path.insert(0, {str(with_german / 'server')!r}); {SERVE}",
+        f"import sys; sys.path.insert(0, {str(with_dutch / 'server')!r}); {SERVE}",
     ]
     with own_server(command=command).client(
-        follow_redirects=True, headers={"Accept-Language": "de-AT"}
+        follow_redirects=True, headers={"Accept-Language": "nl-BE"}
     ) as client:
         page = text_of(client.post("/samples", data={"sample": "titanic"}))
         assert [
-            text for text in ("2.201 Zeilen", "1 Blatt", "0,437", "überlebt", "日本語") if text not in page
+            text
+            for text in ("2.201 rijen", "1 blad", "0,437", "overleefd", "日本語")
+            if text not in page
         ] == []
-        assert "Dein erster Baum" in client.get("/learn").text
+        assert "Je eerste boom" in client.get("/learn").text
 
 
 @pytest.mark.parametrize("name", SAMPLES + LESSON_SAMPLES)
