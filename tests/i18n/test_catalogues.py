@@ -92,9 +92,7 @@ def test_one_file_adds_a_language_with_its_plurals_numbers_lessons_and_samples(w
     ) as client:
         page = text_of(client.post("/samples", data={"sample": "titanic"}))
         assert [
-            text
-            for text in ("2.201 rijen", "1 blad", "0,437", "overleefd", "日本語")
-            if text not in page
+            text for text in ("2.201 rijen", "1 blad", "0,437", "overleefd", "日本語") if text not in page
         ] == []
         assert "Je eerste boom" in client.get("/learn").text
 

@@ -43,3 +43,8 @@ def test_an_exported_table_is_recognised_in_german_too(german, api):
     path = paste(german, TABLE)
     table = api.open(german.get(path + "/export/csv").content).document["table"]
     assert [column["name"] for column in table["columns"] if column["use"]] == ["x", "y"]
+
+
+def test_rows_are_listed_with_the_readers_marks_whatever_the_files(german, new_browser):
+    assert "1,41" in text_of(german.get(paste(german, TABLE)))
+    assert "1.41" in text_of(new_browser().get(paste(german, TABLE.replace(",", ";").replace(".", ","))))

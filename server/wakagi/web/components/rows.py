@@ -17,6 +17,7 @@ ROWS_PER_PAGE = 10
 BRANCH = " "
 _MOST_COLUMNS = 14
 _MOST_NAMED = 500
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 class RowPage(NamedTuple):
@@ -46,13 +47,15 @@ class RowPage(NamedTuple):
 
 
 def cell_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -> list[str]:
-    """A number is shown with the decimals that it was typed with, in ordinary digits."""
+    """A number is shown with the decimals that it was typed with, in ordinary digits and the reader's marks."""
     cells = column.cells
     if column.kind != "number":
         return [blank if text is None else text[:200] for text in labels.cells(column, rows)]
     texts = cells.texts.at(rows)
     if not "".join(texts).isascii():
         texts = [unicodedata.normalize("NFKC", text) for text in texts]
+    if cells.style.decimal != labels.language.decimal and column.role != "row_name":
+        texts = [text.translate(_SWAP_MARKS) for text in texts]
     if cells.blanks:
         texts = [
             blank if value is None else text for text, value in zip(texts, cells.values(rows), strict=True)
