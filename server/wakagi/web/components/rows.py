@@ -47,7 +47,7 @@ class RowPage(NamedTuple):
 
 
 def cell_texts(labels: Labels, column: Column, rows: Ints, blank: str = "–") -> list[str]:
-    """A number is shown with the decimals that it was typed with, in ordinary digits and the reader's marks."""
+    """A number keeps the decimals that it was typed with, in ordinary digits and the reader's marks."""
     cells = column.cells
     if column.kind != "number":
         return [blank if text is None else text[:200] for text in labels.cells(column, rows)]
