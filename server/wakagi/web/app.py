@@ -85,6 +85,7 @@ def create_app(settings: ServerSettings | None = None, runner: Runner | None = N
         # The interactive pages would load their scripts from another host.
         docs_url=None,
         redoc_url=None,
+        responses={"4XX": {"model": errors.ErrorReply}},
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.services = Services(settings, runner or _process_runner(settings, warm=False))

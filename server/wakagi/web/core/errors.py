@@ -5,7 +5,7 @@ import traceback
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -58,6 +58,10 @@ FIELD_LABELS = {
 }
 
 logger = logging.getLogger("wakagi")
+
+
+class ErrorReply(BaseModel):
+    detail: str
 
 
 def install(app: FastAPI) -> None:
