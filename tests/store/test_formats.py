@@ -8,6 +8,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from tests.api import Session
+from tests.store.recording import reply_to, shown
 from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
 
@@ -28,10 +29,6 @@ def holds(found, expected):
     return found == (pytest.approx(expected) if isinstance(expected, float) else expected)
 
 
-def shown(session):
-    return {"tree": session.get(), "rows": session.get("/rows")}
-
-
 def test_a_stored_database_opens_with_its_history_and_rooms(folder, tmp_path):
     expected, database = expected_of(folder), shutil.copy(folder / "wakagi.db", tmp_path)
     with TestClient(create_app(ServerSettings(database=f"sqlite:///{database}"))) as client:
@@ -47,6 +44,11 @@ def test_a_stored_database_opens_with_its_history_and_rooms(folder, tmp_path):
             headers={"Authorization": f"Bearer {room['key']}"},
         )
         assert holds(opened.json()["students"], expected["students"])
+        assert [
+            path
+            for path, key, reply in expected.get("calls", ())
+            if not holds(reply_to(client, path, key), reply)
+        ] == []
 
 
 def test_a_saved_file_opens(folder, api):
