@@ -59,6 +59,9 @@ class Facts:
     def column(self, position: int) -> str:
         return self._bench.table.columns[position].name
 
+    def uses(self, column: str) -> bool:
+        return self._bench.table.column(column).use
+
     def node(self, path: str = "r") -> Node:
         return self._bench.node(path)
 

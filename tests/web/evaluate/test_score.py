@@ -134,7 +134,7 @@ def test_a_room_hides_importance_and_its_test_score_until_it_shows_them(titanic,
     room.do("show_gains")
     room.do("open_sealed")
     text = text_of(page(student, browser))
-    assert re.search(r"The teacher’s test set 7\d(\.\d)?%", text)
+    assert re.search(r"the teacher’s test set 7\d(\.\d)?%", text)
     assert "rely on? sex 100%" in text
 
 
@@ -185,3 +185,13 @@ def test_a_typed_row_is_read_with_the_readers_decimal_mark_not_the_files(api, ne
         r'class="node leaf[^"]* lit.*?class="title".*?>(\w+)<', browser.get(page + "&v0=1.234").text, re.S
     )
     assert lit == ["low"]
+
+
+def test_taking_a_variable_away_keeps_it_as_a_group_if_it_has_few_values(api, new_browser):
+    clinic = api.open(sample="health_check").configure(max_depth=2).do("grow")
+    offered = re.findall(r'id="take-away-\d+"[^>]*', page(clinic, holding(new_browser(), clinic.key)).text)
+    roles = dict(
+        re.search(r"column\W+34;: ?&#34;(\w+).*role\W+34;: ?&#34;(\w+)", each).groups() for each in offered
+    )
+    assert roles == {"sex": "group", "blood_test": "private"}
+    assert "take-away" not in page(clinic, new_browser()).text

@@ -154,7 +154,7 @@ def test_a_finished_lesson_can_be_started_again(new_browser):
         ("forest", 0, "ash", "do not need to grow"),
         ("mistakes", 0, "blood_test", "too early"),
         ("mistakes", 1, "pulse", "the algorithm grows"),
-        ("fairness", 2, "blood_test", "can grow further"),
+        ("fairness", 2, "pulse", "the algorithm grows"),
     ],
 )
 def test_a_wrong_apply_gets_a_hint_until_it_is_undone(new_browser, name, step, column, hint):

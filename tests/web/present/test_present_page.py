@@ -73,3 +73,12 @@ def test_a_pause_covers_it(api, new_browser):
     room.do("pause")
     browser = holding(new_browser("student", **HTMX), student.key)
     assert 'id="paused"' in browser.get(f"/s/{student.id}/present").text
+
+
+@pytest.mark.parametrize(
+    ("blanks", "answers"), [("A", ["Yes or blank", "No"]), ("B", ["Yes", "No or blank"])]
+)
+def test_a_branch_says_that_it_takes_the_blanks(api, blanks, answers):
+    tree = api.open(f"x,y\n1,A\n2,A\n3,B\n4,B\n,{blanks}\n".encode()).do("split", node="r")
+    page = api.client.get(f"/s/{tree.id}/present")
+    assert re.findall(r">((?:Yes|No)(?: or blank)?)</text>", page.text) == answers

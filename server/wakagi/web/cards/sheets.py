@@ -54,7 +54,7 @@ def _text_height(words: str, room: float, size: float) -> float:
 
 def _height(card: Card, target: str, room: float) -> float:
     """A value stands beside its heading if both fit, and otherwise below it."""
-    height = 2 * _PADDING + _GAP + _text_height(f"{card.number}  {card.name}", room, _NAME)
+    height = 2 * _PADDING + _GAP + _text_height(f"{card.number}   {card.name}", room, _NAME)
     for heading, value in (*card.groups, *card.variables, (target, f"● {card.answer}")):
         if text.width(heading + value, _TEXT) + _GAP <= room:
             height += _ABOVE_LINE + _TEXT * _LEADING

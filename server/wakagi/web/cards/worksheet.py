@@ -63,6 +63,9 @@ def questions(cards: Workbench, labels: Labels, *, gives_cuts: bool) -> dict[str
         found.append(Question(text, names, evaluated, faults))
     return {
         "questions": found,
+        "has_blanks": any(
+            None in cards.table.column(each.evaluated.split.column).cells.values(tree.rows) for each in found
+        ),
         "root_fault": tree.root.cost if tree.data.class_count else _errors(target, np.zeros(len(target)))[0],
     }
 

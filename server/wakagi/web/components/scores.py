@@ -1,8 +1,10 @@
 """A tree's scores in a few words."""
 
+from wakagi.session.labelling import leaves_to_label
 from wakagi.session.studies.evaluation import tested
 from wakagi.session.workbench import Workbench
 from wakagi.tree.arrays import Floats
+from wakagi.tree.fitted import Node
 from wakagi.web.core.labels import Labels
 
 
@@ -34,7 +36,15 @@ def scores_of(bench: Workbench, labels: Labels) -> list[str]:
     ]
 
 
-def score_line(bench: Workbench, labels: Labels) -> str:
+def awaiting_labels(bench: Workbench, *, must_label: bool) -> list[Node]:
+    """The leaves that predict nothing yet, in a room where students label their own."""
+    return leaves_to_label(bench.tree, bench.tree.root) if must_label and bench.problem.classes else []
+
+
+def score_line(bench: Workbench, labels: Labels, *, must_label: bool = False) -> str:
+    if leaves := awaiting_labels(bench, must_label=must_label):
+        left = labels.phrase("%(count)s still to label", count=len(leaves))
+        return f"{labels.leaves(bench.tree.root.leaves)} · {left}"
     return " · ".join(scores_of(bench, labels))
 
 

@@ -16,6 +16,7 @@ from wakagi.jobs.job import Job, Pending
 from wakagi.messages import Message
 from wakagi.session.commands import Command, Grow, Prune
 from wakagi.session.state import digest_of
+from wakagi.table.edits.types import SetColumn
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.scores import score_line
 from wakagi.web.components.screen import show
@@ -52,6 +53,13 @@ class View(Generic[Q]):
     # Its template draws panels of its own, rather than filling one under the question.
     has_panels: bool = False
 
+    def is_open_to(self, permissions: Permissions) -> bool:
+        try:
+            self.check(permissions)
+        except UserError:
+            return False
+        return True
+
 
 @dataclass(frozen=True)
 class Study(Generic[Q]):
@@ -62,6 +70,8 @@ class Study(Generic[Q]):
     controls: Callable[[SessionContext, Q], Markup] = lambda context, query: Markup()
     # The parts of the query that try a change to the tree. Any command ends the trial.
     trials: tuple[str, ...] = ()
+    # What every view shows in its place, if the tree is not ready to be studied.
+    hindrance: Callable[[SessionContext], Markup] = lambda context: Markup()
 
     def stage(self, context: SessionContext, query: Q) -> tuple[Markup, Job[Any] | None]:
         """The markup, and the job that it is waiting for."""
@@ -78,12 +88,14 @@ class Study(Generic[Q]):
             "classes": labels.classes(bench),
             "beginner": bench.state.is_beginner,
         }
+        hindrance = self.hindrance(context)
         body, pending, problem = Markup(), None, None
         try:
             self.views[name].check(context.permissions)
-            arguments = self.views[name].arguments(context, query)
-            body = markup(f"{self.folder}/{name}.html", **shared | arguments)
-            pending = arguments.get("pending")
+            if not hindrance:
+                arguments = self.views[name].arguments(context, query)
+                body = markup(f"{self.folder}/{name}.html", **shared | arguments)
+                pending = arguments.get("pending")
         except Pending as waiting:
             pending = waiting.job
         except UserError as refusal:
@@ -94,11 +106,12 @@ class Study(Generic[Q]):
             views=[
                 (key, labels.say(view.label), urls.query(view=key, **query.kept()))
                 for key, view in self.views.items()
+                if key == name or view.is_open_to(context.permissions)
             ],
             name=name,
             question=labels.say(self.views[name].question),
             controls=self.controls(context, query),
-            body=body,
+            body=body or hindrance,
             has_panels=self.views[name].has_panels and bool(body),
             settings=urls.query(view=None if name == first else name, **query.kept()),
             # A job runs on for as long as each reply names the same one.
@@ -135,12 +148,13 @@ class Study(Generic[Q]):
 
     def act(self, context: Owned, form: Posted) -> Response:
         def acted(command: Command) -> Response:
-            news = None if context.bench.obstacle else score_line(context.bench, context.labels)
-            if isinstance(command, Grow | Prune) and not context.note:
+            bench, must_label = context.bench, context.permissions.must_label
+            news = None if bench.obstacle else score_line(bench, context.labels, must_label=must_label)
+            if isinstance(command, Grow | Prune | SetColumn) and not context.note:
                 context.note = Message.counted(
                     "Your tree now has %(count)s leaf. Undo brings back the old tree.",
                     "Your tree now has %(count)s leaves. Undo brings back the old tree.",
-                    context.bench.state.leaves,
+                    bench.state.leaves,
                 )
             return self.show(context, dropped=self.trials, news=news)
 

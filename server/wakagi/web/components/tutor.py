@@ -18,6 +18,7 @@ from wakagi.lessons.facts import Facts, begin
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
+from wakagi.table.edits.types import SetColumn
 from wakagi.web.core.rendering import FILTERS, markup
 from wakagi.web.core.session_context import SessionContext
 
@@ -106,9 +107,12 @@ class Tutor:
     def _has_the_table(self) -> bool:
         """Whether the student's columns, target and criterion are those that the lesson is about."""
         mine, start = self.context.bench, self._start
+        # Whether a column that students take away has gone is for the lesson's own conditions to say.
+        solved = (command for step in self.lesson.steps for command in step.solution.commands)
+        free = {command.column for command in solved if isinstance(command, SetColumn)}
 
         def outline(bench: Workbench) -> object:
-            columns = [(column.name, column.kind, column.use) for column in bench.table.columns]
+            columns = [(each.name, each.kind, each.use or each.name in free) for each in bench.table.columns]
             return bench.state.sample, bench.state.target, bench.state.task, columns
 
         if outline(mine) != outline(start) or mine.table.rows > 2 * start.table.rows or mine.obstacle:

@@ -10,7 +10,7 @@ from wakagi.web.components.study import StudyQuery
 
 
 class EvaluateQuery(StudyQuery, frozen=True):
-    on: Literal["train", "test"] | None = None
+    on: Literal["train", "test", "hidden"] | None = None
     by: str | None = None  # the column whose values are the groups
     positive: int | None = Field(None, ge=0)  # a class
     threshold: int | None = Field(None, ge=1, le=99)  # in percent: tried on the screen, and not yet stored

@@ -8,9 +8,12 @@ import numpy as np
 from wakagi.charts import marks
 from wakagi.charts.figures import percent
 from wakagi.charts.plot import frame, padded, rate_plot
+from wakagi.classroom.rejoining import with_hidden_rows
 from wakagi.session.studies import evaluation
 from wakagi.session.studies.evaluation import Predictions
+from wakagi.session.studies.groups import grouping_columns
 from wakagi.session.workbench import Workbench
+from wakagi.table.column import Role
 from wakagi.tree.evaluation import scores
 from wakagi.tree.evaluation.roc import Roc
 from wakagi.web.components.drawing.listings import MOST_LINES, Listing, actual_by_prediction
@@ -43,17 +46,59 @@ def score(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
         bench = _at_threshold(bench, classes[positive], query.threshold)
     train, test = evaluation.predictions(bench, test=False), evaluation.predictions(bench, test=True)
     assert train is not None
-    shown = train if query.on == "train" else test or train
-    return {
-        "bench": bench,
-        "train": train,
-        "test": test,
-        "shown": shown,
-        "baseline": evaluation.baseline(bench, shown.rows),
-        "positive": positive,
-        "groups": groups_panel(bench, labels, shown, query.by, positive),
-        "ranked": None if bench.hides_gains else ranked(bench, labels, scores.importance(bench.tree)),
-    } | (_mistakes(bench, labels, query, shown, positive) if classes else _scatter(bench, labels, shown))
+    judged = _judged(context)
+    hidden = judged and evaluation.predictions(judged, test=True)
+    shown = {"train": train, "test": test}.get(query.on or "") or hidden or test or train
+    tiles = {"own": bench, "train": train, "test": test, "hidden": hidden, "judged": judged}
+    if judged and shown is hidden:
+        # Counts only: a room's hidden rows are used again for the next class.
+        bench, query = judged, query.model_copy(update={"actual": None})
+    return (
+        tiles
+        | {
+            "bench": bench,
+            "shown": shown,
+            "on_test": shown is not train,
+            "is_final": shown is hidden,
+            "is_changed": bool(judged) and _has_changed(context),
+            "removable": _removable(bench) if context.permissions.edits else [],
+            "baseline": evaluation.baseline(bench, shown.rows),
+            "positive": positive,
+            "groups": groups_panel(bench, labels, shown, query.by, positive),
+            "ranked": None if bench.hides_gains else ranked(bench, labels, scores.importance(bench.tree)),
+        }
+        | (
+            _mistakes(bench, labels, query, shown, positive)
+            if classes
+            else _scatter(bench, labels, shown, shown is hidden)
+        )
+    )
+
+
+def _judged(context: SessionContext) -> Workbench | None:
+    """The tree that the teacher's test set has scored, with that set as its test rows."""
+    session = context.session
+    if session.sealed_score is None or not session.room or not (hidden_id := session.room.state.sealed_table):
+        return None
+    judged = context.bench.but(session.judged.but(detail=session.state.detail))
+    return with_hidden_rows(judged, context.services.blobs.table(hidden_id), hidden_id)
+
+
+def _has_changed(context: SessionContext) -> bool:
+    then, now = (
+        (state.splits, state.labels, state.settings.costs, state.test_rows)
+        for state in (context.session.judged, context.session.state)
+    )
+    return then != now
+
+
+def _removable(bench: Workbench) -> list[tuple[str, Role]]:
+    """The variables that the tree asks about, each with the role that takes it away. Groups are kept."""
+    names, asked = bench.tree.data.names, {split.column for split in bench.state.splits.values()}
+    groups = {column.name for column in grouping_columns(bench)}
+    return [
+        (name, "group" if name in groups else "private") for name in names if name in asked and len(names) > 1
+    ]
 
 
 def _at_threshold(bench: Workbench, positive: str, threshold: int) -> Workbench:
@@ -108,7 +153,7 @@ def _curve(labels: Labels, roc: Roc) -> dict[str, Any]:
     }
 
 
-def _scatter(bench: Workbench, labels: Labels, shown: Predictions) -> dict[str, Any]:
+def _scatter(bench: Workbench, labels: Labels, shown: Predictions, is_hidden: bool) -> dict[str, Any]:
     actual, predicted = bench.tree.data.target.take(shown.rows), shown.predictions
     both = padded(float(min(actual.min(), predicted.min())), float(max(actual.max(), predicted.max())))
     plot = frame(both, both, 720, 600, cells=(bench.target.cells, bench.target.cells))
@@ -117,6 +162,6 @@ def _scatter(bench: Workbench, labels: Labels, shown: Predictions) -> dict[str, 
         "plot": plot,
         "levels": actual_by_prediction(bench, labels, actual, predicted),
         "specks": marks.specks(xs, ys, 8),
-        "named": named_marks(bench, labels, shown.rows, xs, ys),
+        "named": [] if is_hidden else named_marks(bench, labels, shown.rows, xs, ys),
         "listed": None,
     }

@@ -139,6 +139,11 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
         "leaf": found.leaf,
         "actual": data.target[row[0]].item() if is_known else None,
         "drawing": TreeArtist(
-            bench, labels, None if problem else found.leaf, kinds=lit, canvas=canvas_of(context.request)
+            bench,
+            labels,
+            None if problem else found.leaf,
+            kinds=lit,
+            must_label=context.permissions.must_label,
+            canvas=canvas_of(context.request),
         ).draw(),
     }

@@ -7,10 +7,12 @@ from markupsafe import Markup
 from wakagi.classroom.rooms import Permissions
 from wakagi.messages import Message
 from wakagi.session.studies import evaluation
+from wakagi.session.workbench import Workbench
+from wakagi.tree.fitted import Node
 from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.maps import Plane
-from wakagi.web.components.drawing.tree import TreeArtist
-from wakagi.web.components.scores import scores_of
+from wakagi.web.components.drawing.tree import Drawing, TreeArtist
+from wakagi.web.components.scores import awaiting_labels, scores_of
 from wakagi.web.components.study import Study, View
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
@@ -20,6 +22,11 @@ from wakagi.web.evaluate.size import size
 from wakagi.web.evaluate.trace import trace
 
 
+def _drawing(context: SessionContext, bench: Workbench, selected: Node | None) -> Drawing:
+    must_label, canvas = context.permissions.must_label and bench is context.bench, canvas_of(context.request)
+    return TreeArtist(bench, context.labels, selected, must_label=must_label, canvas=canvas).draw()
+
+
 def _regions(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     bench = context.bench
     node = bench.tree.by_path.get(query.node or "", bench.tree.root)
@@ -27,7 +34,7 @@ def _regions(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     return {
         "plane": plane,
         "regions": plane.of_tree(bench.tree),
-        "drawing": TreeArtist(bench, context.labels, node, canvas=canvas_of(context.request)).draw(),
+        "drawing": _drawing(context, bench, node),
     }
 
 
@@ -37,7 +44,7 @@ def _versus(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
     difference = evaluation.first_difference(mine, theirs)
     sides = [
         (
-            TreeArtist(bench, labels, node, canvas=canvas_of(context.request)).draw(),
+            _drawing(context, bench, node),
             scores_of(bench, labels),
             node,
         )
@@ -48,6 +55,20 @@ def _versus(context: SessionContext, query: EvaluateQuery) -> dict[str, Any]:
 
 def _test_rows(context: SessionContext, query: EvaluateQuery) -> Markup:
     return markup("evaluate/holdout.html", context=context, query=query)
+
+
+def _unlabelled(context: SessionContext) -> Markup:
+    """Any score or prediction would give away the labels that the student is to choose."""
+    bench, labels = context.bench, context.labels
+    if not (leaves := awaiting_labels(bench, must_label=context.permissions.must_label)):
+        return Markup()
+    return markup(
+        "evaluate/unlabelled.html",
+        context=context,
+        leaves=leaves,
+        drawing=_drawing(context, bench, leaves[0]),
+        classes=labels.classes(bench),
+    )
 
 
 EVALUATE = Study(
@@ -74,4 +95,5 @@ EVALUATE = Study(
     },
     _test_rows,
     trials=("threshold", "depth", "step"),
+    hindrance=_unlabelled,
 )

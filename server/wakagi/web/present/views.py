@@ -11,14 +11,14 @@ from wakagi.web.components.drawing.canvas import Canvas, canvas_of
 from wakagi.web.components.drawing.maps import Plane, shading
 from wakagi.web.components.drawing.node_boxes import FORMS, Form
 from wakagi.web.components.drawing.tree import Drawing, TreeArtist
-from wakagi.web.components.scores import score_line
+from wakagi.web.components.scores import awaiting_labels, score_line
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.grow.choice import GrowQuery, choose
 from wakagi.web.grow.inspector import cards_of
-from wakagi.web.grow.views import inspection
+from wakagi.web.grow.views import inspection, requires_labels
 
 _MAP_SIZE = (1100, 700)
 # Questions and predictions alone: roomy if they can be, and else as tight as on Grow.
@@ -56,10 +56,11 @@ def present_stage(context: SessionContext, query: PresentQuery) -> tuple[Markup,
     kept = {"splits": splits, "numbers": 1 if query.numbers else None}
     here = kept | ({"map": 1, "x": query.x, "y": query.y} if query.map else {})
     address = urls.query(**here)
+    must_label = requires_labels(bench, context.permissions)
     if query.map:
-        view, drawn = "map", _map(bench, replayed, labels, query)
+        view, drawn = "map", _map(bench, replayed, labels, query, must_label)
     elif query.node is None:
-        view, drawn = "tree", _tree(replayed, labels, canvas_of(context.request), query.numbers)
+        view, drawn = "tree", _tree(replayed, labels, canvas_of(context.request), query.numbers, must_label)
     else:
         view, drawn = "curve", _curve(context, query, kept)
         address = drawn["choice"].link()
@@ -82,19 +83,27 @@ def present_stage(context: SessionContext, query: PresentQuery) -> tuple[Markup,
         "next": splits is not None and urls.query(**here | {"splits": count + 1}),
         "numbers": query.numbers,
         "toggled": urls.query(splits=splits, numbers=None if query.numbers else 1),
-        "score": score_line(replayed, labels),
+        # Leaves that a later split replaces were never the student's to label.
+        "score": labels.leaves(replayed.state.leaves)
+        if splits is not None and awaiting_labels(replayed, must_label=must_label)
+        else score_line(replayed, labels, must_label=must_label),
     }
     return markup("present/stage.html", **arguments | drawn), address
 
 
-def _tree(replayed: Workbench, labels: Labels, canvas: Canvas, numbers: bool) -> dict[str, Any]:
+def _tree(
+    replayed: Workbench, labels: Labels, canvas: Canvas, numbers: bool, must_label: bool
+) -> dict[str, Any]:
     tree, shade = replayed.tree, shading(replayed)
     # A tree too large to draw whole stays open around the latest split.
     latest = tree.by_path.get(next(reversed(replayed.state.splits), ""))
-    colours = {node.path: shade(node.prediction) for node in tree.nodes if not node.children}
+    leaves = [node for node in tree.nodes if not node.children and (node.is_labelled or not must_label)]
+    colours = {leaf.path: shade(leaf.prediction) for leaf in leaves}
 
     def draw(forms: Sequence[Form]) -> Drawing:
-        return TreeArtist(replayed, labels, latest, kinds=colours, canvas=canvas, forms=forms).draw()
+        return TreeArtist(
+            replayed, labels, latest, kinds=colours, must_label=must_label, canvas=canvas, forms=forms
+        ).draw()
 
     numbered = draw(FORMS)
     has_numbers = numbered.form.detail == "full" and numbered.scale_in(canvas) >= 1
@@ -102,11 +111,14 @@ def _tree(replayed: Workbench, labels: Labels, canvas: Canvas, numbers: bool) ->
     return {"drawing": drawing, "has_numbers": has_numbers}
 
 
-def _map(bench: Workbench, replayed: Workbench, labels: Labels, query: PresentQuery) -> dict[str, Any]:
+def _map(
+    bench: Workbench, replayed: Workbench, labels: Labels, query: PresentQuery, must_label: bool
+) -> dict[str, Any]:
     # The whole tree picks the axes, so that they stay put during a replay.
     axes = (query.x, query.y) if query.x else bench.state.regions or (None, None)
     plane = Plane(bench, labels, axes, size=_MAP_SIZE)
-    return {"plane": plane, "regions": plane.of_tree(replayed.tree), "held": plane.held_values(replayed.tree)}
+    regions = plane.of_tree(replayed.tree, must_label=must_label)
+    return {"plane": plane, "regions": regions, "held": plane.held_values(replayed.tree)}
 
 
 def _curve(context: SessionContext, query: PresentQuery, kept: dict[str, Any]) -> dict[str, Any]:

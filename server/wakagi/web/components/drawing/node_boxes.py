@@ -132,7 +132,7 @@ class BoxFiller:
 
     def is_open(self, node: Node) -> bool:
         """Whether the student has yet to say what this node predicts."""
-        return self._must_label and node.lacks_label
+        return self._must_label and bool(self._classes) and node.lacks_label
 
     def word(
         self,

@@ -123,9 +123,12 @@ class TreeArtist:
     def _answers(self, node: Node, split: Split, branch: int) -> tuple[str, str]:
         labels = self.labels
         answer = labels.branch(self.bench, split, branch, node)
-        if not isinstance(split, Cut) or self.bench.table.column(split.column).kind == "ordered":
+        column = self.bench.table.column(split.column)
+        if not isinstance(split, Cut) or column.kind == "ordered":
             return answer, answer
-        return answer, labels.phrase("No") if branch else labels.phrase("Yes")
+        terse = labels.phrase("No") if branch else labels.phrase("Yes")
+        takes_blanks = answer != labels.side(column, split.threshold, branch)
+        return answer, labels.phrase("%(answer)s or blank", answer=terse) if takes_blanks else terse
 
     def _subtree(self, node: Node, answers: tuple[str, str]) -> NodeBox:
         labels = self.labels
