@@ -32,7 +32,7 @@ RUNTIME_FILES = (
     "pyodide-lock.json",
     "python_stdlib.zip",
 )
-SERVER_ONLY = ("uvicorn", "psutil")
+SERVER_ONLY = ("uvicorn", "psutil", "ifaddr")
 # What Wakagi never imports, and every visitor would otherwise download.
 UNUSED_IN_LIBRARIES = """
     **/tests **/testing **/*.pyi **/*.pyx **/*.pxd **/*.[ach] **/*-linux-gnu.so bin
@@ -41,10 +41,17 @@ UNUSED_IN_LIBRARIES = """
     sqlalchemy/orm sqlalchemy/dialects/m?sql sqlalchemy/dialects/oracle
     olefile/olefile2.py olefile/doc olefile/*.html
     sqlalchemy/ext/[!_c]* wcwidth/table_grapheme_overrides/_known*
+    numpy/_core/_[!m]*_tests.* numpy/_core/_simd.* pydantic/v1 pydantic/mypy.py pydantic/experimental
+    anyio/_backends/_trio.py anyio/pytest_plugin.py starlette/testclient.py fastapi/.agents
+    charset_normalizer/cli mako/ext/*plugin.py segno/cli.py share
 """
 UNUSED_IN_PYTHON = """
     _pydecimal.py _pyio.py _pyrepl bdb.py doctest.py ftplib.py imaplib.py mailbox.py optparse.py pdb.py
     pickletools.py pydoc.py smtplib.py unittest wsgiref xmlrpc
+    _pydatetime.py asyncio/proactor_events.py asyncio/windows_*.py cProfile.py cmd.py http/cookiejar.py
+    http/server.py logging/config.py logging/handlers.py modulefinder.py multiprocessing/dummy
+    multiprocessing/managers.py multiprocessing/pool.py plistlib.py poplib.py profile.py pstats.py pyclbr.py
+    shelve.py socketserver.py symtable.py tabnanny.py tarfile.py trace.py wave.py xml/dom zipapp.py
 """
 HERE = Path(__file__).parent
 

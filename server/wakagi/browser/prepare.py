@@ -3,7 +3,6 @@
 It imports only the standard library until the libraries have been compiled.
 """
 
-import compileall
 import importlib
 import json
 import py_compile
@@ -14,7 +13,14 @@ from typing import Any
 # Stands for the site's folder in the home pages. The shell puts the real one in.
 FOLDER = "/site-folder/"
 APPLICATION_FOLDERS = ("application", "compiled-templates", "kept")
-_UNCHECKED = py_compile.PycInvalidationMode.UNCHECKED_HASH
+# anyio reads these to find its exports, Alembic its migrations, and the Python export quotes the readers.
+_READ_AS_TEXT = (
+    "anyio/__init__.py",
+    "anyio/*/__init__.py",
+    "wakagi/store/migrations/*.py",
+    "wakagi/store/migrations/versions/*.py",
+    "wakagi/export/readers.py",
+)
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -30,34 +36,32 @@ def _bundle(folders: list[str], target: str) -> None:
 
 
 def prepare_libraries(standard: str, libraries: str, bundle: str) -> None:
-    _compile(standard)
-    _compile(libraries)
+    for folder in standard, libraries:
+        _compile(folder, optimize=2)
     _bundle([libraries], bundle)
 
 
-def _compile(folder: str) -> None:
-    """Replaces each module by its compiled code, without docstrings."""
+def _compile(folder: str, optimize: int) -> None:
+    """Replaces each module by its compiled code, which has no docstrings if `optimize` is 2."""
     for source in list(Path(folder).rglob("*.py")):
-        package = source.relative_to(folder).parts[0]
-        # anyio reads these to find its exports.
-        if package == "anyio" and source.name == "__init__.py":
+        module = source.relative_to(folder)
+        if any(map(module.match, _READ_AS_TEXT)):
             continue
         py_compile.compile(
             str(source),
             cfile=f"{source}c",
-            dfile=str(source.relative_to(folder)),
+            dfile=str(module),
             doraise=True,
             # Pyodide's own modules use their docstrings.
-            optimize=0 if "pyodide" in package else 2,
-            invalidation_mode=_UNCHECKED,
+            optimize=0 if "pyodide" in module.parts[0] else optimize,
+            invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
         )
         source.unlink()
 
 
 async def prepare_application(pages: str, bundle: str) -> None:
     """Compiles Wakagi and its templates, makes an empty database, and draws each language's home page."""
-    # The source stays, since exports quote it and Alembic reads it.
-    compileall.compile_dir("/application", quiet=1, invalidation_mode=_UNCHECKED)
+    _compile("/application", optimize=0)
 
     from wakagi.browser.bridge import COOKIES, Bridge
     from wakagi.browser.runner import WorkerRunner
