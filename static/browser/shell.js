@@ -71,6 +71,8 @@ function startPython(registration) {
       showNotice(null);
       // The drawn home page does not list the visitor's own work.
       if (hasWork && !isWaiting && isAtHome() && !isTypedIn()) frame.contentWindow.location.reload();
+      // While a newcomer reads the home page, Python loads their language and what a first tree needs.
+      else if (!isWaiting) fetch(`${APP}story`).catch(() => {});
       if (await order(registration.active, "keep")) document.body.dataset.kept = "";
     },
     saved: (isSaved) => showNotice(isSaved ? null : "full"),
