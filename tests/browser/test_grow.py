@@ -129,3 +129,8 @@ def test_long_questions_that_differ_only_at_the_end_can_be_told_apart(tab):
     names = growing(tab, "long_question.csv")(".card-head span > b").all_inner_texts()
     assert sorted(name.rpartition("[")[2] for name in names) == ["I enjoy mathematics]", "I enjoy sport]"]
     assert clipped_text(tab.page) == []
+
+
+def test_a_leaf_with_no_charts_lists_its_rows(tab):
+    tab.sample("iris").apply().click('[data-node="r-0"]').click("#rows-next")
+    assert tab("#leaf-rows td:first-child").all_inner_texts() == [str(row) for row in range(11, 21)]
