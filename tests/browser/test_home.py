@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.measuring import clipped_text, small_text
+from wakagi.i18n import CODES
 
 
 def test_start_learning_opens_the_story(tab):
@@ -31,3 +32,10 @@ def test_home_and_the_lessons_can_be_read_at_1024_pixels(new_tab, locale):
     for part in screens(tab):
         assert small_text(tab.page, part) == {}
         assert clipped_text(tab.page, part) == []
+
+
+@pytest.mark.parametrize("locale", CODES)
+def test_home_and_every_language_fit_a_phone(new_tab, locale):
+    tab = new_tab(locale=locale, width=360).go().click("#languages > summary")
+    assert clipped_text(tab.page) == []
+    assert tab("#languages button:visible").count() == len(CODES) - 1

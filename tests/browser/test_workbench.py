@@ -151,7 +151,7 @@ def test_an_unreadable_paste_stays_in_the_box(tab):
 
 def test_japanese_follows_the_browser_and_the_switch_overrides_it(new_tab):
     tab = new_tab(locale="ja-JP").sample("iris").press("この分割を適用").shows("花弁の長さ < 2.45？")
-    tab.more().visit("English").shows("petal length < 2.45?")
+    tab.more().click("#languages > summary").visit("English").shows("petal length < 2.45?")
 
 
 @pytest.mark.parametrize(
