@@ -6,6 +6,7 @@ import "./overlays.js";
 import "./copying.js";
 import "./fields.js";
 import "./focus.js";
+import "./lesson.js";
 import "./zoom.js";
 import "./plots.js";
 import "./grow/cut.js";

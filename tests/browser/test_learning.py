@@ -137,3 +137,10 @@ def test_the_tree_and_any_chart_download_as_svg_and_png(new_tab):
     assert len(download('[aria-label="体重 (g) PNG"]')) > 8000
     saved = download("#export-json")
     tab.upload(saved, "saved.json").shows("葉2枚").shows("ペンギン")
+
+
+def test_a_phone_leads_back_to_a_question_that_is_out_of_sight(new_tab):
+    tab = new_tab(width=390).go("/learn").follow("#start-first-tree").click(card("sepal_width_cm"))
+    expect(tab("#answer-0")).not_to_be_in_viewport()
+    expect(tab.click("#to-lesson")("#answer-0")).to_be_in_viewport()
+    expect(tab("#to-lesson")).to_be_hidden()

@@ -247,3 +247,16 @@ def test_the_japanese_glossary_is_in_the_order_of_its_readings(new_browser):
         "深さ",
     ]
     assert [term for term in terms if term in wanted] == wanted
+
+
+def test_the_main_button_is_the_lesson_to_do_next(new_browser):
+    browser = new_browser()
+
+    def suggested():
+        return re.findall(r'id="start-([\w-]+)" class="[^"]*primary', browser.get("/learn").text)
+
+    assert suggested() == ["story"]
+    browser.post("/story", data={"step": 9})
+    assert suggested() == ["first-tree"]
+    Student(browser, "entropy")
+    assert suggested() == ["entropy"]
