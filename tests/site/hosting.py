@@ -51,7 +51,7 @@ class Host:
 
 _FETCH = """async ([url, method, headers, body]) => {
   const response = await fetch(url, { method, headers, body: body.length ? new Uint8Array(body) : null });
-  return [response.status, await response.text()];
+  return [response.status, new TextDecoder("utf-8", { ignoreBOM: true }).decode(await response.bytes())];
 }"""
 
 

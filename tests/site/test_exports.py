@@ -1,6 +1,7 @@
-"""The exports that need a library or a template of their own, written in the browser."""
+"""The exports, cards and practice questions, which must be the same in the browser as on a server."""
 
 import io
+import re
 
 import openpyxl
 import pytest
@@ -8,16 +9,42 @@ import pytest
 from tests.api import Api
 
 
+def labelled_tree(api):
+    session = api.open(sample="penguins").configure(test_share=0.25, costs={"Chinstrap": 3}).do("grow")
+    return session.do("label", node=session.leaves[0]["id"], **{"class": "Gentoo"})
+
+
 @pytest.fixture(scope="module")
-def export(started):
-    session = Api(started.client()).open_private(sample="penguins").do("grow")
-    return lambda format: session.request("GET", f"/export/{format}")
+def in_browser(started):
+    return labelled_tree(Api(started.client()))
 
 
-@pytest.mark.parametrize("format", ["ipynb", "r", "sql_table"])
-def test_a_program_is_the_servers(export, api, format):
-    on_server = api.open(sample="penguins").do("grow").request("GET", f"/export/{format}")
-    assert export(format).text == on_server.text
+@pytest.mark.parametrize(
+    "format", ["csv", "rules", "formula_text", "python", "sql_table", "ipynb", "r", "sklearn"]
+)
+def test_an_export_is_the_servers(in_browser, api, format):
+    def exported(session):
+        return session.request("GET", f"/export/{format}").raise_for_status().text
+
+    assert exported(in_browser) == exported(labelled_tree(api))
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "worksheet?view=cards",
+        "worksheet?view=questions",
+        "worksheet?view=key",
+        "practice?seed=7",
+        'practice?seed=7&tried=[{"question":"gain","answer":"0.9"},{"question":"gain","answer":"0.8"}]',
+    ],
+)
+def test_a_page_says_what_the_servers_says(in_browser, api, address):
+    def said(session):
+        page = session.client.get(f"/s/{session.id}/{address}").raise_for_status().text
+        return re.sub(r"<[^>]*>", " ", page[page.index("<main") : page.index("</main>")]).split()
+
+    assert said(in_browser) == said(labelled_tree(api))
 
 
 def test_a_workbook_is_downloaded(tab):

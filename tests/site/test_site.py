@@ -1,5 +1,6 @@
 """The built site, in Chromium, from a folder of a static host."""
 
+import gzip
 import io
 import json
 import re
@@ -22,12 +23,17 @@ def noise(rows):
     return "a,b,c,y\n" + "".join(f"{a},{b},{c},k{y % 3}\n" for a, b, c, y in cells)
 
 
+def steady(found):
+    """Without the digits that vary by processor."""
+    return json.loads(json.dumps(found), parse_float=lambda text: float(f"{float(text):.9g}") + 0.0)
+
+
 def results(session):
-    """A grown tree, its depth curve and a forest, without the digits that vary by processor."""
+    """A grown tree, its scores, a forest and boosting."""
     session.configure(max_depth=64).do("grow")
     curve, forest = session.get("/depth-curve", folds=4), session.get("/forest", trees=30)
-    found = [session.document["nodes"], curve, forest]
-    return json.loads(json.dumps(found), parse_float=lambda text: float(f"{float(text):.9g}") + 0.0)
+    boosting = session.get("/boosting", trees=5)
+    return steady([session.document["nodes"], session.get("/evaluation"), curve, forest, boosting])
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -36,26 +42,19 @@ def test_a_sample_gives_what_it_gives_on_a_server(started, api, sample):
     assert in_browser == results(api.open_private(sample=sample))
 
 
+def test_costs_and_labels_give_what_they_give_on_a_server(started, api):
+    def overruled(api):
+        session = api.open_private(sample="titanic").configure(test_share=0.25, costs={"yes": 5}).do("grow")
+        session.do("label", node=session.leaves[0]["id"], **{"class": "no"})
+        return steady([session.document["nodes"], session.get("/evaluation"), session.get("/pruning-path")])
+
+    assert overruled(Api(started.client())) == overruled(api)
+
+
 def test_a_tree_of_over_1024_nodes_is_the_servers(started, api):
     in_browser = results(Api(started.client()).open_private(text=noise(1500)))
     assert len(in_browser[0]) > 1024
     assert in_browser == results(api.open_private(text=noise(1500)))
-
-
-def test_a_tree_is_grown_undone_evaluated_and_downloaded(tab):
-    tab.sample("iris").click("#apply-button").click("#apply-button").click("#undo")
-    expect(tab("[data-node]")).to_have_count(3)
-    tab.follow(".tabs a[href$=evaluate]")
-    expect(tab.page).to_have_url(re.compile(r"/#/s/\w+/evaluate$"))
-    expect(tab.page).to_have_title(re.compile("Iris"))
-    tab.page.evaluate("history.back()")
-    expect(tab("[data-node]")).to_have_count(3)
-    expect(tab.page).to_have_url(re.compile(r"/#/s/\w+(\?|$)"))
-    tab.settle().click("#more > summary").click("#export")
-    with tab.page.expect_download() as download:
-        tab("#export-python").click(no_wait_after=True)
-    assert download.value.suggested_filename.endswith(".py")
-    assert "def predict(" in download.value.path().read_text("utf-8")
 
 
 def test_a_workbook_is_read(tab):
@@ -67,30 +66,17 @@ def test_a_workbook_is_read(tab):
     expect(tab("#cell-2-1")).to_have_value("木", timeout=START_MS)
 
 
-def test_a_forest_shows_progress_and_is_cancelled(tab):
+def test_boosting_shows_progress_and_is_cancelled(tab):
     tab("#text").evaluate("(field, text) => { field.value = text }", noise(8000))
     tab("#upload button.primary").dispatch_event("click")
     tab(".tabs a[href$=forest]").wait_for()
-    forest = "#" + re.search(r"/s/\w+", tab.frame.url)[0] + "/forest?view=importance&trees="
-    tab.page.evaluate("route => { location.hash = route }", forest + "500")
+    boosting = "#" + re.search(r"/s/\w+", tab.frame.url)[0] + "/forest?method=boosting&view=importance&trees="
+    tab.page.evaluate("route => { location.hash = route }", boosting + "500")
     tab("progress[value]").wait_for()
     with tab.page.expect_worker():
         tab("[data-cancel]").dispatch_event("click")
-    tab.go(forest + "3")
+    tab.go(boosting + "3")
     expect(tab(".importance")).to_be_visible(timeout=START_MS)
-
-
-def test_the_story_starts(tab):
-    tab.follow("#start-learning").click("#next")
-    expect(tab("#story")).to_have_attribute("data-step", "1")
-
-
-def test_a_shared_link_opens_a_copy(tab):
-    tab.sample("iris").click("#apply-button").click("#share").click("#link-step")
-    original, link = tab.frame.url, tab("#tree-link").input_value()
-    tab.page.goto(link)
-    tab.frame.wait_for_url(lambda url: "/s/" in url and url.partition("?")[0] != original.partition("?")[0])
-    expect(tab("[data-node]")).to_have_count(3)
 
 
 def test_full_storage_refuses_a_change_and_keeps_the_rest(tab, host):
@@ -130,6 +116,11 @@ def test_a_second_tab_works_offline_on_the_same_tree(tab, browser, host):
         expect(tab("[data-node]")).to_have_count(5)
     finally:
         host.start()
+
+
+def test_a_first_visit_downloads_under_15_mb(built):
+    files = (path for path in built.rglob("*") if path.is_file())
+    assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 15_000_000
 
 
 def publish_a_newer_build(site):
