@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from pydantic import BaseModel, Field
 
+from wakagi.cache import job_results
 from wakagi.errors import UserError
 from wakagi.jobs.job import Job, require
 from wakagi.jobs.runner import Work
@@ -30,7 +31,6 @@ Method: TypeAlias = Literal["bagging", "forest", "boosting"]
 METHODS: tuple[Method, ...] = ("bagging", "forest", "boosting")
 # The share of the rows that the comparison sets aside, if the session has no test rows.
 HELD_SHARE = 0.3
-_QUICK_TREE = 40_000
 
 
 class Run(BaseModel, frozen=True):
@@ -87,8 +87,8 @@ def _in_turn(works: list[Work[Any]], progress: Callable[[float], None]) -> _Resu
 
 
 def _require_all(jobs: Sequence[Job[Any]]) -> list[Any]:
-    """The jobs' results. Those that are not ready make one job, so that there is one wait."""
-    found = {job.key: job.result_if_ready() for job in jobs}
+    """The jobs' results. Those that are not cached make one job: one wait, and quick ones cannot add up."""
+    found = {job.key: job_results.find(job.key) for job in jobs}
     if missing := list({job.key: job for job in jobs if found[job.key] is None}.values()):
         work = partial(_in_turn, [job.work for job in missing])
         results = require(Job(tuple(job.key for job in missing), work, quick=False))
@@ -155,7 +155,7 @@ def compare(
     single = Job(
         ("deep tree", held.key_of(held.tree.root)),
         partial(_deep_tree, data, held.rules, rows, test),
-        len(rows) * len(data.names) <= _QUICK_TREE,
+        quick=False,
     )
     runs = [*map(run.by, METHODS), *filter(None, [pinned])]
     predicted, *results = _require_all([single, *(each.job(held) for each in runs), *also])
