@@ -39,7 +39,8 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => ctx.s
 
 let job = null;
 on("htmx:before:request", ".study-job .again", ({ detail: { ctx } }) => {
-  job?.request.abort();
+  // htmx is about to cancel the last job's stream, which throws if it has been aborted first.
+  if (job) setTimeout(job.request.abort);
   job = ctx;
   byId("job").replaceChildren();
 });
