@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wakagi.cache import derived
-from wakagi.classroom.homework.asking import row_to_predict, tree_to_ask_about
+from wakagi.classroom.homework.asking import either_or_questions, row_to_predict, tree_to_ask_about
 from wakagi.classroom.homework.candidates import MOST_CATEGORIES, candidates_of
 from wakagi.classroom.homework.records import Homework, Sheet
 from wakagi.errors import UserError
@@ -94,7 +94,12 @@ class Deck:
         start = copy(self.start.bench, drawn[1])
         tree = tree_to_ask_about(start.bench, random)
         state = start.bench.state.but(splits={node.path: node.split for node in tree.nodes if node.split})
-        sheet = Sheet(state=state, questions=self.homework.questions, new_row=row_to_predict(tree, random))
+        sheet = Sheet(
+            state=state,
+            questions=self.homework.questions,
+            new_row=row_to_predict(tree, random),
+            single_try=either_or_questions(start.bench, tree),
+        )
         return Hand(drawn[0], start, sheet)
 
     def _draws(self, random: Random, count: int, taken: Container[str] = ()) -> Iterator[tuple[str, Ints]]:
@@ -179,7 +184,7 @@ def _best_deck(bench: Workbench, homework: Homework) -> Deck:
 
 
 def _choices(usable: Sequence[Column], asked: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """The sets of variables to try. Numbers take a typed threshold, so they are never mixed with others."""
+    """The sets of variables to try. Numbers come first, as their best split must be found, not picked."""
     if not usable or not {column.name for column in usable}.issuperset(asked):
         raise UserError(
             Message(
@@ -187,10 +192,8 @@ def _choices(usable: Sequence[Column], asked: tuple[str, ...]) -> list[tuple[str
                 limit=MOST_CATEGORIES,
             )
         )
-    numbers = [column.name for column in usable if column.kind == "number"]
-    others = [column.name for column in usable if column.kind != "number"]
-    if len({name in numbers for name in asked}) > 1:
-        raise UserError(Message("Choose two variables that are both numbers, or two that are not."))
     if asked:
         return [asked]
+    numbers = [column.name for column in usable if column.kind == "number"]
+    others = [column.name for column in usable if column.kind != "number"]
     return [some for names in (numbers, others) for size in (2, 1) for some in combinations(names[:3], size)]

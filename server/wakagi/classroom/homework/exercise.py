@@ -42,6 +42,11 @@ class Exercise:
         assert self.root.split
         return self.root.split
 
+    @property
+    def takes_threshold(self) -> bool:
+        """Whether the best split is typed. If not, it is picked from the candidates."""
+        return all(column.kind == "number" for column in self.variables)
+
     @cached_property
     def candidates(self) -> dict[Split, float]:
         return candidates_of(self.bench.search(self.root))

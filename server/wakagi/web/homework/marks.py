@@ -45,7 +45,7 @@ def _cells(labels: Labels) -> dict[tuple[float | None, bool], GridCell]:
     return {
         (1, False): GridCell("right", "✓", labels.phrase("Right at the first try")),
         (0.5, False): GridCell("partly", "½", labels.phrase("Right at the second try")),
-        (0, False): GridCell("wrong", "×", labels.phrase("Wrong twice")),
+        (0, False): GridCell("wrong", "×", labels.phrase("Wrong, with no tries left")),
         (0, True): GridCell("plain", "…", labels.phrase("Wrong once, with a try left")),
         (None, True): GridCell("plain", "·", labels.phrase("Not answered")),
     }

@@ -54,7 +54,7 @@ def _given(exercise: Exercise, typed: Typed) -> Given:
         return _chosen([*exercise.classes], typed)
     if typed.question != "best_split":
         return typed.answer
-    if exercise.variables[0].kind == "number":
+    if exercise.takes_threshold:
         return SplitRequest(column=typed.column, threshold=typed.answer) if typed.column else ""
     splits: list[Given] = [
         SplitRequest(column=split.column, threshold=split.threshold)
