@@ -99,7 +99,7 @@ class Formula:
     def _test(self, condition: Condition) -> str:
         cell = self._cells[condition.column]
         if isinstance(condition, OneOf):
-            values = self._tree.shown(condition.column, condition.values)
+            values = self._tree.matching(condition)
             # = would ignore case.
             return _any([f'{cell}=""' if v is None else f"EXACT({cell},{_text(str(v))})" for v in values])
         # A blank would compare as 0.

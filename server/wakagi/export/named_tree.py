@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wakagi.export.conditions import OneOf
 from wakagi.export.names import Names
 from wakagi.session.workbench import Workbench
 from wakagi.table.column import Column
@@ -38,6 +39,14 @@ class NamedTree:
 
     def shown(self, column: str, values: Sequence[Value]) -> list[Value]:
         return [self.names.value(column, value) if isinstance(value, str) else value for value in values]
+
+    def matching(self, condition: OneOf) -> list[Value]:
+        """Its values, and the other spellings of them in the table, as a program may be run on the file."""
+        cells = self.cells(condition.column)
+        rows = np.flatnonzero(cells.altered)
+        meanings = dict(zip(cells.texts.at(rows), cells.values(rows), strict=True))
+        others = [text for text, value in meanings.items() if value in condition.values]
+        return list(dict.fromkeys([*self.shown(condition.column, condition.values), *others]))
 
     def values(self, column: Column) -> list[Value]:
         """Every row's value, with dates in ISO 8601 and times as H:MM or H:MM:SS."""

@@ -36,7 +36,7 @@ def cases(tree: NamedTree) -> list[tuple[list[str], str]]:
     def test(condition: Condition) -> str:
         column, cells = f"rows[[{literal(tree.name(condition.column))}]]", tree.cells(condition.column)
         if isinstance(condition, OneOf):
-            return f"{column} %in% {vector(tree.shown(condition.column, condition.values), 6)}"
+            return f"{column} %in% {vector(tree.matching(condition), 6)}"
         limit = literal(condition.limit)
         if read := _READERS.get(cells.kind):
             column, limit = f"{read}({column})", f"{read}({literal(cells.text_of(condition.limit))})"

@@ -84,7 +84,7 @@ class Sql:
         # Without the table's name, SQLite takes a missing column for a text.
         column = "data." + identifier(self._name_of[condition.column])
         if isinstance(condition, OneOf):
-            values = self._tree.shown(condition.column, condition.values)
+            values = self._tree.matching(condition)
             texts = [literal(value) for value in values if value is not None]
             tests = [f"{column} IN ({', '.join(texts)})"] * bool(texts)
             blank = None in values

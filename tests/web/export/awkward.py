@@ -66,11 +66,33 @@ def chain(api, depth=61):
     return session.configure(max_depth=64).do("grow")
 
 
+def spellings(api):
+    """Its categories are spelt in several ways, which the app merges."""
+    shelves = [
+        "Good",
+        "Good",
+        "good",
+        "GOOD",
+        "Good ",
+        "Ｇood",
+        "Bad",
+        "Bad",
+        "bad",
+        " Bad",
+        "Medium",
+        "medium",
+    ]
+    rows = [
+        f"{shelf},{'low' if 'ad' in shelf else 'fair' if 'ed' in shelf else 'high'}\n" for shelf in shelves
+    ]
+    return api.open(text="shelf,sales\n" + "".join(rows * 2 + ["Other,none\n"] * 30)).do("grow")
+
+
 def root(api):
     return api.open(sample="play_tennis")
 
 
-TREES = {make.__name__: make for make in (kinds, times, texts, numbers, form, chain, root)}
+TREES = {make.__name__: make for make in (kinds, times, texts, numbers, form, chain, spellings, root)}
 
 
 @dataclass

@@ -64,6 +64,15 @@ def test_the_query_runs_on_the_databases_own_dates_and_times(cursor, cases):
     assert predictions(cursor, case.export("sql").text) == case.expected(case.new)
 
 
+def test_the_query_reads_the_spellings_that_the_app_merged(cases):
+    case, shelves = cases["spellings"], ["good", "GOOD", "Good ", "Ｇood", "bad", " Bad", "medium"]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE data (shelf)").executemany("INSERT INTO data VALUES (?)", zip(shelves))
+        assert predictions(database.cursor(), case.export("sql").text) == ["high"] * 4 + ["low"] * 2 + [
+            "fair"
+        ]
+
+
 def test_a_missing_column_is_an_error(cases):
     with (
         closing(sqlite3.connect(":memory:")) as database,
