@@ -137,6 +137,45 @@ def test_the_vote_reaches_the_last_row_of_a_long_table(api, look):
     assert "The majority of the trees predict “late”" in text
 
 
+def test_the_vote_counts_the_trees_whose_bootstrap_samples_hold_the_row(api, look):
+    session = api.open(FOUR_ROWS, target="y", task="regression")
+    samples = [
+        re.search(r"drawn are numbers (.*?)\.", look(session, f"tree={tree}").text)[1].split(", ")
+        for tree in range(1, 9)
+    ]
+    # A full tree that has not seen the last row gives it the target of the nearest row that it has.
+    said = [{"1": 2, "2": 4, "3": 10}[max(sample)] for sample in samples if "4" not in sample]
+    text = text_of(look(session, "view=vote&trees=8&row=4"))
+    assert f"Trees that learnt from it: {8 - len(said)} of 8" in text
+    assert float(re.search(r"out-of-bag prediction: (.*?)\.(?!\d)", text)[1]) == pytest.approx(
+        sum(said) / len(said), abs=1e-3
+    )
+
+
+def test_the_vote_starts_on_a_test_row(api, look):
+    cars = api.open(sample="cars").configure(test_share=0.1)
+    page = look(cars, "view=vote&trees=10")
+    row = int(re.search(r'id="vote-row"[^>]*value="(\d+)"', page.text)[1])
+    assert cars.get("/rows", limit=1000)["test"][row - 1]
+    assert "This is a test row" in page.text
+
+
+def test_the_vote_does_not_start_on_a_row_with_no_target(api, look):
+    session = api.open(b"x,y\n1,0\n2,0\n3,0\n4,\n5,100\n6,100\n7,100\n", target="y", task="regression")
+    assert "The actual value is" in text_of(look(session, "view=vote&trees=20"))
+
+
+def test_the_row_and_the_settings_that_were_changed_are_remembered(api, look):
+    page = look(api.open(sample="iris"), "view=vote&row=7&percent=50&columns=2&seed=0&trees=100")
+    assert 'data-settings="?view=vote&amp;percent=50&amp;row=7"' in page.text
+
+
+@pytest.mark.parametrize("variables", ["axes", "all"])
+def test_the_sum_says_when_its_trees_are_not_the_pictured_ones(api, look, variables):
+    page = look(api.open(sample="cars"), f"{STUMPS}&view=sum&variables={variables}")
+    assert ("their values differ" in page.text) == (variables == "axes")
+
+
 def test_a_remembered_number_of_variables_fits_a_smaller_table(api, look):
     assert 'max="2" step="1" value="2"' in look(api.open(sample="xor"), "columns=9").text
 

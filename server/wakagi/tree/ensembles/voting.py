@@ -48,12 +48,13 @@ class ForestResult:
     test_by_size: list[float]  # the test score of the first tree, the first two, and so on; or empty
     importance: Floats  # variables
     each: Array  # trees × the kept rows: each tree's prediction
+    in_sample: Bools  # trees × the kept rows: whether the row is in the tree's bootstrap sample
     probed: Array  # probes: the forest's prediction
     majorities: Floats | None  # probes: the share of the trees that voted for it; None for regression
 
     @property
     def nbytes(self) -> int:
-        return self.each.nbytes + 2 * self.probed.nbytes + 10_000
+        return self.each.nbytes + self.in_sample.nbytes + 2 * self.probed.nbytes + 10_000
 
 
 def evaluate_forest(
@@ -71,10 +72,13 @@ def evaluate_forest(
     everyone, left_out = VoteCounter(data.rows, data.class_count), VoteCounter(len(rows), data.class_count)
     probed, tested = VoteCounter(probes.shape[1], data.class_count), VoteCounter(len(test), data.class_count)
     gains, each, test_by_size = np.zeros(len(data.names)), [], []
+    is_kept = (first_kept <= rows) & (rows < first_kept + KEPT_ROWS)
+    in_sample = np.zeros((plan.trees, min(KEPT_ROWS, data.rows - first_kept)), bool)
     for batch in grow_forest(data, rules, rows, plan):
         predictions = batch.predict(data.values, np.arange(data.rows))
         everyone.add(predictions)
         each.append(predictions[:, first_kept : first_kept + KEPT_ROWS].copy())
+        in_sample[batch.trees.start : batch.trees.stop, rows[is_kept] - first_kept] = batch.drawn[:, is_kept]
         probed.add(batch.predict(probes, np.arange(probes.shape[1])))
         left_out.add(predictions.take(rows, axis=1), batch.drawn == 0)
         for votes in predictions.take(test, axis=1) if len(test) else ():
@@ -92,6 +96,7 @@ def evaluate_forest(
         test_by_size,
         gains / (gains.sum() or 1),
         np.concatenate(each),
+        in_sample,
         probed.result(),
         probed.totals.max(axis=1) / plan.trees if data.class_count else None,
     )

@@ -17,7 +17,7 @@ from wakagi.tree.ensembles.losses import LogLoss
 from wakagi.tree.splits import ROOT, Cut, is_within
 from wakagi.web.components.drawing.listings import Listing
 from wakagi.web.components.drawing.maps import Plane
-from wakagi.web.components.rows import row_names
+from wakagi.web.components.rows import row_names, row_page
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.ensembles.comparison import chart_of
 from wakagi.web.ensembles.query import EnsembleQuery
@@ -166,7 +166,12 @@ def total(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
     ]
     return {
         "row": row,
-        "plot": score_plot([0, trees], ends, shares=row.shares is not None, target=bench.target.cells),
+        "plot": score_plot(
+            [0, trees], ends, shares=row.shares is not None, target=bench.target.cells, height=700
+        ),
+        "values": row_page(bench, labels, np.array([row.index]), 0),
+        # "Tree by tree" then has other figures for this row.
+        "differs": query.variables != "all" and len(bench.tree.data.names) > 1 + bool(bench.problem.classes),
         "curves": curves,
         "listing": Listing(headings, lines),
         "written": [*range(1, min(trees, _WRITTEN_TERMS + 1)), trees],

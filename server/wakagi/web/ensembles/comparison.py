@@ -88,7 +88,7 @@ def size(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
     found = compare(bench, query, pinned, forests)
     return {
         "found": found,
-        "chart": chart_of(context, found, (1100, 600), with_training=is_boosting),
+        "chart": chart_of(context, found, (1100, 660), with_training=is_boosting),
         "out_of_bag": None if is_boosting else require(forests[0]).out_of_bag,
         "method_name": NAMES[query.method],
         "pinned": pinned and (NAMES[pinned.method], _settings_of(bench, context.labels, pinned)),

@@ -8,11 +8,9 @@ from wakagi.charts import marks
 from wakagi.charts.plot import frame, padded
 from wakagi.charts.skeleton import skeleton
 from wakagi.jobs.job import require
-from wakagi.session.studies.forests import (
-    forest_job,
-    member,
-    members_job,
-)
+from wakagi.session.studies.forests import forest_job, member, members_job
+from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import Array
 from wakagi.tree.ensembles.draws import draw_columns, draw_rows
 from wakagi.tree.ensembles.forest import node_seed
 from wakagi.tree.ensembles.voting import KEPT_ROWS, VoteCounter
@@ -23,7 +21,7 @@ from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.listings import tree_shapes, trees_by_prediction
 from wakagi.web.components.drawing.maps import Plane, shading
 from wakagi.web.components.drawing.tree import TreeArtist
-from wakagi.web.components.rows import row_names
+from wakagi.web.components.rows import row_names, row_page
 from wakagi.web.core.session_context import SessionContext
 from wakagi.web.ensembles.comparison import NAMES
 from wakagi.web.ensembles.query import EnsembleQuery
@@ -68,7 +66,7 @@ def making(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
         is_cut = len(rows) > _MANY_ROWS and plan.max_depth > _WALKED_DEPTH
         is_cut &= any(node.depth == _WALKED_DEPTH and node.impurity for node in whole.tree.nodes)
         return arguments | {
-            "outlined": skeleton(whole.tree, 620, 300, shading(bench)),
+            "outlined": skeleton(whole.tree, 620, 330, shading(bench)),
             "top_only": _WALKED_DEPTH if is_cut else None,
         }
     node = order[step - 1]
@@ -113,29 +111,44 @@ def gallery(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
         "size": GALLERY,
         "shapes": tree_shapes(context.labels, trees),
         "top_only": depth if depth < plan.max_depth else None,
-        "trees": [(number, tree, skeleton(tree, 240, 130, shade)) for number, tree in trees.items()],
+        "trees": [(number, tree, skeleton(tree, 240, 170, shade)) for number, tree in trees.items()],
     }
+
+
+def _disputed_row(bench: Workbench, each: Array) -> int:
+    """The row that the trees disagree on most. Test rows come first, and rows with no target last."""
+    kept = np.arange(each.shape[1])
+    spread = (each != each[::-1]).mean(axis=0) if bench.problem.classes else each.std(axis=0)
+    return int(np.lexsort((-spread, ~np.isin(kept, bench.problem.labelled), ~bench.is_test[kept]))[0])
+
+
+def _counted(votes: Array, class_count: int | None) -> VoteCounter:
+    counter = VoteCounter(1, class_count)
+    counter.add(votes[:, None])
+    return counter
 
 
 def vote(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
     bench, plan = context.bench, query.forest_plan(context.bench)
     data, row = bench.tree.data, query.row_in(bench.tree.data.rows)
-    each = require(forest_job(bench, plan, row=row or 0)).each
+    forest = require(forest_job(bench, plan, row=row or 0))
     if row is None:
-        # The row that the trees disagree on most.
-        row = int(((each != each[::-1]).mean(axis=0) if data.class_count else each.std(axis=0)).argmax())
-    votes, counter = each[:, row % KEPT_ROWS], VoteCounter(1, data.class_count)
-    counter.add(votes[:, None])
+        row = _disputed_row(bench, forest.each)
+    votes, in_sample = forest.each[:, row % KEPT_ROWS], forest.in_sample[:, row % KEPT_ROWS]
+    counter, left_out = _counted(votes, data.class_count), _counted(votes[~in_sample], data.class_count)
+    actual = data.target[row].item() if row in bench.problem.labelled else None
     arguments = {
         "index": row,
-        "row_name": row_names(bench, context.labels, np.array([row]))[0],
+        "values": row_page(bench, context.labels, np.array([row]), 0),
         "prediction": counter.result()[0].item(),
-        "actual": data.target[row].item() if row in bench.problem.labelled else None,
+        "actual": actual,
         "plan": plan,
+        "learners": int(in_sample.sum()),
+        "out_of_bag": left_out.result()[0].item(),
     }
     if data.class_count:
         places = np.arange(len(votes))
-        across = max(10, int(np.sqrt(len(votes) * 4)))
+        across = max(10, 5 * round(np.sqrt(len(votes) * 2) / 5))
         clouds = marks.clouds(places % across * 14 + 7, places // across * 14 + 7, np.sort(votes))
         return arguments | {
             "clouds": clouds,
@@ -143,14 +156,14 @@ def vote(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
             "counts": counter.totals[0].astype(int).tolist(),
             "tied": np.flatnonzero(counter.totals[0] == counter.totals[0].max()).tolist(),
         }
-    ends = [votes.min(), votes.max(), *filter(None, [arguments["actual"]])]
+    ends = np.append(votes, [] if actual is None else actual)
     plot = frame(
-        padded(float(min(ends)), float(max(ends))), (0, 1), height=420, cells=(bench.target.cells, None)
+        padded(float(ends.min()), float(ends.max())), (0, 1), 1100, 600, cells=(bench.target.cells, None)
     )
     return arguments | {
         "plot": plot,
         "tally": trees_by_prediction(bench, context.labels, votes),
-        "specks": plot.points(votes, 0.1 + 0.7 * (np.arange(len(votes)) * 0.618034 % 1)),
+        "specks": plot.points(votes, 0.05 + 0.75 * (np.arange(len(votes)) * 0.618034 % 1)),
     }
 
 

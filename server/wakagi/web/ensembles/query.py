@@ -6,6 +6,8 @@ from urllib.parse import parse_qsl, urlencode
 from pydantic import Field, field_validator
 
 from wakagi.session.studies.runs import Run
+from wakagi.session.workbench import Workbench
+from wakagi.tree.ensembles.forest import usual_columns
 from wakagi.web.components.study import StudyQuery
 
 
@@ -29,8 +31,13 @@ class EnsembleQuery(StudyQuery, Run, frozen=True):
 
     def kept(self) -> dict[str, Any]:
         return self.model_dump(
-            include={*Run.model_fields, "pin", "x", "y", "variables"}, exclude_defaults=True
+            include={*Run.model_fields, "pin", "row", "x", "y", "variables"}, exclude_defaults=True
         )
+
+    def without_usual(self, bench: Workbench) -> "EnsembleQuery":
+        """The form sends every field, but one that was left alone must go on following the table."""
+        usual = {"columns": usual_columns(bench.tree.data), "seed": bench.state.settings.seed}
+        return self.model_copy(update={name: None for name in usual if getattr(self, name) == usual[name]})
 
     @property
     def number(self) -> int:

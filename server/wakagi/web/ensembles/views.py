@@ -76,6 +76,8 @@ class _ManyTrees(Study[EnsembleQuery]):
     """Its own views serve bagging and the random forest, which differ only in a setting."""
 
     def stage(self, context: SessionContext, query: EnsembleQuery) -> tuple[Markup, Job[Any] | None]:
+        if not context.bench.obstacle:
+            query = query.without_usual(context.bench)
         if query.method == "boosting":
             return BOOSTING.stage(context, query)
         return super().stage(context, query)
