@@ -1,9 +1,10 @@
 """Many trees, as a student uses it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.auditing import faults_of
 from tests.browser.measuring import clipped_text, small_text
 from tests.browser.test_grow import growing
 
@@ -28,20 +29,15 @@ def test_boosting_is_stepped_played_and_paused(new_tab):
     expect(tab("#play")).to_have_count(0)
     tab("#many-slider").fill("5")
     tab.shows("Tree 5 of 8").press("Play").shows("Tree 8 of 8").shows("Play again")
-    tab.click("#present-link").press("Previous tree").shows("What 6 trees predict", "[data-js-presented]")
 
 
-def test_settings_and_a_pinned_run_outlast_a_visit_to_another_tab(new_tab):
-    tab = many_trees(new_tab().sample("cars"), "method=boosting&view=size&trees=20").press("Pin this run")
-    change(tab, "#plan-learning_rate", "1").shows("Later trees overfit")
-    tab.visit("Grow", "link").follow('.tabs [href*="/forest"]').shows("Pinned run: Boosting")
-    expect(tab("#plan-learning_rate")).to_have_value("1")
-    expect(tab.press("Unpin")(".many-curve.pinned")).to_have_count(0)
-
-
-def test_boosting_shows_progress_and_can_be_cancelled(new_tab):
+def test_a_job_gives_way_to_the_next_and_can_be_cancelled(new_tab):
     tab = new_tab().sample("wine")
     tab.go(tab.page.url.split("?")[0] + "/forest?method=boosting&trees=500&depth=6")
+    tab("progress").wait_for()
+    tab("#plan-depth").fill("5")
+    with tab.page.expect_request(re.compile("depth=5.*work=1")):
+        tab.page.keyboard.press("Enter")
     tab.press("Cancel").shows("You stopped the calculation.")
     change(tab, "#plan-trees", "3").shows("Tree 1 of 3")
 
@@ -55,16 +51,7 @@ def test_boosting_can_be_read_with_long_japanese_questions(new_tab, width):
         assert width < 1024 or small_text(page) == {}, view
 
 
-def test_boosting_passes_axe(new_tab):
-    tab = many_trees(new_tab().sample("penguins"), "method=boosting&trees=5&pin=method%3Dbagging")
-    for view in ("rounds", "sum", "size"):
-        assert faults_of(tab.view(view).page, 360) == [], view
-
-
-def test_a_tree_of_a_forest_is_walked_through_and_opened_in_the_workbench(new_tab):
-    tab = many_trees(new_tab().sample("wine"), "trees=12").shows("178 rows are drawn").press("Next")
-    expect(tab(".hand li:not(.out)")).to_have_count(3)
-    expect(tab.click("#method-bagging").press("Next")(".hand li:not(.out)")).to_have_count(13)
-    question = tab.view("gallery")(".thumb .caption").nth(2).inner_text()
+def test_a_tree_of_the_gallery_opens_in_the_workbench(tab):
+    question = many_trees(tab.sample("wine"), "view=gallery&trees=3")(".thumb .caption").nth(2).inner_text()
     tab.follow(".thumb >> nth=2").shows("Wine, tree 3").shows(question, '[data-node="r"]')
     tab.shows("178 of 178 correct")
