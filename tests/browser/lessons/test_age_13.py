@@ -51,7 +51,7 @@ def test_a_class_goes_from_cards_to_labels_and_the_hidden_test_set(new_tab):
     assert sorted(training + test) == sorted(animal[0] for animal in ANIMALS)
     plain(teacher.follow("#cards-view-questions")).shows("< ____", ".cards-working")
     plain(teacher.follow("#cards-view-key")).shows(f"of {len(test)} correct")
-    teacher.visit("Back to the room", "link")
+    teacher.visit("Back to the class", "link")
 
     pupil = new_tab(**LAPTOP).go(f"/j/{code}")
     pupil("#name").fill("7")

@@ -117,3 +117,8 @@ def test_a_trace_follows_the_label_and_says_that_most_rows_disagree(student, loo
 def test_a_cost_that_labels_overrule_says_so(student, look):
     label(student, "no", "yes").configure(costs={"yes": 9})
     assert "Costs do not change a leaf that was labelled by hand" in text_of(look("evaluate"))
+
+
+def test_a_student_who_must_label_gets_cards_but_no_answer_key(look):
+    assert "Answer key" not in text_of(look("worksheet"))
+    assert look("worksheet?view=key").status_code == 403

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.rejoining import with_hidden_rows
-from wakagi.errors import UserError
+from wakagi.errors import Forbidden, UserError
 from wakagi.export import cards
 from wakagi.messages import Message
 from wakagi.web.cards.options import Options
@@ -27,8 +27,13 @@ Asked = Annotated[Options, Query()]
 @router.get("/s/{session_id}/worksheet")
 async def show_worksheet(request: Request, context: Viewed, asked: Asked) -> Response:
     context.permissions.require_growth()
+    has_key = not context.permissions.must_label
+    if asked.view == "key" and not has_key:
+        raise Forbidden(
+            Message("In this room you choose the labels, so only the teacher has the answer key.")
+        )
     subject = await run_in_threadpool(Subject.of, context)
-    return await _show(request, subject, asked, context=context, classroom=None)
+    return await _show(request, subject, asked, context=context, classroom=None, has_key=has_key)
 
 
 @router.get("/r/{room_id}/cards")
@@ -36,7 +41,7 @@ async def show_rooms_cards(request: Request, classroom: Taught, asked: Asked) ->
     subject = await run_in_threadpool(_subject_of, classroom)
     # No more rows are set aside, so that the cards are the rows on the students' screens.
     asked = asked.model_copy(update={"test": "no"})
-    return await _show(request, subject, asked, context=None, classroom=classroom)
+    return await _show(request, subject, asked, context=None, classroom=classroom, has_key=True)
 
 
 def _subject_of(classroom: RoomContext) -> Subject:

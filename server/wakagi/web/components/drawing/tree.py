@@ -126,9 +126,9 @@ class TreeArtist:
         column = self.bench.table.column(split.column)
         if not isinstance(split, Cut) or column.kind == "ordered":
             return answer, answer
-        terse = labels.phrase("No") if branch else labels.phrase("Yes")
-        takes_blanks = answer != labels.side(column, split.threshold, branch)
-        return answer, labels.phrase("%(answer)s or blank", answer=terse) if takes_blanks else terse
+        if answer == labels.side(column, split.threshold, branch):
+            return answer, labels.phrase("No") if branch else labels.phrase("Yes")
+        return answer, labels.phrase("No or blank") if branch else labels.phrase("Yes or blank")
 
     def _subtree(self, node: Node, answers: tuple[str, str]) -> NodeBox:
         labels = self.labels
