@@ -195,3 +195,9 @@ def test_taking_a_variable_away_keeps_it_as_a_group_if_it_has_few_values(api, ne
     )
     assert roles == {"sex": "group", "blood_test": "private"}
     assert "take-away" not in page(clinic, new_browser()).text
+
+
+def test_a_group_with_no_row_of_a_class_has_no_bar_for_it(api, new_browser):
+    text = text_of(page(api.open(sample="animals").do("grow"), new_browser()))
+    assert "other" in text
+    assert "0 of 0" not in text
