@@ -3,6 +3,7 @@
 import pytest
 
 from tests.browser.measuring import controls_in_view, small_text
+from wakagi.i18n import CODES
 
 LONG = "A survey of how class 2B sleeps, eats and travels to school, taken in the spring"
 
@@ -32,6 +33,11 @@ def test_the_bar_is_one_line_of_few_controls(new_tab, locale):
         for who, tab in bars(new_tab, locale=locale)
     }
     assert found == {"owner": (1, 9, {}), "viewer": (1, 8, {}), "teacher": (1, 7, {}), "student": (1, 8, {})}
+
+
+@pytest.mark.parametrize("locale", CODES)
+def test_the_bar_is_two_lines_on_a_phone(new_tab, locale):
+    assert lines_of(new_tab(locale=locale).sample("iris"), 360) == 2
 
 
 def test_a_dialog_opens_at_its_top(new_tab):
