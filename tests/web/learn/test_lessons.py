@@ -260,3 +260,10 @@ def test_the_main_button_is_the_lesson_to_do_next(new_browser):
     assert suggested() == ["first-tree"]
     Student(browser, "entropy")
     assert suggested() == ["entropy"]
+
+
+@pytest.mark.parametrize(("name", "step", "label"), [("first-tree", 3, "virginica"), ("overfitting", 0, "1")])
+def test_a_label_that_changes_the_quoted_score_is_pointed_out(new_browser, name, step, label):
+    student = Student(new_browser(), name, step).do("label", node="r-0" if step else "r", **{"class": label})
+    assert "labelled a leaf" in student.panel()
+    assert "labelled a leaf" not in student.press("afresh").panel()
