@@ -11,9 +11,10 @@ from wakagi.messages import Message
 from wakagi.session.problem import plain_number
 from wakagi.session.state import Record
 from wakagi.table.column import Column, tidy_name
+from wakagi.table.kinds import vocabulary
 from wakagi.table.kinds.cells import shorten
 from wakagi.table.kinds.conversion import read_as
-from wakagi.table.kinds.numbers import format_number
+from wakagi.table.kinds.numbers import format_number, take_apart
 from wakagi.table.kinds.spellings import label
 from wakagi.table.kinds.style import Style
 from wakagi.table.texts import Texts, pack
@@ -116,9 +117,12 @@ class Question(Record):
 
     def _number(self, given: object) -> float:
         # A number from JSON is not in the reader's language.
-        number = typed_number(
-            format_number(given, language().decimal) if isinstance(given, float) else str(given)
-        )
+        text = format_number(given, language().decimal) if isinstance(given, float) else str(given)
+        written = take_apart(vocabulary.plain(text)) if len(text) <= LONGEST_LABEL else None
+        if written and self._asks_in(written.unit):
+            number = written.value(language().decimal)
+        else:
+            number = typed_number(text)
         too_low, too_high = (
             self.min is not None and number < self.min,
             self.max is not None and number > self.max,
@@ -126,6 +130,10 @@ class Question(Record):
         if (too_low or too_high) and self.bounds:
             raise UserError(self.bounds)
         return number
+
+    def _asks_in(self, unit: str) -> bool:
+        """Whether the question names this unit and no other, as “How many hours?” does."""
+        return vocabulary.units_in(f"{self.text} {self.name}") == {vocabulary.stem(unit)}
 
     def _option(self, given: object) -> str:
         if (option := tidy_name(str(given))) not in self.options:

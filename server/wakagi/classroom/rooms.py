@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
 from pydantic import Field, TypeAdapter, field_validator
 
 from wakagi.classroom.homework.records import Homework, SetDue, Sheet
-from wakagi.classroom.survey import Survey, SurveyCommand
+from wakagi.classroom.survey import Survey
+from wakagi.classroom.survey_commands import SurveyCommand
 from wakagi.errors import Forbidden, UserError
 from wakagi.messages import Message, printable
 from wakagi.session.commands import (

@@ -2,9 +2,10 @@
 
 import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from statistics import quantiles
+from typing import Literal, TypeAlias
 
 from pydantic import Field
 
@@ -39,6 +40,7 @@ class Survey(Record):
     sealed_share: float = Field(0, ge=0, lt=1)
     no_and_yes: tuple[str, str] = ("no", "yes")  # what the columns of tick boxes say
     stage: Literal["open", "closed", "started"] = "open"
+    edition: int = 0  # goes up when a form filled in earlier no longer fits the questions
 
     @property
     def column_names(self) -> list[str]:
@@ -95,6 +97,20 @@ class Survey(Record):
         ]
         return start(Source.of(Table.of(columns)), limits, self.target)
 
+    def far_out(self, rows: Mapping[str, Row]) -> set[tuple[str, int]]:
+        """The row and the question of each number that lies beyond Tukey's outer fences."""
+        found = set()
+        for at in range(len(self.questions)):
+            numbers = {row_id: given for row_id, row in rows.items() if isinstance(given := row[at], float)}
+            if len(numbers) >= FEWEST_ANSWERS:
+                low, middle, high = quantiles(numbers.values(), method="inclusive")
+                # In a class where nearly everyone is 16, 17 is no surprise.
+                reach = 3 * (max(high - low, abs(middle) / 4) or 1)
+                found |= {
+                    (row_id, at) for row_id, x in numbers.items() if not low - reach <= x <= high + reach
+                }
+        return found
+
     def require_unstarted(self) -> None:
         if self.stage == "started":
             raise UserError(Message("The trees have started, so the survey can no longer be changed."))
@@ -145,6 +161,10 @@ class Answers:
         self.row(row_id)
         return replace(self, table={at: text for at, text in self.table.items() if at != row_id})
 
+    def rewritten(self, rewrite: Callable[[Row], Row]) -> "Answers":
+        unseen = sorted(json.dumps(rewrite(json.loads(text))) for text in self.unseen)
+        return Answers(self.count, unseen, {at: json.dumps(rewrite(row)) for at, row in self.rows.items()})
+
     def require_enough(self) -> None:
         if len(self.table) < FEWEST_ANSWERS:
             raise UserError(TOO_FEW)
@@ -154,45 +174,3 @@ TOO_FEW = Message(
     "The trees need at least %(count)s answers. With fewer, a row could give away who wrote it.",
     count=FEWEST_ANSWERS,
 )
-
-
-class SurveySwitch(Record):
-    type: Literal["close_survey", "reopen_survey"]
-
-
-class MendRow(Record):
-    type: Literal["mend_row"]
-    row: str
-    answers: dict[str, Any]  # those that change
-
-
-class RemoveRow(Record):
-    type: Literal["remove_row"]
-    row: str
-
-
-class StartTrees(Record):
-    """What is left out stays as it was when the survey opened."""
-
-    type: Literal["start_trees"]
-    target: str | None = None
-    hide_gains: bool | None = None
-    sealed_share: float | None = Field(None, ge=0, lt=1)
-
-
-SurveyCommand: TypeAlias = SurveySwitch | MendRow | RemoveRow | StartTrees
-
-
-def apply_to_survey(
-    survey: Survey, answers: Answers, command: SurveySwitch | MendRow | RemoveRow
-) -> tuple[Survey, Answers]:
-    survey.require_unstarted()
-    if command.type == "close_survey":
-        return survey.but(stage="closed"), answers.released()
-    if isinstance(command, SurveySwitch):
-        return survey.but(stage="open"), answers
-    survey.require_closed()
-    if isinstance(command, RemoveRow):
-        return survey, answers.without(command.row)
-    before = dict(zip((each.name for each in survey.questions), answers.row(command.row), strict=True))
-    return survey, answers.mended(command.row, survey.row(before | command.answers))

@@ -7,20 +7,21 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from wakagi.classroom.rooms import RoomState
-from wakagi.classroom.survey import Answers, Row
+from wakagi.classroom.survey import Answers, Row, Survey
 from wakagi.errors import Conflict, Forbidden, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome
 from wakagi.store.records import Room, room_state_from
 from wakagi.store.rooms import write_state
-from wakagi.store.schema import rooms, sessions, survey_answers
+from wakagi.store.schema import rooms, sessions, steps, survey_answers
 from wakagi.store.sessions import Sessions
 
 CLOSED = Message("Your teacher has closed the survey.")
 ANSWERED = Message("You have already answered this survey.")
+CHANGED = Message("Your teacher has just changed the questions. Read them again, then send your answers.")
 
 _STORED = TypeAdapter(Answers)
 _LOCK_ROOM = select(rooms.c.state).where(rooms.c.id == bindparam("room")).with_for_update()
@@ -37,6 +38,7 @@ _MARK = (
 class _Arrival:
     room_id: str
     student_id: str
+    survey: Survey  # as it was when the row was checked
     row: Row
     stored: Future[UserError | None] = field(default_factory=Future)  # gives the refusal, if it was not
 
@@ -56,12 +58,12 @@ class Surveys:
         with self.database.read() as connection:
             return _read(connection, room_id)
 
-    def add(self, room_id: str, student_id: str, row: Row) -> None:
+    def add(self, room_id: str, student_id: str, survey: Survey, row: Row) -> None:
         """Stores a student's answers, and that they have answered, or neither.
 
         A class answers all at once, so whoever's turn it is stores everything that is waiting, in one commit.
         """
-        own = _Arrival(room_id, student_id, row)
+        own = _Arrival(room_id, student_id, survey, row)
         self._waiting.append(own)
         with self._turn:
             if not own.stored.done():
@@ -98,38 +100,48 @@ class Surveys:
             return {each: Forbidden(CLOSED) for each in arrivals}
         answers, refusals = _read(connection, room_id), dict[_Arrival, UserError]()
         for each in arrivals:
-            if connection.execute(_MARK, {"student": each.student_id}).rowcount:
+            if each.survey.questions != survey.questions:
+                refusals[each] = Conflict(CHANGED)
+            elif connection.execute(_MARK, {"student": each.student_id}).rowcount:
                 answers = answers.with_row(each.row)
             else:
                 refusals[each] = Conflict(ANSWERED)
         self._write(connection, room_id, answers)
         return refusals
 
-    def change(self, room: Room, changed: Callable[[Answers], tuple[RoomState, Answers]]) -> None:
-        """Changes a room and its answers together, while no answer can arrive."""
+    def change(
+        self, room: Room, changed: Callable[[Answers], tuple[RoomState, Answers, Outcome | None]]
+    ) -> None:
+        """Changes a room and its answers together, while no answer can arrive.
+
+        If `changed` also gives a starting point, everyone in the room begins afresh from it.
+        """
         with self.database.write() as connection:
             connection.execute(_LOCK_ROOM, {"room": room.id}).close()
-            state, answers = changed(_read(connection, room.id))
+            state, answers, start = changed(_read(connection, room.id))
             write_state(connection, room, state)
             self._write(connection, room.id, answers)
-        self._erase_traces()
+            if start:
+                self._hand_out(connection, room.id, start)
+        self.database.erase_traces()
+        self.database.erase_old_versions(survey_answers)
 
-    def start_trees(self, room: Room, state: RoomState, start: Outcome) -> None:
-        """Gives the table to everyone in the room. Only the count of the answers is kept beside it."""
-        with self.database.write() as connection:
-            write_state(connection, room, state)
-            everyone = update(sessions).where(sessions.c.room == room.id)
-            connection.execute(everyone.values(state=start.bench.state.text))
-            self.blobs.hold(connection, room.id, start.blobs)
-            self._write(connection, room.id, Answers(_read(connection, room.id).count))
-        self._erase_traces()
+    def _hand_out(self, connection: Connection, room_id: str, start: Outcome) -> None:
+        everyone = select(sessions.c.id).where(sessions.c.room == room_id)
+        self.blobs.release(connection, everyone)
+        self.blobs.hold(connection, room_id, start.blobs)
+        connection.execute(delete(steps).where(steps.c.session.in_(everyone)))
+        connection.execute(
+            update(sessions)
+            .where(sessions.c.room == room_id)
+            .values(dict.fromkeys(("undo", "redo", "handed_in", "scored", "sealed_score")))
+            .values(state=start.bench.state.text, revision=0, reason="")
+            # So that the board's version, which adds the two up, never goes down.
+            .values(metadata_revision=sessions.c.metadata_revision + sessions.c.revision)
+        )
 
     def _write(self, connection: Connection, room_id: str, answers: Answers) -> None:
         connection.execute(self._upsert, {"room": room_id, "answers": _STORED.dump_json(answers).decode()})
-
-    def _erase_traces(self) -> None:
-        self.database.erase_traces()
-        self.database.erase_old_versions(survey_answers)
 
 
 def _read(connection: Connection, room_id: str) -> Answers:

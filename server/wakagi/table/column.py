@@ -11,7 +11,7 @@ from wakagi.table.kinds.normal_forms import normalized
 # A group is for comparing errors. Only a private column is kept from viewers, copies and rooms.
 Role = Literal["variable", "row_name", "group", "private"]
 # Why a column starts private.
-Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden"]
+Reason = Literal["personal", "identifier", "long_text", "remarks", "hidden", "comments"]
 
 
 @dataclass(frozen=True)

@@ -260,6 +260,11 @@ def _why_set_aside(reason: Reason | None, names: list[str]) -> Message:
                 "Not in use: %(columns)s. A column that is hidden in the workbook is private at first.",
                 columns=names,
             )
+        case "comments":
+            return Message(
+                "Not in use: %(columns)s. A column of comments in people’s own words is private at first.",
+                columns=names,
+            )
         case "long_text":
             return Message(
                 "Not in use: %(columns)s. A column of very long text is private at first.", columns=names

@@ -27,6 +27,7 @@ class ReadOptions(BaseModel):
     keep_footer: bool | None = None  # notes and totals under the data are data
     keep_hidden_rows: bool | None = None  # rows that a workbook hides are data
     keep_ticks: bool | None = None  # several ticks in a cell stay one answer
+    keep_small_hours: bool | None = None  # a bedtime of 0:30 is not read as 24:30
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
         """These options with a change laid over them. Marks add up."""

@@ -194,7 +194,7 @@ def trap(name):
 
 
 PRIVATE = {
-    "forms_comment_last": ["Timestamp"],
+    "forms_comment_last": ["Timestamp", "Any comments?"],
     "forms_ja": ["タイムスタンプ"],
     "forms_quiz_score": ["Timestamp"],
     "id_column": ["id"],

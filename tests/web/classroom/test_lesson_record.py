@@ -117,6 +117,10 @@ def test_the_story_marks_a_first_answer_against_the_students_own_line(story, lin
     assert "Finished" in text_of(story.look())
 
 
+def test_a_story_room_says_that_it_records_answers(story):
+    assert "Your teacher sees your first answer" in story.student.get(story.path + "/story").text
+
+
 def test_a_paused_story_records_no_answer(story):
     story.send("story", step=2)
     act(story.teacher, story.board, "pause")

@@ -68,6 +68,11 @@ def test_the_target_follows_its_question_through_edits(new_browser, action, text
     assert f'name="target" value="{target}" checked' in response.text
 
 
+def test_a_target_that_nobody_chose_does_not_stay_behind_when_a_question_is_added(new_browser):
+    form = draft(("a", "number", ""), ("b", "number", ""), action="add")
+    assert " checked" not in new_browser().post("/survey", data=form, headers=HTMX).text
+
+
 def test_every_fault_in_a_draft_is_shown_and_nothing_typed_is_lost(new_browser):
     form = draft(("age", "number", ""), ("pet", "category", "cat"), low=["ten", ""], action="open")
     response = new_browser().post("/survey", data=form, headers=HTMX)

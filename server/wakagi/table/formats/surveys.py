@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wakagi.table.column import tidy_name
-from wakagi.table.kinds.vocabulary import pattern
+from wakagi.table.kinds.vocabulary import no_and_yes, pattern
 from wakagi.table.texts import Texts, pack
 
 # SurveyMonkey puts these under a question that has a single column.
@@ -40,4 +40,5 @@ def ticked(heading: str, texts: Texts) -> Texts:
     label = next(filter(None, texts), "")
     if not heading.endswith(f" {tidy_name(label)}") or set(texts) - {"", label}:
         return texts
-    return Texts(pack(["yes" if text else "no" for text in texts]))
+    no, yes = no_and_yes(heading)
+    return Texts(pack([yes if text else no for text in texts]))

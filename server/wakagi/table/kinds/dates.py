@@ -22,7 +22,7 @@ _LONGEST = 64
 _TO_SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
 
 _CLOCK = (
-    r"(?P<early>午前|午後)? ?(?P<hour>0{1,3})(?::(?=00)|時)(?:(?P<minute>00?)分?)?"
+    r"(?P<early>午前|午後)? ?(?P<hour>0{1,3})(?::(?=00)|時)(?:(?P<minute>00?)分?|(?P<half>半))?"
     r"(?:(?::|(?<=分))(?P<second>00?)秒?(?P<fraction>\.0{1,9})?)? ?(?P<late>[ap]\.?m\.?|午前|午後)?"
 )
 _ZONE = r" ?(?:z|utc|gmt|[a-z]{1,2}[sd]t)?(?:[-+]0{1,4}(?::00)?)?"
@@ -84,6 +84,7 @@ class _Parts:
     def clock(self, hours: int) -> NDArray[np.float64]:
         """Seconds since midnight; NaN where the row did not match or is no time below `hours`."""
         hour, minute, second = map(self.number, ("hour", "minute", "second"))
+        minute += 30 * self.digits("half")
         halves = [
             early or late or "" for early, late in zip(*map(self.written, ("early", "late")), strict=True)
         ]

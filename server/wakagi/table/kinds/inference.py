@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from wakagi.messages import Message
 from wakagi.table.column import Column, Role, distinct_names, tidy_name
+from wakagi.table.kinds import vocabulary
+from wakagi.table.kinds.bedtimes import past_midnight
 from wakagi.table.kinds.cells import Cells, Kind
 from wakagi.table.kinds.conversion import plainly_words, read_as, read_either
 from wakagi.table.kinds.numbers import DecimalMark, Marks, survey_marks
@@ -50,22 +52,23 @@ def read_columns(
     declared: Mapping[int, Declared] | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> tuple[list[Column], DecimalMark, list[Notice]]:
-    """The columns, the file's decimal mark, and a notice if tick-all answers became several columns.
+    """The columns, the file's decimal mark, and notices about answers that were split or rewritten.
 
     A heading is empty where the file gave none. `typed` holds the positions of a workbook's own numbers.
     """
     names, declared = distinct_names(headings), declared or {}
     ticks: dict[int, dict[str, Texts]] = {}
+    words = vocabulary.no_and_yes(" ".join(headings))
     room = min(limits.columns, limits.cells // max(len(texts[0]), 1)) - len(texts)
     for at, answers in enumerate(texts):
         whole = options.keep_ticks or at in hidden or at in declared or is_personal(headings[at])
-        if not whole and (split := split_ticks(answers)) and len(split) - 1 <= room:
+        if not whole and (split := split_ticks(answers, words)) and len(split) - 1 <= room:
             ticks[at], room = split, room - len(split) + 1
 
     surveys = [_survey(Texts(b"") if at in ticks else column) for at, column in enumerate(texts)]
     usual, shown = _usual_mark(surveys, separator)
     usual = options.decimal or usual
-    columns = []
+    columns, bedtimes = [], []
     for at, (name, marks) in enumerate(zip(names, surveys, strict=True)):
         if at in typed:
             mark, settled = _POINT, "," not in marks.open
@@ -74,8 +77,14 @@ def read_columns(
         else:
             mark, settled = _own_mark(marks, usual, separator, others_agree=shown == 1)
         said = declared.get(at, Declared(kind="category" if at in ticks else None))
+        if (later := None if options.keep_small_hours else past_midnight(name, texts[at])) is not None:
+            bedtimes.append(name)
         column = _column(
-            name, texts[at], Style(decimal=mark), said.read, open_decimal=not settled and bool(marks.open)
+            name,
+            texts[at] if later is None else later,
+            Style(decimal=mark),
+            said.read,
+            open_decimal=not settled and bool(marks.open),
         )
         column = replace(column, declared_target=said.target)
         # A question that is split is judged by its options, however many combinations it has.
@@ -84,7 +93,7 @@ def read_columns(
     return (
         _with_ticks(set_aside(columns, headings, hidden), ticks),
         usual,
-        _tick_notices([names[at] for at in ticks]),
+        _tick_notices([names[at] for at in ticks]) + _bedtime_notices(bedtimes),
     )
 
 
@@ -146,3 +155,12 @@ def _tick_notices(questions: list[str]) -> list[Notice]:
     )
     undo = Action(Message("Keep the answers whole"), ReadOptions(keep_ticks=True))
     return [Notice(message, action=undo)] if questions else []
+
+
+def _bedtime_notices(columns: list[str]) -> list[Notice]:
+    message = Message(
+        "In %(columns)s, times after midnight count as later than the evening, so 0:30 is written 24:30.",
+        columns=listed(columns),
+    )
+    undo = Action(Message("Keep the times as written"), ReadOptions(keep_small_hours=True))
+    return [Notice(message, action=undo)] if columns else []

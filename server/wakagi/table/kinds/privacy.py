@@ -16,6 +16,7 @@ from wakagi.table.kinds.vocabulary import pattern
 _CODE_HEADING, _COUNTER_HEADING, _LABEL_HEADING, _FORM_CLOCK_HEADING, _ANSWER = map(
     pattern, ("code_heading", "counter_heading", "label_heading", "form_clock_heading", "yes_or_no")
 )
+_COMMENT_HEADING = pattern("comment_heading")
 _SMALL = 20  # below this many rows, a true variable may well differ in every row
 _LONG_TEXT = 150  # characters, on average; no label of a choice is as long
 
@@ -70,6 +71,8 @@ def why_private(columns: Sequence[Column], headings: Sequence[str], position: in
         return "identifier" if numbering else None
     if _is_naming(cells, heading, needed=needed):
         return "identifier"
+    if _COMMENT_HEADING.search(heading) and _are_own_words(cells):
+        return "comments"
     return "long_text" if len(cells.names.blob.decode()) > _LONG_TEXT * len(cells.names) else None
 
 
@@ -77,6 +80,12 @@ def _are_answers(cells: Cells) -> bool:
     if cells.has_thresholds:
         return cells.kind == "number" and bool(np.isin(cells.numbers[~np.isnan(cells.numbers)], (0, 1)).all())
     return all(map(_ANSWER.fullmatch, cells.names))
+
+
+def _are_own_words(cells: Cells) -> bool:
+    """Whether most of the different answers were given once, as a choice among options is not."""
+    once = np.count_nonzero(np.bincount(cells.codes[cells.codes >= 0]) == 1)
+    return bool(once >= 3 and 2 * once > len(cells.names))
 
 
 def _starts_with_personal_heading(cells: Cells) -> bool:

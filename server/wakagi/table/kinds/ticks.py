@@ -20,7 +20,7 @@ _DECIMAL = re.compile(r"-?[\d.]{1,20}(?:,\d{1,20})?")
 Answers = dict[str, list[str]]  # the options in each distinct cell
 
 
-def split_ticks(texts: Texts) -> dict[str, Texts] | None:
+def split_ticks(texts: Texts, no_and_yes: tuple[str, str] = ("no", "yes")) -> dict[str, Texts] | None:
     """A column of yes and no for each option, or None if these are not tick-all answers."""
     for separator in _SPLITTERS:
         if separator.encode() not in texts.blob:
@@ -37,7 +37,9 @@ def split_ticks(texts: Texts) -> dict[str, Texts] | None:
         if not terminated:
             answers = _rejoined(answers, separator)
         if (terminated or _combine_freely(answers)) and (options := _options(answers, counts)):
-            return {name: _yes_or_no(cells, answers, members) for name, members in options.items()}
+            return {
+                name: _yes_or_no(cells, answers, members, no_and_yes) for name, members in options.items()
+            }
     return None
 
 
@@ -99,6 +101,8 @@ def _options(answers: Answers, counts: Counter[str]) -> dict[str, set[str]]:
     return {name: {name} for name in names} | ({OTHERS: shared} if shared else {})
 
 
-def _yes_or_no(cells: Sequence[str], answers: Answers, options: set[str]) -> Texts:
-    said = {text: "no" if options.isdisjoint(pieces) else "yes" for text, pieces in answers.items()}
+def _yes_or_no(
+    cells: Sequence[str], answers: Answers, options: set[str], no_and_yes: tuple[str, str]
+) -> Texts:
+    said = {text: no_and_yes[not options.isdisjoint(pieces)] for text, pieces in answers.items()}
     return Texts(pack([said.get(text, "") for text in cells]))

@@ -62,12 +62,25 @@ def stem(unit: str) -> str:
 _PLURAL = pattern("plural_ending")
 UNITS = frozenset(map(stem, [*SIZES, *_listed("units")]))
 _RESPELLED = re.compile(any_of(_SPELLED))
+_WORDS = re.compile(f"{_LATIN.pattern}+|{any_of(unit for unit in UNITS if not _LATIN.match(unit))}")
 
 
 def plain(text: str) -> str:
     """The text in the form that the word lists use."""
     lower = " ".join(normalized("NFKC", text).translate(_PUNCTUATION).lower().split()).rstrip(".。")
     return _RESPELLED.sub(lambda match: _SPELLED[match[0]], lower)
+
+
+def units_in(sentence: str) -> set[str]:
+    """The stem of each unit that the sentence names."""
+    return set(map(stem, _WORDS.findall(plain(sentence)))) & UNITS
+
+
+def no_and_yes(text: str) -> tuple[str, str]:
+    """The two words in the language that the text seems to be in; failing that, in English."""
+    found = (words for sign, words in _mapped("no_and_yes").items() if re.search(sign, text))
+    no, yes = next(found, ("no", "yes"))
+    return no, yes
 
 
 # For each scale, the place of each of its answers.

@@ -15,12 +15,9 @@ from wakagi.web.classroom.polls import is_hollow, polls_of
 from wakagi.web.classroom.results import reference_scores, results
 from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.tree import TreeArtist
-from wakagi.web.components.links import public_link
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
-from wakagi.web.core import urls
-from wakagi.web.core.identity import public_base, reaches_only_this_computer
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.routing import result_of
 
@@ -71,7 +68,6 @@ def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
         beginner=bench.state.is_beginner,
         query=query,
         label_of=classroom.label_of,
-        days_left=classroom.days_left,
         **views[name](classroom, query),
     )
 
@@ -86,16 +82,13 @@ def _lesson_marks(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
 
 def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
     students, hidden = classroom.students, classroom.room.state.hides_gains
-    base, start = public_base(classroom.request) + urls.to("/j"), classroom.start.state
+    start = classroom.start.state
     first = min(query.page, max(len(students) - 1, 0) // THUMBS_PER_PAGE) * THUMBS_PER_PAGE
     by_seat = {student.seat: student for student in students}
     picked = [by_seat[seat] for seat in dict.fromkeys((query.a, query.b)) if seat in by_seat]
     chosen = {student.id for student in students if student.judged.splits != start.splits}
     polls = [] if hidden or picked else polls_of(classroom, query.column)
     return {
-        "link": public_link(f"{base}/{classroom.room.code}"),
-        "join_at": base.partition("://")[2],
-        "only_here": reaches_only_this_computer(classroom.request),
         "chosen": chosen,
         "progress_in": progress_in,
         "polls": polls,

@@ -3,12 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from wakagi.charts import marks
 from wakagi.charts.curve import WIDE_RIGHT, CurveChart
 from wakagi.charts.figures import whole
-from wakagi.charts.scales import Scale
 from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
@@ -16,6 +12,7 @@ from wakagi.store.records import Session
 from wakagi.tree.node_search import BestSplit
 from wakagi.tree.splits import ROOT, Cut, Split
 from wakagi.web.classroom.dots import Dot, kept_apart
+from wakagi.web.components.drawing.categories import CategoryBar, category_bars
 from wakagi.web.components.drawing.curves import Drawn, charts_of
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core.labels import NBSP, Labels
@@ -38,13 +35,6 @@ class Vote:
 class Voter(NamedTuple):
     student: Session
     vote: Vote
-
-
-class CategoryBar(NamedTuple):
-    name: str | None
-    rows: int
-    parts: list[tuple[str, int, int]]  # by class, or one as long as the mean
-    mean: float | None
 
 
 @dataclass
@@ -122,23 +112,10 @@ def polls_of(classroom: RoomContext, selected: str | None) -> list[Poll]:
         if poll.column in charts:
             poll.chart, poll.drawn = charts[poll.column].chart, charts[poll.column]
         elif poll.best_split:
-            _list_categories(bench, poll)
+            bars, poll.unlisted = category_bars(bench.tree.data, bench.tree.rows, poll.column, _CATEGORIES)
+            poll.categories = list(bars.values())
         _place(poll, _UP if is_grid else _UP_ALONE)
     return ranked
-
-
-def _list_categories(bench: Workbench, poll: Poll) -> None:
-    data, rows = bench.tree.data, bench.tree.rows
-    at = data.index[poll.column]
-    codes, target = data.values[at].take(rows).astype(np.intp), data.target.take(rows)
-    sizes, means = np.bincount(codes), Scale(float(target.min()), float(target.max()), 20, marks.BAR)
-    names, present = list(data.variables[at].code_of), int(np.count_nonzero(sizes))
-    for code in (-sizes).argsort(kind="stable")[: min(present, _CATEGORIES)].tolist():
-        own = target[codes == code]
-        mean = None if data.class_count else float(own.mean())
-        parts = marks.bar(np.bincount(own).tolist()) if mean is None else [("plain", 0, round(means(mean)))]
-        poll.categories.append(CategoryBar(names[code], len(own), parts, mean))
-    poll.unlisted = present - len(poll.categories)
 
 
 def _point(chart: CurveChart | None, vote: Vote) -> tuple[int, int] | None:

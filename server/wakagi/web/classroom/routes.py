@@ -8,7 +8,6 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.animals import animal_of
 from wakagi.classroom.rooms import ROOM_COMMANDS, Opening
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.store.rooms import BOARD
@@ -50,7 +49,7 @@ async def _show(classroom: RoomContext, query: BoardQuery) -> Response:
 
 def _draw(classroom: RoomContext, query: BoardQuery) -> Response:
     if query.view == "settings":
-        stage = markup("classroom/settings.html", classroom=classroom, animal_of=animal_of)
+        stage = markup("classroom/settings.html", classroom=classroom)
     else:
         stage = board_stage(classroom, query)
     return show_board(classroom, query.view, stage, query.link())

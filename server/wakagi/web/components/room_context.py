@@ -11,7 +11,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from wakagi.cache import derived
-from wakagi.classroom.animals import animal_of
 from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
 from wakagi.classroom.homework.dealing import deck_for
 from wakagi.classroom.rooms import (
@@ -25,7 +24,7 @@ from wakagi.classroom.rooms import (
     apply_to_room,
     tidy_code,
 )
-from wakagi.classroom.survey import SurveyCommand
+from wakagi.classroom.survey_commands import SurveyCommand
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
 from wakagi.jobs.job import Job
 from wakagi.lessons import lessons, story
@@ -35,10 +34,18 @@ from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import NO_ROOM, board_version
+from wakagi.web.components.links import Link, public_link
 from wakagi.web.components.standings import Batch, Standing, assessments, known
 from wakagi.web.components.survey_room import open_survey, run_on_survey
 from wakagi.web.core import urls
-from wakagi.web.core.identity import client_address, cookie_of, is_api, secrets_of
+from wakagi.web.core.identity import (
+    client_address,
+    cookie_of,
+    is_api,
+    public_base,
+    reaches_only_this_computer,
+    secrets_of,
+)
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.routing import result_of
@@ -94,6 +101,15 @@ class RoomContext:
         """Until the code expires."""
         return -(-(self.room.code_expires - int(time.time())) // 86400)
 
+    @property
+    def join_link(self) -> Link:
+        return public_link(public_base(self.request) + urls.to(f"/j/{self.room.code}"))
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether the link to join works on the teacher's computer alone."""
+        return reaches_only_this_computer(self.request)
+
     def student(self, session_id: str) -> Session:
         for student in self.students:
             if student.id == session_id:
@@ -101,7 +117,7 @@ class RoomContext:
         raise NotFound(Message("That participant is not in this room."))
 
     def label_of(self, student: Session) -> str:
-        return str(student.name) if self.room.state.settings.show_names else animal_of(student.seat)
+        return str(student.name) if self.room.state.settings.show_names else self.labels.animal(student)
 
     def bench(self, state: State | None = None) -> Workbench:
         """The room's starting point, with gains hidden if the room hides them."""

@@ -7,6 +7,7 @@ from datetime import datetime
 from babel.dates import format_date, format_time, get_timezone_gmt
 
 from wakagi.charts.figures import brief, date, exact, measure, percent, whole
+from wakagi.classroom.animals import animal_of
 from wakagi.i18n import language
 from wakagi.messages import Message, Value
 from wakagi.session.rounding import rounded
@@ -94,6 +95,9 @@ class Labels:
     def name_of(self, session: Session) -> str:
         """What its owner knows a session by."""
         return " · ".join(filter(None, (self.title(session.title, session.state.target), session.name)))
+
+    def animal(self, student: Session) -> str:
+        return animal_of(student.seat)
 
     def value(self, column: str, text: str | None) -> str:
         return self.phrase("(blank)") if text is None else self.sample.value(column, text)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 
 from starlette.datastructures import FormData
 
+from wakagi.charts.figures import exact
 from wakagi.classroom.questions import Question, typed_number
 from wakagi.classroom.survey import MOST_QUESTIONS, Survey
 from wakagi.errors import UserError
@@ -22,6 +23,12 @@ class DraftQuestion:
     options: str = ""  # one on each line
     low: str = ""
     high: str = ""
+
+    @classmethod
+    def of(cls, asked: Question) -> "DraftQuestion":
+        low, high = ("" if bound is None else exact(bound) for bound in (asked.min, asked.max))
+        name = "" if asked.name == asked.wording else asked.name
+        return cls(asked.wording, name, asked.kind, "\n".join(asked.options), low, high)
 
     def question(self) -> Question:
         """The question, without the fields that its kind hides."""
@@ -54,6 +61,12 @@ class Draft:
             for each in example.questions
         ]
         return cls(labels.say(example.title), questions, questions[-1])
+
+    @classmethod
+    def of_survey(cls, survey: Survey) -> "Draft":
+        questions = list(map(DraftQuestion.of, survey.questions))
+        at = next(at for at, each in enumerate(survey.questions) if survey.target in each.column_names)
+        return cls("", questions, questions[at])
 
     @classmethod
     def of_form(cls, form: FormData) -> "Draft":

@@ -1,59 +1,29 @@
-"""The class survey's pages: the editor, the student's form and the teacher's board."""
+"""The class survey's pages: the student's form and the teacher's board."""
 
 from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import ROOM_COMMANDS, RoomSettings
-from wakagi.classroom.survey import (
-    FEWEST_ANSWERS,
-    MOST_QUESTIONS,
-    TOO_FEW,
-    BadQuestions,
-    MendRow,
-)
-from wakagi.errors import UserError
+from wakagi.classroom.rooms import ROOM_COMMANDS
+from wakagi.classroom.survey import FEWEST_ANSWERS, TOO_FEW, BadQuestions
+from wakagi.classroom.survey_commands import MendRow
+from wakagi.errors import Conflict, UserError
 from wakagi.messages import Message
-from wakagi.web.components.links import public_link
+from wakagi.store.surveys import CHANGED
 from wakagi.web.components.room_context import RoomContext, Taught
 from wakagi.web.components.screen import show, show_board
-from wakagi.web.components.survey_room import answer, open_survey, survey_of
-from wakagi.web.core import urls
+from wakagi.web.components.survey_room import answer, survey_of
 from wakagi.web.core.forms import Posted
-from wakagi.web.core.identity import identify, keep_cookie, public_base, reaches_only_this_computer, redirect
-from wakagi.web.core.labels import Labels
-from wakagi.web.core.rendering import fragment, markup, page
+from wakagi.web.core.identity import redirect
+from wakagi.web.core.rendering import fragment, markup
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Owned, SessionContext, owned
-from wakagi.web.survey.drafts import Draft
-from wakagi.web.survey.examples import EXAMPLES
+from wakagi.web.survey import editor_routes
 from wakagi.web.survey.forms import AnswerForm, LongForm
 
 router = APIRouter(route_class=JobRoute)
-
-
-@router.get("/survey")
-def editor(request: Request, example: str = next(iter(EXAMPLES))) -> Response:
-    draft = Draft.of_example(EXAMPLES[example], Labels()) if example in EXAMPLES else Draft()
-    return page(
-        request, "survey/editor.html", draft=draft, most=MOST_QUESTIONS, examples=EXAMPLES, example=example
-    )
-
-
-@router.post("/survey")
-def edit_or_open(request: Request, form: LongForm) -> Response:
-    draft = Draft.of_form(form)
-    if (action := form.get("action")) != "open":
-        draft.edit(str(action))
-    elif survey := draft.survey(Labels()):
-        try:
-            room_id = open_survey(request, survey, RoomSettings(title=draft.title), identify(request))
-        except BadQuestions as refusal:
-            draft.faults = refusal.faults
-        else:
-            return keep_cookie(request, redirect(request, urls.room(room_id) + "/survey"))
-    return fragment("survey/edited.html", 422 if draft.faults else 200, draft=draft, most=MOST_QUESTIONS)
+router.include_router(editor_routes.router)
 
 
 def _student_page(context: SessionContext, form: AnswerForm, skipped: list[int] | None = None) -> Response:
@@ -75,6 +45,8 @@ def send_answers(request: Request, session_id: str, sent: LongForm) -> Response:
     # A whole class sends at once, and the dependency `Owned` would take a second turn on a thread.
     context = owned(request, session_id)
     form = AnswerForm.sent(survey_of(context.session.room), sent)
+    if sent.get("edition", "0") != str(form.survey.edition):
+        raise Conflict(CHANGED)
     if form.is_empty:
         raise UserError(Message("Answer at least one question before you send."))
     try:
@@ -103,8 +75,6 @@ def board(classroom: Taught) -> Response:
         answers=answers,
         fewest=FEWEST_ANSWERS,
         too_few=TOO_FEW,
-        link=public_link(public_base(request) + urls.to(f"/j/{classroom.room.code}")),
-        only_here=reaches_only_this_computer(request),
     )
     return show_board(classroom, "", stage)
 
@@ -112,6 +82,9 @@ def board(classroom: Taught) -> Response:
 @router.post("/r/{room_id}/survey")
 async def act(classroom: Taught, form: Posted) -> Response:
     changed = await classroom.run(ROOM_COMMANDS.validate_python(form.fields()))
+    if not classroom.room.state.activity:
+        # The page that asked is the trees' board, at another address.
+        return redirect(classroom.request, classroom.path + "/survey")
     return await run_in_threadpool(board, changed)
 
 
