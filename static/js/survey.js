@@ -15,7 +15,12 @@ whenDrawn((ctx) => {
     if (field.matches("[type=radio], [type=checkbox]")) field.checked = checked;
     else if (field.value !== value) field.value = value;
   }
-  if (!ctx?.unasked) document.querySelector("[data-survey-next]")?.focus();
+  const next = !ctx?.unasked && document.querySelector("[data-survey-next]");
+  if (next) {
+    next.focus({ preventScroll: true });
+    // With its question and the note under it, which focusing alone may leave out of sight.
+    next.closest("fieldset").scrollIntoView({ block: "center" });
+  }
 });
 
 let isEdited = false;

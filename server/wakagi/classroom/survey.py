@@ -95,7 +95,10 @@ class Survey(Record):
             for at, question in enumerate(self.questions)
             for column in question.columns([row[at] for row in rows], self.no_and_yes)
         ]
-        return start(Source.of(Table.of(columns)), limits, self.target)
+        table = Table.of(columns)
+        # A class's answers may be only 5, 6, 7 and 8, which in a file would pass for the codes of classes.
+        is_amount = table.column(str(self.target)).kind == "number"
+        return start(Source.of(table), limits, self.target, "regression" if is_amount else None)
 
     def far_out(self, rows: Mapping[str, Row]) -> set[tuple[str, int]]:
         """The row and the question of each number that lies beyond Tukey's outer fences."""

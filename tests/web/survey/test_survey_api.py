@@ -39,6 +39,14 @@ def test_everyone_gets_the_table_of_the_answers(room):
     assert room.get().json()["answered"] == 8
 
 
+def test_a_number_is_predicted_as_a_number_however_few_its_values(room):
+    for seat in range(8):
+        send(student := room.join(str(seat)), answers_of(seat) | {"sleep": 6 + seat % 3})
+    room.do("close_survey")
+    room.do("start_trees", target="sleep")
+    assert student.get()["table"]["task"] == "regression"
+
+
 def test_trees_can_start_on_another_target_with_hidden_gains_and_a_test_set(room):
     student, *_ = room.answered_by(range(10))
     room.do("close_survey")

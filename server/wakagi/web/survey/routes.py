@@ -1,4 +1,4 @@
-"""The class survey's pages: the student's form and the teacher's board."""
+"""The class survey's pages: the editor, the student's form and the teacher's board."""
 
 from dataclasses import replace
 
@@ -19,11 +19,15 @@ from wakagi.web.core.identity import redirect
 from wakagi.web.core.rendering import fragment, markup
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Owned, SessionContext, owned
-from wakagi.web.survey import editor_routes
+from wakagi.web.survey import editor
 from wakagi.web.survey.forms import AnswerForm, LongForm
 
 router = APIRouter(route_class=JobRoute)
-router.include_router(editor_routes.router)
+
+router.get("/survey")(editor.new_draft)
+router.post("/survey")(editor.edit_or_open)
+router.get("/r/{room_id}/survey/questions")(editor.room_draft)
+router.post("/r/{room_id}/survey/questions")(editor.edit_or_save)
 
 
 def _student_page(context: SessionContext, form: AnswerForm, skipped: list[int] | None = None) -> Response:

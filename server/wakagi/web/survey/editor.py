@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.rooms import RoomSettings
@@ -14,12 +14,9 @@ from wakagi.web.core import urls
 from wakagi.web.core.identity import identify, keep_cookie, redirect
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import fragment, page
-from wakagi.web.core.routing import JobRoute
 from wakagi.web.survey.drafts import Draft
 from wakagi.web.survey.examples import EXAMPLES
 from wakagi.web.survey.forms import LongForm
-
-router = APIRouter(route_class=JobRoute)
 
 
 def _arguments(draft: Draft, classroom: RoomContext | None) -> dict[str, Any]:
@@ -37,13 +34,11 @@ def _redrawn(draft: Draft, classroom: RoomContext | None = None) -> Response:
     return fragment("survey/edited.html", 422 if draft.faults else 200, **_arguments(draft, classroom))
 
 
-@router.get("/survey")
-def editor(request: Request, example: str = next(iter(EXAMPLES))) -> Response:
+def new_draft(request: Request, example: str = next(iter(EXAMPLES))) -> Response:
     draft = Draft.of_example(EXAMPLES[example], Labels()) if example in EXAMPLES else Draft()
     return page(request, "survey/editor.html", examples=EXAMPLES, example=example, **_arguments(draft, None))
 
 
-@router.post("/survey")
 def edit_or_open(request: Request, form: LongForm) -> Response:
     draft = Draft.of_form(form)
     if (action := form.get("action")) != "open":
@@ -58,15 +53,13 @@ def edit_or_open(request: Request, form: LongForm) -> Response:
     return _redrawn(draft)
 
 
-@router.get("/r/{room_id}/survey/questions")
-def room_editor(classroom: Taught) -> Response:
+def room_draft(classroom: Taught) -> Response:
     survey = survey_of(classroom.room)
     survey.require_unstarted()
     arguments = _arguments(Draft.of_survey(survey), classroom)
     return page(classroom.request, "survey/editor.html", only_wording=ONLY_WORDING, **arguments)
 
 
-@router.post("/r/{room_id}/survey/questions")
 async def edit_or_save(classroom: Taught, form: LongForm) -> Response:
     draft = Draft.of_form(form)
     if (action := form.get("action")) != "open":
