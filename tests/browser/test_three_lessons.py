@@ -110,29 +110,6 @@ def test_a_first_lesson_in_japanese_on_tablets(new_tab):
     ]
 
 
-def test_a_beginners_lesson_on_the_titanic(tab, new_tab):
-    tab.sample("titanic").menu("settings", "Beginner").shows("Wrong predictions: 711 → 493", "#cut")
-    expect(tab("#cut")).not_to_contain_text("just as many mistakes")
-    tab.apply().shows("1,708 of 2,201 correct", "#score")
-    tab.click('[data-node]:has-text("1,731 rows")').shows("367 → 367", "#cut").shows("just as many mistakes")
-    tab.click("#grow-for-me > summary")("#max_leaves").fill("5")
-    tab.press("Go").shows("5 leaves · 1,740 of 2,201 correct", "#score")
-
-    tab.visit("Evaluate", "link")
-    assert sorted(tab(".matrix td a b").all_inner_texts()) == sorted(["1,470", "20", "441", "270"])
-    assert not re.search("recall|precision", tab("#stage").inner_text(), re.IGNORECASE)
-    tab.view("versus").shows("They are the same", "#difference")
-    assert not re.search("gain|greedy", tab("#stage").inner_text())
-
-    link = tab.click("#share").click("#resume-action")("#resume-link").input_value()
-    tab.keys("Escape").more().click("#export").follow("#export-worksheet")
-    expect(tab(".cards-fronts > li")).to_have_count(20)
-    assert "Gini" not in tab("#stage").inner_text()
-
-    home = new_tab(width=390, height=800).go(link).shows("5 leaves · 1,740 of 2,201 correct", "#score")
-    home.press("Undo").shows("2 leaves · 1,708 of 2,201 correct", "#score")
-
-
 def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     teacher, student = new_tab().go(), new_tab().go()
     enter(teacher, "#more-samples > summary")

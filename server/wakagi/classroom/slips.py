@@ -38,7 +38,7 @@ class Wording(NamedTuple):
 
 SLIPS: dict[Slip, Wording] = {
     "other": Wording(
-        Message("Not quite. Check the counts, and keep three decimals as you go."),
+        Message("Not quite. Check each step, and round only at the end."),
         Message("The answer was wrong in some other way."),
     ),
     "no_one_minus": Wording(

@@ -33,36 +33,17 @@ def tries_left(student):
 @pytest.mark.parametrize("sample", ["penguins", "cars"])
 def test_the_first_try_scores_one_and_the_second_a_half(api, sample):
     room = Room(api.open(sample=sample), homework={"rows": 10})
-    # The prediction may allow only one try.
-    questions = ["impurity", "gain", "best_split", "accuracy"]
     for name, pattern, mark in (("1", "R", 1), ("2", "WR", 0.5), ("3", "WW", 0)):
         student = room.join(name)
         homework = student.get("/homework")
         given = {"R": right_answers(homework), "W": wrong_answers(homework)}
-        for question in questions:
+        for question in given["R"]:
             *_, last = (answer(student, question, given[letter][question]).json() for letter in pattern)
             assert (last["right"], last["mark"], last["tries_left"]) == (mark > 0, mark, 0)
             assert answer(student, question, given["R"][question]).status_code == 409
     students = room.get().json()["students"]
-    assert [student["total"] for student in students] == [4, 2, 0]
-    assert students[1]["marks"] == dict.fromkeys(questions, 0.5) | {"predict": None}
-
-
-@pytest.mark.parametrize("sample", ["titanic", "iris", "cars"])
-def test_a_prediction_has_a_second_try_only_if_the_tree_has_three_answers(api, sample):
-    room = Room(api.open(sample=sample), homework={})
-    for student in map(room.join, "1234"):
-        homework = student.get("/homework")
-        answers = {node["prediction"] for node in homework["questions"][3]["tree"]} - {None}
-        reply = answer(student, "predict", wrong_answers(homework)["predict"]).json()
-        assert reply["tries_left"] == (len(answers) == 3)
-        assert ("solution" in reply) == (len(answers) < 3)
-
-
-def test_a_choice_of_two_splits_has_one_try(api):
-    rows = [f"{'pq'[row % 2]},{'rs'[row % 3 > 0]},{'uv'[row % 5 > 1]}\n" for row in range(30)]
-    student = Room(api.open(text="a,b,y\n" + "".join(rows)), homework={}).join("1")
-    assert tries_left(student) == [2, 2, 1, 1, 2]
+    assert [student["total"] for student in students] == [5, 2.5, 0]
+    assert students[1]["marks"] == dict.fromkeys(given["R"], 0.5)
 
 
 def test_with_a_number_and_a_category_the_best_split_is_picked_from_a_list(api, new_browser):
@@ -89,9 +70,9 @@ def test_with_a_number_and_a_category_the_best_split_is_picked_from_a_list(api, 
     ],
 )
 def test_an_unreadable_answer_costs_no_try(room, question, given):
-    before = tries_left(student := room.join("1"))
+    student = room.join("1")
     assert answer(student, question, given).status_code == 422
-    assert tries_left(student) == before
+    assert tries_left(student) == [2] * 5
 
 
 def test_the_page_keeps_an_unreadable_answer_as_text(room, new_browser):
@@ -104,11 +85,11 @@ def test_the_page_keeps_an_unreadable_answer_as_text(room, new_browser):
 @on_both_databases
 def test_answers_at_the_same_moment_take_two_tries_and_lose_none(room):
     student = room.join("1")
-    questions, before = ["impurity", "gain", "accuracy"] * 4, tries_left(student)
+    questions = ["impurity", "gain", "accuracy"] * 4
     with ThreadPoolExecutor(12) as pool:
         statuses = list(pool.map(lambda question: answer(student, question, -7).status_code, questions))
     assert sorted(statuses) == [200] * 6 + [409] * 6
-    assert tries_left(student) == [0, 0, *before[2:4], 0]
+    assert tries_left(student) == [0, 0, 2, 2, 0]
 
 
 def test_a_double_click_costs_one_try(room, new_browser):

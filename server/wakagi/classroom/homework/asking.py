@@ -5,7 +5,6 @@ from random import Random
 import numpy as np
 
 from wakagi.classroom.homework.candidates import candidates_of
-from wakagi.classroom.homework.records import Question
 from wakagi.session.workbench import Workbench
 from wakagi.tree.fitted import Node, Tree
 from wakagi.tree.node_search import NodeSearch
@@ -54,15 +53,6 @@ def _flaws(tree: Tree) -> tuple[bool, ...]:
         # A second split should change the prediction.
         not any(len({leaf.prediction for leaf in child.children}) == 2 for child in root.children),
     )
-
-
-def either_or_questions(bench: Workbench, tree: Tree) -> tuple[Question, ...]:
-    """The questions whose answer is known once one wrong answer is."""
-    choices: dict[Question, int] = {
-        "best_split": len(candidates_of(bench.search(bench.tree.root))),
-        "predict": len({node.prediction for node in tree.nodes if not node.children}),
-    }
-    return tuple(question for question, count in choices.items() if count <= 2)
 
 
 def row_to_predict(tree: Tree, random: Random) -> tuple[int, ...]:

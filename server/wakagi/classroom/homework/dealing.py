@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wakagi.cache import derived
-from wakagi.classroom.homework.asking import either_or_questions, row_to_predict, tree_to_ask_about
+from wakagi.classroom.homework.asking import row_to_predict, tree_to_ask_about
 from wakagi.classroom.homework.candidates import MOST_CATEGORIES, candidates_of
 from wakagi.classroom.homework.records import Homework, Sheet
 from wakagi.errors import UserError
@@ -94,12 +94,7 @@ class Deck:
         start = copy(self.start.bench, drawn[1])
         tree = tree_to_ask_about(start.bench, random)
         state = start.bench.state.but(splits={node.path: node.split for node in tree.nodes if node.split})
-        sheet = Sheet(
-            state=state,
-            questions=self.homework.questions,
-            new_row=row_to_predict(tree, random),
-            single_try=either_or_questions(start.bench, tree),
-        )
+        sheet = Sheet(state=state, questions=self.homework.questions, new_row=row_to_predict(tree, random))
         return Hand(drawn[0], start, sheet)
 
     def _draws(self, random: Random, count: int, taken: Container[str] = ()) -> Iterator[tuple[str, Ints]]:

@@ -54,8 +54,6 @@ class Sheet(Record):
     questions: tuple[Question, ...]
     # For each variable, the row whose value the row to predict has.
     new_row: tuple[int, ...]
-    # These have only two possible answers, so a second try would be certain.
-    single_try: tuple[Question, ...] = ()
     tries: dict[Question, tuple[Try, ...]] = Field(default_factory=dict)
 
     def tries_at(self, question: Question) -> tuple[Try, ...]:
@@ -68,8 +66,7 @@ class Sheet(Record):
         return 0.0 if tries[-1].slip else MARKS[len(tries) - 1]
 
     def tries_left(self, question: Question) -> int:
-        allowed = 1 if question in self.single_try else len(MARKS)
-        return 0 if self.mark(question) else allowed - len(self.tries_at(question))
+        return 0 if self.mark(question) else len(MARKS) - len(self.tries_at(question))
 
     def is_open(self, question: Question) -> bool:
         """Whether the question is set and may still be answered, so that its answer must not be shown."""
