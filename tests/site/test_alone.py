@@ -88,6 +88,6 @@ def test_alone(tab, browser, host):
     expect(tab("#score")).to_contain_text("8 of 9 correct", timeout=START_MS)
     # The story, the lesson, the tree and its copy.
     expect(tab.settle().home()(".owned a")).to_have_count(4)
-    tab.follow(".owned a:has-text('Your first tree')")
+    tab.follow("#continue-learning").follow(".lessons .primary")
     expect(tab("#lesson")).to_contain_text("Step 2 of 6")
     expect(tab.page).to_have_title("Your first tree · Wakagi")

@@ -39,3 +39,12 @@ def test_a_returning_visitors_trees_come_first_and_none_is_left_out(new_browser)
     paths = [open_sample(browser) for _ in range(6)]
     above = browser.get("/").text.partition("<h1")[0]
     assert sorted(re.findall(r'href="(/s/\w+)"', above)) == sorted(paths)
+
+
+@pytest.mark.parametrize(("step", "address"), [(3, "/story"), (9, "/learn")])
+def test_a_returning_reader_continues_instead_of_starting_again(new_browser, step, address):
+    browser = new_browser()
+    browser.post("/story", data={"step": step})
+    assert re.findall(r'primary large" href="(.*?)">(.*?)<', browser.get("/").text) == [
+        (address, "Continue learning")
+    ]

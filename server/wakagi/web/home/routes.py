@@ -11,6 +11,7 @@ from wakagi.session.sources.samples import sample_source
 from wakagi.store.rights import Secrets
 from wakagi.table.edits.apply import empty_table
 from wakagi.table.reading import ENCODINGS
+from wakagi.web.components.progress import furthest
 from wakagi.web.core.errors import too_large
 from wakagi.web.core.identity import (
     COOKIE_SECONDS,
@@ -34,12 +35,14 @@ router = APIRouter(route_class=JobRoute)
 @router.get("/")
 def home(request: Request) -> Response:
     services = services_of(request)
+    owned = services.sessions.owned_by(secrets_of(request))
     response = fragment(
         "home/page.html",
         samples=sample_cards(),
         story_minutes=story.MINUTES,
+        story_progress=furthest(owned).get(story.NAME),
         picture=pictured_tree(),
-        owned=owned_cards(services.sessions.owned_by(secrets_of(request))),
+        owned=owned_cards(owned),
         limits=services.limits,
         encodings=ENCODINGS,
         too_large=language().say(too_large(services.settings.max_upload_mb)),
