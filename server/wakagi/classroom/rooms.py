@@ -258,8 +258,15 @@ class Permissions(NamedTuple):
         )
 
     @classmethod
-    def of_onlooker(cls, *, sees_gains: bool = True) -> "Permissions":
-        return cls(writes=False, sees_gains=sees_gains, grows=sees_gains, edits=False, configures=False)
+    def of_onlooker(cls, *, sees_gains: bool = True, must_label: bool = False) -> "Permissions":
+        return cls(
+            writes=False,
+            sees_gains=sees_gains,
+            grows=sees_gains,
+            edits=False,
+            configures=False,
+            must_label=must_label,
+        )
 
     @property
     def copies(self) -> bool:

@@ -9,6 +9,7 @@ from wakagi.table.kinds.numbers import DecimalMark
 
 Separator = Literal[",", ";", "\t", "|", "spaces"]
 Mark = Literal["title", "names", "data", "notes"]  # title and notes are left out of the table
+Word = Annotated[str, Field(pattern=r"^\w{1,20}$")]
 LineNumber = Annotated[int, Field(ge=1, lt=2**31)]
 
 
@@ -28,6 +29,11 @@ class ReadOptions(BaseModel):
     keep_hidden_rows: bool | None = None  # rows that a workbook hides are data
     keep_ticks: bool | None = None  # several ticks in a cell stay one answer
     keep_small_hours: bool | None = None  # a bedtime of 0:30 is not read as 24:30
+    no_and_yes: tuple[Word, Word] | None = None  # what the columns of tick boxes say, if not in English
+
+    @property
+    def tick_words(self) -> tuple[str, str]:
+        return self.no_and_yes or ("no", "yes")
 
     def updated(self, change: "ReadOptions") -> "ReadOptions":
         """These options with a change laid over them. Marks add up."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from wakagi.errors import UserError
 from wakagi.messages import Message
@@ -133,7 +134,8 @@ def _table_in(grid: Grid, options: ReadOptions, limits: Limits, hidden_lines: Co
         layout = replace(layout, headings=exported.unguarded(layout.headings), columns=columns)
         return _Found(layout, {layout.positions[at]: Declared(role="private") for at in own})
     if sum(line.mark == "names" for line in layout.reading.lines) > 1:
-        layout = replace(layout, columns=list(map(surveys.ticked, layout.headings, layout.columns)))
+        boxes = map(surveys.ticked, layout.headings, layout.columns, repeat(options.tick_words))
+        layout = replace(layout, columns=list(boxes))
     # Qualtrics has its own names for these columns on one line, and translations on the other.
     added = {
         position

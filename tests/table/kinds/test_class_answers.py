@@ -35,15 +35,6 @@ def test_lengths_of_time_are_not_bedtimes(heading, longest):
 
 
 @pytest.mark.parametrize(
-    ("heading", "no", "yes"),
-    [("よく使うアプリ", "いいえ", "はい"), ("Welche Apps?", "nein", "ja"), ("Apps", "no", "yes")],
-)
-def test_tick_columns_are_in_the_language_of_the_headings(heading, no, yes):
-    column = table_of(heading, ["a;b;", "b;", "a;", "b;a;"]).column(f"{heading}: a")
-    assert column.cells.texts.strings() == [yes, no, yes, yes]
-
-
-@pytest.mark.parametrize(
     ("heading", "cells", "is_private"),
     [
         ("感想があれば書いてください", ["特になし", "", "楽しかった", "眠い", "特になし", "難しい"], True),

@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from starlette.testclient import TestClient
 
-from tests.api import TRAPS, Api
+from tests.api import TRAPS, Api, Session
 from tests.pages import HTMX, act, paste, text_of
 from wakagi.settings import ServerSettings
 from wakagi.web.app import create_app
@@ -130,3 +130,21 @@ def test_a_workbooks_hidden_rows_come_back_with_the_button_and_its_hidden_column
 def test_a_table_sent_before_the_scripts_load_is_read(new_browser):
     reply = new_browser().post("/tables", data={"text": "x,y\n1,quince\n2,fig\n"}, follow_redirects=True)
     assert "quince" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [("ja", ["いいえ", "はい"]), ("de", ["ja", "nein"]), ("en", ["no", "yes"])]
+)
+def test_tick_columns_are_in_a_pages_language_and_in_english_for_a_script(api, new_browser, code, words):
+    def ticks_in(rows):
+        return sorted({row[0] for row in rows.json()["rows"]})
+
+    text, speaking = "アプリ\t眠い\na;b;\tx\nb;\ty\na;\tx\nb;a;\ty\n", {"Accept-Language": code}
+    assert (
+        ticks_in(api.client.get("/api/sessions/" + paste(new_browser(**speaking), text)[3:] + "/rows"))
+        == words
+    )
+    scripted = Session(
+        api.client, api.client.post("/api/sessions", data={"text": text}, headers=speaking).json()
+    )
+    assert ticks_in(scripted.request("GET", "/rows")) == ["no", "yes"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from wakagi.table.column import tidy_name
-from wakagi.table.kinds.vocabulary import no_and_yes, pattern
+from wakagi.table.kinds.vocabulary import pattern
 from wakagi.table.texts import Texts, pack
 
 # SurveyMonkey puts these under a question that has a single column.
@@ -35,10 +35,9 @@ def is_second_header(first: list[str], second: list[str]) -> bool:
     return labels > 0 or (bool(added_columns(first)) and all(unnamed))
 
 
-def ticked(heading: str, texts: Texts) -> Texts:
+def ticked(heading: str, texts: Texts, no_and_yes: tuple[str, str]) -> Texts:
     """The column as yes and no if it is one tick box's, and so holds the box's label or nothing."""
     label = next(filter(None, texts), "")
     if not heading.endswith(f" {tidy_name(label)}") or set(texts) - {"", label}:
         return texts
-    no, yes = no_and_yes(heading)
-    return Texts(pack([yes if text else no for text in texts]))
+    return Texts(pack([no_and_yes[bool(text)] for text in texts]))

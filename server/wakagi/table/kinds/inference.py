@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from wakagi.messages import Message
 from wakagi.table.column import Column, Role, distinct_names, tidy_name
-from wakagi.table.kinds import vocabulary
 from wakagi.table.kinds.bedtimes import past_midnight
 from wakagi.table.kinds.cells import Cells, Kind
 from wakagi.table.kinds.conversion import plainly_words, read_as, read_either
@@ -58,11 +57,10 @@ def read_columns(
     """
     names, declared = distinct_names(headings), declared or {}
     ticks: dict[int, dict[str, Texts]] = {}
-    words = vocabulary.no_and_yes(" ".join(headings))
     room = min(limits.columns, limits.cells // max(len(texts[0]), 1)) - len(texts)
     for at, answers in enumerate(texts):
         whole = options.keep_ticks or at in hidden or at in declared or is_personal(headings[at])
-        if not whole and (split := split_ticks(answers, words)) and len(split) - 1 <= room:
+        if not whole and (split := split_ticks(answers, options.tick_words)) and len(split) - 1 <= room:
             ticks[at], room = split, room - len(split) + 1
 
     surveys = [_survey(Texts(b"") if at in ticks else column) for at, column in enumerate(texts)]

@@ -20,7 +20,7 @@ _DECIMAL = re.compile(r"-?[\d.]{1,20}(?:,\d{1,20})?")
 Answers = dict[str, list[str]]  # the options in each distinct cell
 
 
-def split_ticks(texts: Texts, no_and_yes: tuple[str, str] = ("no", "yes")) -> dict[str, Texts] | None:
+def split_ticks(texts: Texts, no_and_yes: tuple[str, str]) -> dict[str, Texts] | None:
     """A column of yes and no for each option, or None if these are not tick-all answers."""
     for separator in _SPLITTERS:
         if separator.encode() not in texts.blob:

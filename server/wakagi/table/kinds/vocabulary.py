@@ -76,13 +76,6 @@ def units_in(sentence: str) -> set[str]:
     return set(map(stem, _WORDS.findall(plain(sentence)))) & UNITS
 
 
-def no_and_yes(text: str) -> tuple[str, str]:
-    """The two words in the language that the text seems to be in; failing that, in English."""
-    found = (words for sign, words in _mapped("no_and_yes").items() if re.search(sign, text))
-    no, yes = next(found, ("no", "yes"))
-    return no, yes
-
-
 # For each scale, the place of each of its answers.
 SCALES = [
     {plain(answer): place for place, answers in enumerate(scale) for answer in answers.split("|")}

@@ -21,6 +21,8 @@ from wakagi.session.sources.uploads import Read, read_upload
 from wakagi.session.state import Task
 from wakagi.table.reading import ReadOptions, is_workbook
 from wakagi.table.storage import load_table
+from wakagi.web.core.identity import is_api
+from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import count_creation
 from wakagi.web.core.services import Services, services_of
 
@@ -87,6 +89,8 @@ class NewSession(BaseModel):
 
     async def upload(self, request: Request) -> Upload:
         options = ReadOptions.model_validate(self.model_dump(include=set(ReadOptions.model_fields)))
+        if not is_api(request):
+            options = options.updated(ReadOptions(no_and_yes=Labels().no_and_yes))
         file, text = self.file, self.text or ""
         if file is None and not text:
             raise UserError(Message("There is no table here yet. Paste one, or choose a file."))

@@ -78,6 +78,11 @@ class Labels:
     def counted(self, singular: str, plural: str, count: int, /, **values: Value) -> str:
         return self.language.say(Message.counted(singular, plural, count, **values))
 
+    @property
+    def no_and_yes(self) -> tuple[str, str]:
+        """What the columns of tick boxes say."""
+        return self.phrase("no"), self.phrase("yes")
+
     def rows(self, count: int) -> str:
         return self.counted("%(count)s row", "%(count)s rows", count)
 

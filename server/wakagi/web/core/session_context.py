@@ -41,7 +41,8 @@ class SessionContext:
         else:
             # The teacher's pages may be on the projector.
             self.permissions = Permissions.of_onlooker(
-                sees_gains=is_api(request) or not session.room.state.hides_gains
+                sees_gains=is_api(request) or not session.room.state.hides_gains,
+                must_label=session.room.state.settings.must_label,
             )
 
     @classmethod

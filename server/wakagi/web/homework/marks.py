@@ -11,11 +11,9 @@ from wakagi.classroom.homework.records import Question, Sheet
 from wakagi.classroom.slips import SLIPS
 from wakagi.messages import Message
 from wakagi.web.components.homework_room import homework_of
-from wakagi.web.components.links import public_link
 from wakagi.web.components.mark_grid import GridCell, GridRow, MarkGrid
 from wakagi.web.components.room_context import RoomContext
 from wakagi.web.core import urls
-from wakagi.web.core.identity import public_base, reaches_only_this_computer
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 
@@ -67,7 +65,7 @@ def _commonest_slips(sheets: list[Sheet]) -> list[CommonSlip]:
 
 
 def marks_stage(classroom: RoomContext) -> Markup:
-    homework, labels, request = homework_of(classroom.room), classroom.labels, classroom.request
+    homework, labels = homework_of(classroom.room), classroom.labels
     students = [(student, student.sheet) for student in classroom.students if student.sheet]
     sheets, cells = [sheet for _, sheet in students], _cells(labels)
     names = topics(labels, has_classes=classroom.start.state.task == "classification")
@@ -81,7 +79,6 @@ def marks_stage(classroom: RoomContext) -> Markup:
         for student, sheet in students
     ]
     headings = [f"{number}. {names[question]}" for number, question in enumerate(homework.questions, 1)]
-    base = public_base(request) + urls.to("/j")
     return markup(
         "homework/marks.html",
         classroom=classroom,
@@ -90,7 +87,4 @@ def marks_stage(classroom: RoomContext) -> Markup:
         finished=sum(sheet.is_finished for sheet in sheets),
         slips=_commonest_slips(sheets),
         shortage=deck_for(classroom.bench(), homework).shortage,
-        link=public_link(f"{base}/{classroom.room.code}"),
-        join_at=base.partition("://")[2],
-        only_here=reaches_only_this_computer(request),
     )

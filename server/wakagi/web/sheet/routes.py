@@ -101,7 +101,9 @@ async def read_again(
                 Message("This table did not come from a file, so there is nothing to read again.")
             )
         # What was said of one sheet's layout does not hold for another.
-        options = change if change.sheet else state.read_options.updated(change)
+        # What was said about one sheet does not hold for another.
+        kept = ReadOptions(no_and_yes=state.read_options.no_and_yes) if change.sheet else state.read_options
+        options = kept.updated(change)
         data = context.services.blobs.get(state.upload).data
 
         async def fetch() -> bytes | str:

@@ -106,5 +106,4 @@ class Draft:
         if self.faults:
             return None
         target = self.predicted and self.predicted.question().column_names[0]
-        words = (labels.phrase("no"), labels.phrase("yes"))
-        return Survey(questions=tuple(questions), target=target, no_and_yes=words)
+        return Survey(questions=tuple(questions), target=target, no_and_yes=labels.no_and_yes)

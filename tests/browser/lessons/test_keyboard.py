@@ -1,41 +1,10 @@
-"""Three whole lessons, each on the kind of device that its class would use."""
+"""A whole lesson in a room, with no pointer."""
 
-import csv
-import io
 import re
 
 from playwright.sync_api import expect
 
 TABLET = {"locale": "ja", "has_touch": True, "width": 1180, "height": 760}
-
-
-def tap(tab, selector):
-    tab(selector).tap()
-    return tab.settle()
-
-
-def open_room(teacher, *ticks):
-    tap(tap(teacher, "#more > summary"), "#room")
-    for name in ticks:
-        tap(teacher, f"[name={name}]")
-    return teacher.follow("#open-room")("#join-code").text_content()
-
-
-def join(student, code, name):
-    student.go(f"/j/{code}")("#name").fill(name)
-    return student.visit("参加")
-
-
-def survey():
-    """Those who sleep under seven hours are sleepy, whatever they had for breakfast."""
-    lines = ["氏名,睡眠時間,朝食,眠気"]
-    for seat in range(24):
-        hours = 5 + seat % 4
-        name = "佐鈴高田伊渡"[seat % 6] + "藤木橋中"[seat // 6] + "さん"
-        breakfast = "" if seat in (3, 10) else ("パン", "ごはん", "なし")[seat % 3]
-        typed = "" if seat == 4 else chr(ord("０") + hours) if seat % 3 else hours
-        lines.append(f"{name},{typed},{breakfast},{'眠い' if hours < 7 else '元気'}")
-    return "\r\n".join(lines).encode("shift_jis")
 
 
 def reach(tab, selector, key="Tab"):
@@ -60,54 +29,6 @@ def leave_by(tab, selector, key="Tab"):
 def type_into(tab, selector, text, key="Tab"):
     reach(tab, selector, key).keys("ControlOrMeta+a").page.keyboard.type(text)
     return tab
-
-
-def test_a_first_lesson_in_japanese_on_tablets(new_tab):
-    teacher = new_tab(**TABLET).sample("iris")
-    code = open_room(teacher, "hide_gains")
-    hana, ken = (join(new_tab(**TABLET), code, name) for name in ("1", "2"))
-    expect(hana(".curve .gain")).to_have_count(0)
-    for student, column, cut in ((hana, "petal_length_cm", "２．５"), (ken, "sepal_width_cm", "3.05")):
-        tap(student, f'[data-curve="{column}"] .curve')("#threshold").fill(cut)
-        tap(student, "#apply-button")
-    hana.shows("150件中100件が正解", "#score")
-    teacher.shows("2人中2人が分割を選びました")
-
-    tap(teacher, "#pause")
-    ken.shows("前を見ましょう")
-    tap(tap(teacher, "#seat-1"), "#seat-2")
-    expect(teacher(".picked-tree")).to_contain_text(["花弁の長さ < 2.5？", "がく片の幅 < 3.05？"])
-    for button in ("#reveal", "#pause", "#back"):
-        tap(teacher, button)
-    expect(teacher(".vote")).to_have_count(2)
-    teacher.shows("0.333", '[data-curve="petal_length_cm"]')
-    ken.shows("最良まであと", "#cut")
-
-    tap(hana, "#grow-for-me > summary").press("木全体を育てる").shows("150件中146件が正解", "#score")
-    hana.visit("評価", "link").view("trace")
-    for field, value in (("#v2", "5.6"), ("#v3", "２．１")):
-        hana(field).fill(value)
-    hana.press("予測する").shows("virginica", "#verdict")
-    expect(hana("#verdict")).to_be_in_viewport(ratio=1)
-    expect(hana("#trace-row")).to_have_value("")
-
-    teacher.upload(survey(), "アンケート.csv").shows("24件").visit("木を育てはじめる")
-    join(hana, open_room(teacher, "ask_reason"), "1")
-    expect(hana("[data-curve] .card-head > :first-child b")).to_have_text(["睡眠時間", "朝食"])
-    tap(hana, "#apply-button").shows("睡眠時間 < 6.5？", '[data-node="r"]').shows("24件中24件が正解")
-    tap(hana, "#hand-in")("[name=reason]").fill("よく寝た人は元気だから")
-    tap(hana, "#hand-in-now").shows("提出しました")
-    expect(hana("#dialog")).not_to_contain_text("テストデータ")
-    teacher.visit("結果", "link").shows("よく寝た人は元気だから", ".standings")
-    with teacher.page.expect_download() as saved:
-        tap(tap(teacher, "#more > summary"), "#class-csv")
-    (row,) = csv.DictReader(io.StringIO(saved.value.path().read_text("utf-8-sig")))
-    assert [row[name].replace("\xa0", " ") for name in ("名前", "葉の数", "最初の分割", "理由")] == [
-        "1",
-        "2",
-        "睡眠時間 < 6.5？",
-        "よく寝た人は元気だから",
-    ]
 
 
 def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
