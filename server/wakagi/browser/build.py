@@ -18,7 +18,7 @@ from babel import Locale
 from platformdirs import user_cache_path
 
 from wakagi.browser.prepare import APPLICATION_FOLDERS, FOLDER, files_in
-from wakagi.i18n import CODES, speaking
+from wakagi.i18n import CODES, compiled, speaking
 from wakagi.web.core.rendering import markup
 from wakagi.web.core.urls import ASSETS, static_route
 
@@ -160,7 +160,9 @@ def _application(runtime: Path, scratch: Path, site: Path) -> bytes:
     for folder in folders.values():
         folder.mkdir()
     package = folders["application"] / "wakagi"
-    shutil.copytree(HERE.parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(HERE.parent, package, ignore=shutil.ignore_patterns("__pycache__", "*.po"))
+    for code in CODES[1:]:
+        (package / "i18n" / f"{code}.mo").write_bytes(compiled(code))
     for name in "static", "templates":
         shutil.copytree(ASSETS / name, package / name)
     metadata = folders["application"] / f"wakagi-{version('wakagi')}.dist-info"

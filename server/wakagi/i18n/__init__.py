@@ -19,7 +19,7 @@ from wakagi.messages import Message, Value
 from wakagi.table.kinds.numbers import DecimalMark, format_number, parse_number
 
 FOLDER = Path(__file__).parent
-CODES = ["en", *sorted(path.stem for path in FOLDER.glob("*.po"))]
+CODES = ["en", *sorted(path.stem for path in FOLDER.glob("*.[pm]o"))]
 
 
 @dataclass(frozen=True)
@@ -64,13 +64,13 @@ SAMPLE_TEXTS = {
 }
 
 
-def _compiled(code: str) -> NullTranslations:
-    """The language's catalogue. It is compiled in memory, so that there is no build step to forget."""
-    if code == CODES[0]:
-        return NullTranslations()
+def compiled(code: str) -> bytes:
+    """The language's catalogue. Only the browser edition compiles it ahead, so no step can be forgotten."""
+    if (ahead := FOLDER / f"{code}.mo").exists():
+        return ahead.read_bytes()
     with (FOLDER / f"{code}.po").open("rb") as source:
-        write_mo(compiled := io.BytesIO(), read_po(source))
-    return Translations(io.BytesIO(compiled.getvalue()))
+        write_mo(file := io.BytesIO(), read_po(source))
+    return file.getvalue()
 
 
 class Language:
@@ -78,7 +78,8 @@ class Language:
         self.code = code
         self.locale = Locale.parse(code)
         self.decimal: DecimalMark = "," if get_decimal_symbol(self.locale) == "," else "."
-        self.translations = translations = _compiled(code)
+        translations = NullTranslations() if code == CODES[0] else Translations(io.BytesIO(compiled(code)))
+        self.translations = translations
         self.comma = str(translations.pgettext("list separator", ", "))
         self.samples = {name: text.translated(name, translations) for name, text in SAMPLE_TEXTS.items()}
 
