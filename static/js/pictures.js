@@ -4,7 +4,7 @@ import { byId, on, whenDrawn } from "./dom.js";
 import { tell } from "./requests/requests.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-export const CHARTS = "#stage :is(.card:not(.shut), figure:has(svg), .matrix, .importance, .drawn, .tree-view .tree)";
+export const CHARTS = "#stage :is(.card:not(.shut), figure:has(svg), .matrix, .importance, .drawn, .tree-view .tree:not(figure *))";
 const LEFT_OUT = ".unseen, details, form, input, button:not(.thumb), .slider, title";
 const PAINT = `fill fill-opacity stroke stroke-opacity stroke-width stroke-dasharray stroke-linecap stroke-linejoin opacity
   paint-order font-size font-weight text-anchor`.split(/\s+/);

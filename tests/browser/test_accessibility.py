@@ -28,7 +28,8 @@ def judging_screens(tab):
             for view in views if sample == "penguins" else views[2:3]:
                 yield tab.view(view.removeprefix("view-")) and f"{sample} {screen} {view}"
     yield (
-        tab.sample("titanic").apply().visit("Evaluate", "link").click("td.wrong a >> nth=0") and "two classes"
+        tab.sample("titanic").apply().follow('.tabs [href$="evaluate"]').click("td.wrong a >> nth=0")
+        and "two classes"
     )
 
 

@@ -1,4 +1,4 @@
-// Follows the server's version, three numbers that only rise, and redraws when the page has fallen behind it.
+// Follows the server's version, three numbers, and redraws when any of them is ahead of the page's.
 import { byId } from "../dom.js";
 import { setBroken } from "./network.js";
 import { getInTurn, pageAddress, revisionIn, whenIdle } from "./queue.js";

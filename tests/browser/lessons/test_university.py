@@ -94,7 +94,7 @@ def run_the_notebook(lecturer):
 
 
 def set_homework(lecturer):
-    lecturer.more().click("#room").visit("Set homework instead", "link")
+    lecturer.more().visit("Set homework", "link")
     lecturer.click("#homework-ask-predict").click("#homework-ask-accuracy")
     expect(lecturer("#homework-example ol > li")).to_have_count(3)
     audit(lecturer)

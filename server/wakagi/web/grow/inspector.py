@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from wakagi.charts import marks, text
 from wakagi.charts.curve import RIGHT, WIDE_RIGHT
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
 from wakagi.tree.node_search import BestSplit, NodeSearch
 from wakagi.tree.splits import Cut, Grouping
+from wakagi.web.components.drawing.categories import category_bars
 from wakagi.web.components.drawing.curves import Drawn, charts_of, sparks_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.grow.choice import Choice, cut_text, right_side
@@ -188,11 +187,7 @@ def _list_categories(bench: Workbench, choice: Choice, search: NodeSearch, card:
     assert isinstance(split, Grouping)
     data, rows = search.data, bench.tree.rows_of(choice.node)
     code_of = data.variables[card.index].code_of
-    codes, target = data.values[card.index].take(rows).astype(np.int64), data.target.take(rows)
-    sizes = np.bincount(codes, minlength=len(code_of))
-    listed = set((-sizes).argsort(kind="stable")[: _MANY if card.chosen else _FEW].tolist())
-    listed &= set(sizes.nonzero()[0].tolist())
-    card.unlisted = int(np.count_nonzero(sizes)) - len(listed)
+    listed, card.unlisted = category_bars(data, rows, name, _MANY if card.chosen else _FEW)
     two_sided = search.rules.categories == "subsets" and len(split.groups) == 2
     groups = split.groups if two_sided else (tuple(category for group in split.groups for category in group),)
     # Each address spells out one whole side, so very long ones are not offered.
@@ -207,13 +202,10 @@ def _list_categories(bench: Workbench, choice: Choice, search: NodeSearch, card:
             tuple(category for category in everything if category not in right),
             tuple(category for category in everything if category in right),
         )
-    spread = None if data.class_count else Scale(float(target.min()), float(target.max()), 20, marks.BAR)
 
     def describe(category: str | None) -> Category:
         code = code_of[category]
-        own = target[codes == code]
-        mean = float(own.mean()) if spread else None
-        bar = [("plain", 0, round(spread(mean)))] if spread else marks.bar(np.bincount(own).tolist())
+        bar = listed[code]
         moved = (
             choice.other(
                 name, node=choice.node.path, right=right_side(bench, name, tuple(right ^ {category}))
@@ -221,7 +213,7 @@ def _list_categories(bench: Workbench, choice: Choice, search: NodeSearch, card:
             if movable
             else None
         )
-        return Category(category, code, len(own), bar, mean, moved)
+        return Category(category, code, bar.rows, bar.parts, bar.mean, moved)
 
     card.sides = [
         [describe(category) for category in group if code_of.get(category) in listed] for group in groups
