@@ -60,6 +60,29 @@ def learning_screens(tab):
     yield tab.follow("#export-worksheet") and "worksheet"
 
 
+def remaining_screens(tab):
+    """The screens that no other test audits."""
+    yield tab.go("/practice") and "practice"
+    tab.sample("iris").apply()
+    yield tab.go(tab.page.url.split("?")[0] + "/evaluate").click("#hold-out") and "new test rows"
+    tab.go(tab.page.url.split("/evaluate")[0] + "/table").click("#column-menu-0 > summary")
+    yield tab.click("#column-menu-0 [hx-get]") and "column"
+    tab.keys("Escape").more().click("#export").follow("#export-worksheet")
+    yield tab.follow("#cards-view-questions") and "questions"
+    yield tab.follow("#cards-view-key") and "answer key"
+    board = tab.go("/learn").click("#lesson-rooms > summary").follow("#room-first-tree").page.url
+    tab.go("/j/" + tab("#join-code").text_content())("#name").fill("12")
+    tab.follow("form.stack button").click("#best-1").click("#answer-0")
+    yield tab.go(board + "?view=results") and "lesson grid"
+    yield tab.go(board + "?view=settings").click("#reuse") and "reuse"
+
+
+def test_the_remaining_screens_pass_axe_in_german(new_tab):
+    tab = new_tab(locale="de", width=1024)
+    screens = remaining_screens(tab)
+    assert {name: faults for name in screens if (faults := faults_of(tab.page, 360))} == {}
+
+
 @pytest.mark.parametrize(("locale", "width", "other"), [("en", 1366, 360), ("ja", 360, 1366)])
 @pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens, learning_screens])
 def test_every_screen_passes_axe_at_both_widths(new_tab, screens, locale, width, other):
