@@ -63,7 +63,7 @@ def learning_screens(tab):
 def remaining_screens(tab):
     """The screens that no other test audits."""
     yield tab.go("/practice") and "practice"
-    tab.sample("iris").apply()
+    tab.sample("animals").apply()
     yield tab.go(tab.page.url.split("?")[0] + "/evaluate").click("#hold-out") and "new test rows"
     tab.go(tab.page.url.split("/evaluate")[0] + "/table").click("#column-menu-0 > summary")
     yield tab.click("#column-menu-0 [hx-get]") and "column"
