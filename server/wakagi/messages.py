@@ -36,3 +36,8 @@ class Message:
 def printable(text: str) -> str:
     """Users' text without control characters, for a title, a header or a terminal."""
     return "".join(filter(str.isprintable, text))
+
+
+def one_line(text: str) -> str:
+    """Users' text with single spaces, and no line breaks or control characters."""
+    return printable(" ".join(text.split()))

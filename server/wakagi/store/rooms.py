@@ -8,14 +8,8 @@ from dataclasses import replace
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from wakagi.classroom.homework.dealing import Deck
-from wakagi.classroom.rooms import (
-    CODE_SECONDS,
-    HOMEWORK_CODE_SECONDS,
-    MOST_STUDENTS,
-    RoomState,
-    new_code,
-    tidy_name,
-)
+from wakagi.classroom.joining import CODE_SECONDS, HOMEWORK_CODE_SECONDS, MOST_STUDENTS, new_code, tidy_name
+from wakagi.classroom.rooms import RoomState
 from wakagi.errors import Conflict, Forbidden, NotFound, TooLarge, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Blob

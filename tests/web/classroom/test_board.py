@@ -17,7 +17,7 @@ from wakagi.cache import derived
 from wakagi.charts.figures import figure
 from wakagi.charts.plot import score_plot
 from wakagi.classroom.animals import animal_of
-from wakagi.classroom.rooms import MOST_STUDENTS
+from wakagi.classroom.joining import MOST_STUDENTS
 from wakagi.web.classroom.dots import kept_apart
 from wakagi.web.classroom.results import side_by_side
 from wakagi.web.components.standings import known

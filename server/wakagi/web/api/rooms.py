@@ -9,7 +9,8 @@ from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.homework.dealing import deck_for
 from wakagi.classroom.homework.records import Homework, Question
-from wakagi.classroom.rooms import Opening, RoomCommand, RoomSettings
+from wakagi.classroom.room_commands import RoomCommand
+from wakagi.classroom.rooms import Opening, RoomSettings
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.state import Record

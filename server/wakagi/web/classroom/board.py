@@ -6,7 +6,7 @@ from markupsafe import Markup
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import differences
+from wakagi.classroom.differences import differences
 from wakagi.session.history import patched
 from wakagi.store.records import Session
 from wakagi.web.classroom.cut_listing import cut_listing

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
+from wakagi.classroom.differences import has_other_rows
 from wakagi.classroom.hidden_test_set import ScoreInterval
-from wakagi.classroom.rooms import has_other_rows
 from wakagi.export.spreadsheet import as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wakagi.charts.curve import WIDE_RIGHT, CurveChart
 from wakagi.charts.figures import whole
-from wakagi.classroom.rooms import OTHER_CRITERION, OTHER_TARGET, differences
+from wakagi.classroom.differences import OTHER_CRITERION, OTHER_TARGET, differences
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session

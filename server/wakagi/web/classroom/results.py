@@ -4,8 +4,8 @@ from itertools import groupby
 from typing import Any
 
 from wakagi.charts.plot import Plot, score_plot
+from wakagi.classroom.differences import OTHER_TARGET, differences
 from wakagi.classroom.hidden_test_set import ReferenceScores, reference_scores_job
-from wakagi.classroom.rooms import OTHER_TARGET, differences
 from wakagi.jobs.job import Job, require
 from wakagi.web.classroom.dots import AIR, SINGLE, Dot, kept_apart
 from wakagi.web.classroom.marking import Entry, entries_of

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import ROOM_COMMANDS, Opening
+from wakagi.classroom.room_commands import ROOM_COMMANDS
+from wakagi.classroom.rooms import Opening
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.store.rooms import BOARD
 from wakagi.web.classroom.board import BoardQuery, board_stage, prepare

@@ -13,17 +13,9 @@ from starlette.requests import Request
 from wakagi.cache import derived
 from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
 from wakagi.classroom.homework.dealing import deck_for
-from wakagi.classroom.rooms import (
-    TABS,
-    ConfigureRoom,
-    Remove,
-    Rename,
-    RoomCommand,
-    RoomSettings,
-    RoomState,
-    apply_to_room,
-    tidy_code,
-)
+from wakagi.classroom.joining import tidy_code
+from wakagi.classroom.room_commands import ConfigureRoom, Remove, Rename, RoomCommand, apply_to_room
+from wakagi.classroom.rooms import TABS, RoomSettings, RoomState
 from wakagi.classroom.survey_commands import SurveyCommand
 from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
 from wakagi.jobs.job import Job

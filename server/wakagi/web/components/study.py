@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
-from wakagi.classroom.rooms import Permissions
+from wakagi.classroom.permissions import Permissions
 from wakagi.errors import UserError
 from wakagi.jobs.job import Job, Pending
 from wakagi.messages import Message

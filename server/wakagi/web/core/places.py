@@ -2,7 +2,8 @@
 
 from starlette.requests import Request
 
-from wakagi.classroom.rooms import TABS, Permissions
+from wakagi.classroom.permissions import Permissions
+from wakagi.classroom.rooms import TABS
 from wakagi.errors import Forbidden
 from wakagi.messages import Message
 from wakagi.web.core.identity import is_api

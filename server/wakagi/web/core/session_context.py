@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Depends
 from starlette.requests import Request
 
-from wakagi.classroom.rooms import Permissions, one_line
+from wakagi.classroom.permissions import Permissions
 from wakagi.errors import Conflict, Forbidden, NotFound, UserError
-from wakagi.messages import Message
+from wakagi.messages import Message, one_line
 from wakagi.session.apply import Outcome, Replacement, apply, copy
 from wakagi.session.commands import Command, Grow, Rename, Revert
 from wakagi.session.growing import why_not_grown

@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from wakagi.classroom.rooms import Permissions
+from wakagi.classroom.permissions import Permissions
 from wakagi.jobs.job import Job, require
 from wakagi.messages import Message
 from wakagi.session.studies.boosting import DEEPEST_BOOSTED, HIGHEST_RATE

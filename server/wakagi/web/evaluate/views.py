@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from wakagi.classroom.rooms import Permissions
+from wakagi.classroom.permissions import Permissions
 from wakagi.messages import Message
 from wakagi.session.studies import evaluation
 from wakagi.session.workbench import Workbench

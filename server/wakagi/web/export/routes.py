@@ -6,8 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import one_line
-from wakagi.messages import Message
+from wakagi.messages import Message, one_line
 from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from wakagi.cache import derived
 from wakagi.classroom.checking import check
-from wakagi.classroom.rooms import Permissions
+from wakagi.classroom.permissions import Permissions
 from wakagi.errors import UserError
 from wakagi.i18n import language
 from wakagi.messages import Message

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.animals import animal_of
 from wakagi.classroom.homework.exercise import Exercise
-from wakagi.classroom.rooms import ROOM_COMMANDS
+from wakagi.classroom.room_commands import ROOM_COMMANDS
 from wakagi.web.components.homework_room import OVERDUE, answer, exercise_of, homework_of
 from wakagi.web.components.room_context import Taught
 from wakagi.web.components.screen import show, show_board

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from wakagi.classroom.rooms import one_line
+from wakagi.messages import one_line
 from wakagi.session.sources.linked import payload_of
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
 from wakagi.web.components.links import link_to

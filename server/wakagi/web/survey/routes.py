@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.rooms import ROOM_COMMANDS
+from wakagi.classroom.room_commands import ROOM_COMMANDS
 from wakagi.classroom.survey import FEWEST_ANSWERS, TOO_FEW, BadQuestions
 from wakagi.classroom.survey_commands import MendRow
 from wakagi.errors import Conflict, UserError
