@@ -12,7 +12,6 @@ from wakagi.classroom.homework.records import Homework, Try
 from wakagi.classroom.rooms import NO_HOMEWORK, RoomSettings, RoomState
 from wakagi.errors import Forbidden, NotFound
 from wakagi.messages import Message
-from wakagi.session.workbench import Workbench
 from wakagi.store.homework import save_sheet
 from wakagi.store.records import Room, Session
 from wakagi.web.core.identity import is_api
@@ -32,7 +31,7 @@ def homework_of(room: Room | None) -> Homework:
 def exercise_of(services: Services, student: Session) -> Exercise:
     if (sheet := student.sheet) is None:
         raise NotFound(NO_HOMEWORK)
-    return Exercise(sheet, Workbench(sheet.state, services.blobs.table(sheet.state.table), services.limits))
+    return Exercise(sheet, services.bench(sheet.state))
 
 
 def open_homework(

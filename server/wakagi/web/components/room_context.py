@@ -113,9 +113,7 @@ class RoomContext:
 
     def bench(self, state: State | None = None) -> Workbench:
         """The room's starting point, with gains hidden if the room hides them."""
-        state = state or self.start.state
-        table = self.services.blobs.table(state.table)
-        return Workbench(state, table, self.services.limits, hides_gains=self.room.state.hides_gains)
+        return self.services.bench(state or self.start.state, hides_gains=self.room.state.hides_gains)
 
     @cached_property
     def test_set(self) -> HiddenTestSet | None:
@@ -272,7 +270,5 @@ def seat(request: Request, start: Session, name: str, secret: str) -> Session:
     """Joins the room that has this starting point."""
     services, deck = services_of(request), None
     if start.room and (homework := start.room.state.homework):
-        deck = deck_for(
-            Workbench(start.state, services.blobs.table(start.state.table), services.limits), homework
-        )
+        deck = deck_for(services.bench(start.state), homework)
     return services.rooms.join(start, name, secret, is_key=is_api(request), deck=deck)

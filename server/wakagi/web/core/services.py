@@ -4,6 +4,8 @@ from starlette.requests import HTTPConnection
 
 from wakagi.jobs.queue import Jobs
 from wakagi.jobs.runner import Runner
+from wakagi.session.state import State
+from wakagi.session.workbench import Workbench
 from wakagi.settings import ServerSettings
 from wakagi.store.blobs import Blobs
 from wakagi.store.database import Database
@@ -28,6 +30,10 @@ class Services:
         self.rates = Rates(self.database)
         self.live = Live(self.rooms.versions)
         self.jobs = Jobs(runner, settings.jobs)
+
+    def bench(self, state: State, *, hides_gains: bool = False) -> Workbench:
+        """A stored state with its table."""
+        return Workbench(state, self.blobs.table(state.table), self.limits, hides_gains=hides_gains)
 
 
 def services_of(request: HTTPConnection) -> Services:

@@ -96,8 +96,7 @@ class SessionContext:
         return [column for column in self.bench.table.columns if self.owner or not column.is_private]
 
     def _bench_of(self, state: State) -> Workbench:
-        table = self.services.blobs.table(state.table)
-        return Workbench(state, table, self.services.limits, hides_gains=not self.permissions.sees_gains)
+        return self.services.bench(state, hides_gains=not self.permissions.sees_gains)
 
     def secret_for_copies(self) -> str:
         """The secret that will own a copy. On a shared computer it ends when the browser closes."""
