@@ -20,7 +20,7 @@ from wakagi.classroom.animals import animal_of
 from wakagi.classroom.joining import MOST_STUDENTS
 from wakagi.web.classroom.dots import kept_apart
 from wakagi.web.classroom.results import side_by_side
-from wakagi.web.components.standings import known
+from wakagi.web.components.rooms.standings import known
 
 SEATS = {animal_of(seat): seat for seat in range(1, 51)}
 SEPAL = {"column": "sepal_width_cm", "threshold": 3.05}
@@ -327,9 +327,9 @@ def test_jobs_give_a_large_class_the_same_results(api, new_browser, monkeypatch)
         room.join(str(leaves)).do("grow", max_leaves=leaves)
     students, page = room.do("open_sealed"), text_of(board(new_browser, room, "?view=results"))
     known.clear(), derived.clear()
-    for name in "web.components.standings.QUICK_COST", "classroom.hidden_test_set.QUICK_COST":
+    for name in "web.components.rooms.standings.QUICK_COST", "classroom.hidden_test_set.QUICK_COST":
         monkeypatch.setattr("wakagi." + name, 0)
-    monkeypatch.setattr("wakagi.web.components.standings._BATCH_COST", 20_000)
+    monkeypatch.setattr("wakagi.web.components.rooms.standings._BATCH_COST", 20_000)
     # Only a job's own process can now score a tree.
     monkeypatch.delattr("wakagi.classroom.hidden_test_set.HiddenTestSet.mark")
     assert room.get().json()["students"] == students

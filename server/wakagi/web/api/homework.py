@@ -12,8 +12,8 @@ from wakagi.session.commands import SplitRequest
 from wakagi.session.state import Record
 from wakagi.tree.rules import Criterion
 from wakagi.web.api.replies import SplitReply, prediction_of, split_reply
-from wakagi.web.components.exercise_wording import Wording
-from wakagi.web.components.homework_room import answer, exercise_of, homework_of
+from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.homework import answer, exercise_of, homework_of
 from wakagi.web.core.session_context import Owned, Viewed
 
 router = APIRouter(prefix="/api/sessions/{session_id}/homework", tags=["homework"])

@@ -17,8 +17,9 @@ from wakagi.session.state import Record
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.api.replies import NewSessionReply, SessionReply
 from wakagi.web.classroom.marking import class_csv, entries_of
-from wakagi.web.components.homework_room import open_homework
-from wakagi.web.components.room_context import Taught, open_room, require_no_room, room_for_code, seat
+from wakagi.web.classroom.seating import room_for_code, seat
+from wakagi.web.components.rooms.context import Taught
+from wakagi.web.components.rooms.opening import open_homework, open_room, require_no_room
 from wakagi.web.core.routing import JobRoute, with_jobs
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext, owned

@@ -10,8 +10,9 @@ from wakagi.classroom.rooms import RoomSettings
 from wakagi.classroom.survey import Survey
 from wakagi.store.rights import new_secret
 from wakagi.web.api.rooms import NewRoomReply
-from wakagi.web.components.room_context import Taught
-from wakagi.web.components.survey_room import answer, open_survey, survey_of
+from wakagi.web.components.rooms.context import Taught
+from wakagi.web.components.rooms.opening import open_survey
+from wakagi.web.components.rooms.survey import answer, survey_of
 from wakagi.web.core.session_context import Owned
 
 router = APIRouter(prefix="/api", tags=["surveys"])

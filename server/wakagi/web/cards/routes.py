@@ -13,7 +13,7 @@ from wakagi.messages import Message
 from wakagi.web.cards.options import Options
 from wakagi.web.cards.sheets import sheets
 from wakagi.web.cards.worksheet import answer_key, questions
-from wakagi.web.components.room_context import RoomContext, Taught
+from wakagi.web.components.rooms.context import RoomContext, Taught
 from wakagi.web.components.subject import Subject, made
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import page

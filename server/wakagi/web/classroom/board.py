@@ -15,7 +15,7 @@ from wakagi.web.classroom.polls import is_hollow, polls_of
 from wakagi.web.classroom.results import reference_scores, results
 from wakagi.web.components.drawing.canvas import canvas_of
 from wakagi.web.components.drawing.tree import TreeArtist
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
 from wakagi.web.components.scores import scores_of
 from wakagi.web.components.study import StudyQuery
 from wakagi.web.core.rendering import markup

@@ -8,7 +8,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.tree.splits import Cut
 from wakagi.web.classroom.polls import Poll, Vote, cut_text
 from wakagi.web.components.drawing.listings import Listing
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
 from wakagi.web.core.labels import NBSP
 
 _SAMPLED = 10  # points along each curve

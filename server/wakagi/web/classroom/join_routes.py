@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from wakagi.errors import UserError
 from wakagi.store.records import Session
-from wakagi.web.components.room_context import room_for_code, seat
+from wakagi.web.classroom.seating import room_for_code, seat
 from wakagi.web.core import urls
 from wakagi.web.core.errors import explain, sentence
 from wakagi.web.core.identity import cookie_for, keep_cookie, redirect, secrets_of

@@ -10,8 +10,8 @@ from wakagi.export.spreadsheet import Cell, verbatim
 from wakagi.lessons import lessons, story
 from wakagi.messages import Message
 from wakagi.store.records import Session
-from wakagi.web.components.mark_grid import Columns, GridCell, GridRow, MarkGrid
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
+from wakagi.web.components.rooms.mark_grid import Columns, GridCell, GridRow, MarkGrid
 from wakagi.web.core.labels import Labels
 
 

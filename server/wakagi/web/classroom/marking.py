@@ -12,10 +12,10 @@ from wakagi.classroom.hidden_test_set import ScoreInterval
 from wakagi.export.spreadsheet import as_csv, verbatim
 from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
+from wakagi.web.classroom.homework_columns import homework_columns
 from wakagi.web.classroom.lesson_marks import lesson_columns
-from wakagi.web.components.homework_columns import homework_columns
-from wakagi.web.components.mark_grid import Columns
-from wakagi.web.components.room_context import RoomContext, Taught
+from wakagi.web.components.rooms.context import RoomContext, Taught
+from wakagi.web.components.rooms.mark_grid import Columns
 from wakagi.web.core.downloads import download
 from wakagi.web.core.labels import NBSP
 

@@ -14,7 +14,7 @@ from wakagi.tree.splits import ROOT, Cut, Split
 from wakagi.web.classroom.dots import Dot, kept_apart
 from wakagi.web.components.drawing.categories import CategoryBar, category_bars
 from wakagi.web.components.drawing.curves import Drawn, charts_of
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
 from wakagi.web.core.labels import NBSP, Labels
 
 _NAMED_GROUPS = 12

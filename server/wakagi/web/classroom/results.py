@@ -9,7 +9,7 @@ from wakagi.classroom.hidden_test_set import ReferenceScores, reference_scores_j
 from wakagi.jobs.job import Job, require
 from wakagi.web.classroom.dots import AIR, SINGLE, Dot, kept_apart
 from wakagi.web.classroom.marking import Entry, entries_of
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
 
 SCALE = 0.52  # pixels in one of the plot's units, on a screen 1024 wide
 _DOT = round((2 * SINGLE + AIR) / SCALE) + 1  # from one dot to the next

@@ -15,7 +15,8 @@ from wakagi.store.rooms import BOARD
 from wakagi.web.classroom.board import BoardQuery, board_stage, prepare
 from wakagi.web.classroom.marking import class_csv
 from wakagi.web.components.links import key_link, resume_link
-from wakagi.web.components.room_context import RoomContext, Taught, open_room
+from wakagi.web.components.rooms.context import RoomContext, Taught
+from wakagi.web.components.rooms.opening import open_room
 from wakagi.web.components.screen import show_board
 from wakagi.web.core import urls
 from wakagi.web.core.forms import Posted

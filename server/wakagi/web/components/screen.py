@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from wakagi.cache import Cache
 from wakagi.i18n import language
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
 from wakagi.web.components.tutor import lesson_panel
 from wakagi.web.core.identity import shorten_stay, wants_fragments
 from wakagi.web.core.rendering import fragment, markup, page

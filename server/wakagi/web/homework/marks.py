@@ -10,9 +10,9 @@ from wakagi.classroom.homework.dealing import deck_for
 from wakagi.classroom.homework.records import Question, Sheet
 from wakagi.classroom.slips import SLIPS
 from wakagi.messages import Message
-from wakagi.web.components.homework_room import homework_of
-from wakagi.web.components.mark_grid import GridCell, GridRow, MarkGrid
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
+from wakagi.web.components.rooms.homework import homework_of
+from wakagi.web.components.rooms.mark_grid import GridCell, GridRow, MarkGrid
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup

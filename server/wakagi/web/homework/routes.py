@@ -8,8 +8,8 @@ from starlette.concurrency import run_in_threadpool
 from wakagi.classroom.animals import animal_of
 from wakagi.classroom.homework.exercise import Exercise
 from wakagi.classroom.room_commands import ROOM_COMMANDS
-from wakagi.web.components.homework_room import OVERDUE, answer, exercise_of, homework_of
-from wakagi.web.components.room_context import Taught
+from wakagi.web.components.rooms.context import Taught
+from wakagi.web.components.rooms.homework import OVERDUE, answer, exercise_of, homework_of
 from wakagi.web.components.screen import show, show_board
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.session_context import OwnedOutright, SessionContext, Viewed, owned

@@ -12,8 +12,8 @@ from wakagi.classroom.rooms import RoomSettings
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
-from wakagi.web.components.exercise_wording import Wording
-from wakagi.web.components.homework_room import open_homework
+from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.opening import open_homework
 from wakagi.web.core import urls
 from wakagi.web.core.identity import identify, keep_cookie, redirect
 from wakagi.web.core.labels import Labels

@@ -14,7 +14,7 @@ from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.tree.splits import Cut
-from wakagi.web.components.exercise_wording import Wording
+from wakagi.web.components.rooms.exercise_wording import Wording
 from wakagi.web.components.study import StudyQuery
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup

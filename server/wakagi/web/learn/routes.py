@@ -16,7 +16,7 @@ from wakagi.store.records import Session
 from wakagi.store.sessions import STALE
 from wakagi.web.components.commands import run_command
 from wakagi.web.components.progress import Progress, furthest, progress_of
-from wakagi.web.components.room_context import open_room
+from wakagi.web.components.rooms.opening import open_room
 from wakagi.web.components.screen import at_address, show
 from wakagi.web.components.tutor import ANSWERED, Tutor
 from wakagi.web.core import urls

@@ -14,7 +14,7 @@ from wakagi.lessons.story import IN_WORKBENCH, NAME, READING, STEPS, TITLE, Stor
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome
 from wakagi.store.records import Session
-from wakagi.web.components.room_context import open_room
+from wakagi.web.components.rooms.opening import open_room
 from wakagi.web.components.tutor import keep_progress
 from wakagi.web.core import urls
 from wakagi.web.core.identity import (

@@ -8,8 +8,9 @@ from starlette.concurrency import run_in_threadpool
 from wakagi.classroom.rooms import RoomSettings
 from wakagi.classroom.survey import MOST_QUESTIONS, BadQuestions
 from wakagi.classroom.survey_commands import ONLY_WORDING, ChangeQuestions
-from wakagi.web.components.room_context import RoomContext, Taught
-from wakagi.web.components.survey_room import open_survey, survey_of
+from wakagi.web.components.rooms.context import RoomContext, Taught
+from wakagi.web.components.rooms.opening import open_survey
+from wakagi.web.components.rooms.survey import survey_of
 from wakagi.web.core import urls
 from wakagi.web.core.identity import identify, keep_cookie, redirect
 from wakagi.web.core.labels import Labels

@@ -11,9 +11,9 @@ from wakagi.classroom.survey_commands import MendRow
 from wakagi.errors import Conflict, UserError
 from wakagi.messages import Message
 from wakagi.store.surveys import CHANGED
-from wakagi.web.components.room_context import RoomContext, Taught
+from wakagi.web.components.rooms.context import RoomContext, Taught
+from wakagi.web.components.rooms.survey import answer, survey_of
 from wakagi.web.components.screen import show, show_board
-from wakagi.web.components.survey_room import answer, survey_of
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.identity import redirect
 from wakagi.web.core.rendering import fragment, markup

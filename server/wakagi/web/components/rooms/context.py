@@ -1,4 +1,4 @@
-"""The room that a teacher's request addresses, and how rooms are opened and joined."""
+"""The room that a teacher's request addresses."""
 
 import time
 from collections.abc import Iterator
@@ -11,28 +11,22 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 
 from wakagi.cache import derived
-from wakagi.classroom.hidden_test_set import HiddenTestSet, room_start
-from wakagi.classroom.homework.dealing import deck_for
-from wakagi.classroom.joining import tidy_code
+from wakagi.classroom.hidden_test_set import HiddenTestSet
 from wakagi.classroom.room_commands import ConfigureRoom, Remove, Rename, RoomCommand, apply_to_room
-from wakagi.classroom.rooms import TABS, RoomSettings, RoomState
 from wakagi.classroom.survey_commands import SurveyCommand
-from wakagi.errors import Busy, Conflict, Forbidden, NotFound, UserError
+from wakagi.errors import Conflict, Forbidden, NotFound
 from wakagi.jobs.job import Job
-from wakagi.lessons import lessons, story
-from wakagi.lessons.facts import begin
 from wakagi.messages import Message
 from wakagi.session.state import State
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
-from wakagi.store.rooms import NO_ROOM, board_version
+from wakagi.store.rooms import board_version
 from wakagi.web.components.links import Link, public_link
-from wakagi.web.components.standings import Batch, Standing, assessments, known
-from wakagi.web.components.survey_room import open_survey, run_on_survey
+from wakagi.web.components.rooms.opening import check_lesson, open_survey
+from wakagi.web.components.rooms.standings import Batch, Standing, assessments, known
+from wakagi.web.components.rooms.survey import run_on_survey
 from wakagi.web.core import urls
 from wakagi.web.core.identity import (
-    client_address,
-    cookie_of,
     is_api,
     public_base,
     reaches_only_this_computer,
@@ -42,10 +36,6 @@ from wakagi.web.core.labels import Labels
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.routing import result_of
 from wakagi.web.core.services import services_of
-from wakagi.web.core.session_context import SessionContext
-
-# Wrong codes in a minute. A whole school may share one address.
-PER_BROWSER, PER_ADDRESS = 10, 300
 
 
 class RoomContext:
@@ -176,7 +166,7 @@ class RoomContext:
             run_on_survey(self.services, self.room, command)
         else:
             state, scores = apply_to_room(self.room.state, command), None
-            _check_lesson(self.start, state)
+            check_lesson(self.start, state)
             if state.opened and not self.room.state.opened:
                 marks = ((each, self.standing(each).mark) for each in self.students)
                 scores = {each.id: (each.judged, mark.value) for each, mark in marks if mark}
@@ -203,72 +193,3 @@ class RoomContext:
 
 
 Taught = Annotated[RoomContext, Depends(RoomContext)]
-
-
-def _check_lesson(start: Session, state: RoomState) -> None:
-    if start.lesson and (state.hides_gains or state.sealed_table):
-        raise UserError(Message("A lesson needs the gains and every row, so neither can be hidden."))
-    if start.lesson and state.settings.tabs != TABS:
-        raise UserError(Message("A lesson needs every tab."))
-
-
-def require_no_room(context: SessionContext) -> None:
-    if context.session.room:
-        raise Forbidden(Message("This tree is already in a room. Make a copy of it first."))
-
-
-def open_room(
-    context: SessionContext,
-    settings: RoomSettings,
-    sealed_share: float,
-    secret: str,
-    *,
-    keep_splits: bool | None = None,
-) -> str:
-    """Opens a room. The teacher's splits are left out if gains are hidden, unless asked for."""
-    if context.services.settings.in_browser:
-        raise Forbidden(Message("A room needs a server, and this Wakagi runs in your browser."))
-    if keep_splits is None:
-        keep_splits = not (settings.hide_gains or sealed_share)
-    require_no_room(context)
-    if lesson := lessons().get(context.session.lesson or ""):
-        # Everyone begins at the first step, wherever the teacher has got to.
-        bench = begin(lesson.start_for(0), context.services.limits).bench
-    elif context.session.lesson == story.NAME:
-        bench = story.beginning(context.services.limits).bench
-    else:
-        bench = context.bench
-    if settings.must_label:
-        bench = bench.but(bench.state.but(labels={}))
-    start, sealed = room_start(bench, sealed_share, keep_splits=keep_splits)
-    state = RoomState(settings=settings, sealed_table=sealed).checked()
-    first = Session(
-        "", settings.title or context.session.title, start.bench.state, lesson=context.session.lesson
-    )
-    _check_lesson(first, state)
-    state.check_leaves(first.state)
-    admit(context.request, start.blobs)
-    return context.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(context.request))
-
-
-def room_for_code(request: Request, typed: str) -> Session:
-    """The room's starting point. Wrong codes are counted, and too many stop right ones too."""
-    services, cookie = services_of(request), cookie_of(request)
-    limits = {f"codes from {client_address(request)}": PER_ADDRESS} | (
-        {f"codes by {cookie}": PER_BROWSER} if cookie else {}
-    )
-    if services.rates.reached(limits):
-        raise Busy(Message("Too many wrong codes have been entered. Wait a minute, then try again."))
-    start = services.rooms.by_code(tidy_code(typed), secrets_of(request))
-    if start is None:
-        services.rates.add(dict.fromkeys(limits, 1))
-        raise NotFound(NO_ROOM)
-    return start
-
-
-def seat(request: Request, start: Session, name: str, secret: str) -> Session:
-    """Joins the room that has this starting point."""
-    services, deck = services_of(request), None
-    if start.room and (homework := start.room.state.homework):
-        deck = deck_for(services.bench(start.state), homework)
-    return services.rooms.join(start, name, secret, is_key=is_api(request), deck=deck)

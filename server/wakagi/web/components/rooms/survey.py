@@ -1,12 +1,10 @@
-"""Opening a survey, answering it, and the teacher's commands on it, for pages and the API alike."""
+"""Answering a survey, and the teacher's commands on it, for pages and the API alike."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from starlette.requests import Request
-
 from wakagi.classroom.hidden_test_set import room_start
-from wakagi.classroom.rooms import RoomSettings, RoomState
+from wakagi.classroom.rooms import RoomState
 from wakagi.classroom.survey import Answers, Survey
 from wakagi.classroom.survey_commands import (
     ChangeQuestions,
@@ -19,12 +17,10 @@ from wakagi.classroom.survey_commands import (
 from wakagi.errors import Conflict, NotFound, UserError
 from wakagi.messages import Message
 from wakagi.session.apply import Outcome
-from wakagi.store.records import Room, Session
+from wakagi.store.records import Room
 from wakagi.store.surveys import ANSWERED
 from wakagi.table.limits import Limits
-from wakagi.web.core.identity import is_api
-from wakagi.web.core.quotas import admit
-from wakagi.web.core.services import Services, services_of
+from wakagi.web.core.services import Services
 from wakagi.web.core.session_context import SessionContext
 
 
@@ -32,15 +28,6 @@ def survey_of(room: Room | None) -> Survey:
     if room is None or room.state.survey is None:
         raise NotFound(Message("There is no survey here."))
     return room.state.survey
-
-
-def open_survey(request: Request, survey: Survey, settings: RoomSettings, secret: str) -> str:
-    """Opens a room whose table has the survey's columns, and no rows yet."""
-    services, survey = services_of(request), survey.but(stage="open").checked()
-    start = survey.start([], services.limits)
-    admit(request, start.blobs)
-    first, state = Session("", settings.title, start.bench.state), RoomState(settings=settings, survey=survey)
-    return services.rooms.create(first, state, start.blobs, secret, is_key=is_api(request))
 
 
 def answer(context: SessionContext, answers: Mapping[str, object]) -> None:

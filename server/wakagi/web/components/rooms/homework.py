@@ -1,22 +1,16 @@
-"""Setting homework and answering it, for pages and the API alike."""
+"""Answering homework, for pages and the API alike."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 
-from starlette.requests import Request
-
-from wakagi.classroom.homework.dealing import Deck
 from wakagi.classroom.homework.exercise import Exercise
 from wakagi.classroom.homework.records import Homework, Try
-from wakagi.classroom.rooms import NO_HOMEWORK, RoomSettings, RoomState
+from wakagi.classroom.rooms import NO_HOMEWORK
 from wakagi.errors import Forbidden, NotFound
 from wakagi.messages import Message
 from wakagi.store.homework import save_sheet
 from wakagi.store.records import Room, Session
-from wakagi.web.core.identity import is_api
-from wakagi.web.core.quotas import admit
-from wakagi.web.core.services import Services, services_of
+from wakagi.web.core.services import Services
 from wakagi.web.core.session_context import SessionContext
 
 OVERDUE = Message("The due date has passed, so no more answers are taken. Your teacher can move it.")
@@ -32,16 +26,6 @@ def exercise_of(services: Services, student: Session) -> Exercise:
     if (sheet := student.sheet) is None:
         raise NotFound(NO_HOMEWORK)
     return Exercise(sheet, services.bench(sheet.state))
-
-
-def open_homework(
-    request: Request, deck: Deck, due: datetime | None, settings: RoomSettings, secret: str
-) -> str:
-    """Opens a room whose table is the deck."""
-    state = RoomState(settings=settings, homework=deck.homework.but(due=due))
-    admit(request, deck.start.blobs)
-    first = Session("", settings.title, deck.start.bench.state)
-    return services_of(request).rooms.create(first, state, deck.start.blobs, secret, is_key=is_api(request))
 
 
 def answer(

@@ -6,10 +6,10 @@ from wakagi.classroom.homework.records import MARKS, Question
 from wakagi.export.spreadsheet import Cell, verbatim
 from wakagi.messages import Message
 from wakagi.store.records import Session
-from wakagi.web.components.exercise_wording import Wording
-from wakagi.web.components.homework_room import exercise_of
-from wakagi.web.components.mark_grid import Columns
-from wakagi.web.components.room_context import RoomContext
+from wakagi.web.components.rooms.context import RoomContext
+from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.homework import exercise_of
+from wakagi.web.components.rooms.mark_grid import Columns
 from wakagi.web.core.labels import NBSP
 
 # In English, each is the question's id.

@@ -1,0 +1,1 @@
+"""What the board, surveys, homework, cards and the API share of a room."""
