@@ -22,18 +22,16 @@ from wakagi.session.workbench import Workbench
 from wakagi.store.records import Room, Session
 from wakagi.store.rooms import board_version
 from wakagi.web.components.links import Link, public_link
-from wakagi.web.components.rooms.opening import check_lesson, open_survey
+from wakagi.web.components.rooms.opening import check_lesson, open_survey, store_room
 from wakagi.web.components.rooms.standings import Batch, Standing, assessments, known
 from wakagi.web.components.rooms.survey import run_on_survey
 from wakagi.web.core import urls
 from wakagi.web.core.identity import (
-    is_api,
     public_base,
     reaches_only_this_computer,
     secrets_of,
 )
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.quotas import admit
 from wakagi.web.core.routing import result_of
 from wakagi.web.core.services import services_of
 
@@ -187,9 +185,8 @@ class RoomContext:
         blobs = [
             self.services.blobs.get(at) for at in (self.start.state.table, self.room.state.sealed_table) if at
         ]
-        admit(self.request, blobs)
         start = replace(self.start, title=state.settings.title)
-        return self.services.rooms.create(start, state, blobs, secret, is_key=is_api(self.request))
+        return store_room(self.request, start, state, blobs, secret)
 
 
 Taught = Annotated[RoomContext, Depends(RoomContext)]

@@ -1,5 +1,6 @@
 """Opening a room: to grow trees in, for a survey, or for homework."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from starlette.requests import Request
@@ -12,6 +13,7 @@ from wakagi.errors import Forbidden, UserError
 from wakagi.lessons import lessons, story
 from wakagi.lessons.facts import begin
 from wakagi.messages import Message
+from wakagi.session.apply import Blob
 from wakagi.store.records import Session
 from wakagi.web.core.identity import (
     is_api,
@@ -19,6 +21,12 @@ from wakagi.web.core.identity import (
 from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
+
+
+def store_room(request: Request, start: Session, state: RoomState, blobs: Sequence[Blob], secret: str) -> str:
+    """Stores a new room, within the quotas, and returns its id. `secret` is the teacher's cookie or key."""
+    admit(request, blobs)
+    return services_of(request).rooms.create(start, state, blobs, secret, is_key=is_api(request))
 
 
 def check_lesson(start: Session, state: RoomState) -> None:
@@ -63,17 +71,15 @@ def open_room(
     )
     check_lesson(first, state)
     state.check_leaves(first.state)
-    admit(context.request, start.blobs)
-    return context.services.rooms.create(first, state, start.blobs, secret, is_key=is_api(context.request))
+    return store_room(context.request, first, state, start.blobs, secret)
 
 
 def open_survey(request: Request, survey: Survey, settings: RoomSettings, secret: str) -> str:
     """Opens a room whose table has the survey's columns, and no rows yet."""
-    services, survey = services_of(request), survey.but(stage="open").checked()
-    start = survey.start([], services.limits)
-    admit(request, start.blobs)
+    survey = survey.but(stage="open").checked()
+    start = survey.start([], services_of(request).limits)
     first, state = Session("", settings.title, start.bench.state), RoomState(settings=settings, survey=survey)
-    return services.rooms.create(first, state, start.blobs, secret, is_key=is_api(request))
+    return store_room(request, first, state, start.blobs, secret)
 
 
 def open_homework(
@@ -81,6 +87,5 @@ def open_homework(
 ) -> str:
     """Opens a room whose table is the deck."""
     state = RoomState(settings=settings, homework=deck.homework.but(due=due))
-    admit(request, deck.start.blobs)
     first = Session("", settings.title, deck.start.bench.state)
-    return services_of(request).rooms.create(first, state, deck.start.blobs, secret, is_key=is_api(request))
+    return store_room(request, first, state, deck.start.blobs, secret)
