@@ -27,7 +27,7 @@ class NamedTree:
     @cached_property
     def asked(self) -> list[Column]:
         """The columns that the tree splits on."""
-        names = {node.split.column for node in self.bench.tree.nodes if node.split}
+        names = self.bench.tree.split_columns
         return [column for column in self.columns if column.name in names]
 
     @cached_property

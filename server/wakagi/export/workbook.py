@@ -63,7 +63,7 @@ def as_workbook(tree: NamedTree, test_heading: str, prediction_heading: str) -> 
         number_format = "[h]:mm:ss" if bench.target.kind == "time" else "General"
         style = book.add_format({"num_format": number_format, "bg_color": _ADDED_COLOUR})
         sheet.set_column(len(columns), len(columns), 16)
-        results = {node.index: formula.result(node) for node in bench.tree.nodes if not node.children}
+        results = {node.index: formula.result(node) for node in bench.tree.leaf_nodes}
         leaves = bench.tree.leaves_for(bench.tree.data.values, np.arange(bench.table.rows))
         # The results are stored too, for previews, which calculate nothing.
         for row, leaf in enumerate(leaves.tolist(), 1):

@@ -90,9 +90,7 @@ def growth_job(bench: Workbench, goal: Goal, under: str = ROOT) -> Job[Growth]:
     tree, rules = bench.tree, bench.rules
     key = ("growth", bench.state.by_majority().digest, goal, under)
     leaves = [
-        node
-        for node in tree.nodes
-        if not node.children and is_within(node.path, under) and bench.plain_stop(node) is None
+        node for node in tree.leaf_nodes if is_within(node.path, under) and bench.plain_stop(node) is None
     ]
     if not leaves or (goal.more_leaves is not None and goal.more_leaves <= 0):
         return Job(key, lambda _: Growth({}), quick=True)

@@ -126,6 +126,20 @@ class Tree:
         other.__dict__["_routes"] = self._routes
         return other
 
+    @property
+    def leaf_nodes(self) -> list[Node]:
+        return [node for node in self.nodes if not node.children]
+
+    @property
+    def splits(self) -> dict[str, Split]:
+        """By path, as fitted to the rows."""
+        return {node.path: node.split for node in self.nodes if node.split}
+
+    @property
+    def split_columns(self) -> set[str]:
+        """The variables that the tree asks about."""
+        return {node.split.column for node in self.nodes if node.split}
+
     def parent_of(self, node: Node) -> Node | None:
         return self.by_path.get(node.path.rpartition("-")[0])
 
@@ -172,12 +186,12 @@ class Tree:
     @property
     def loss(self) -> float:
         """The summed loss of the leaves on the training rows."""
-        return sum(node.loss for node in self.nodes if not node.children)
+        return sum(leaf.loss for leaf in self.leaf_nodes)
 
     @property
     def cost(self) -> float:
         """The summed cost of the leaves' mistakes on the training rows."""
-        return sum(node.cost for node in self.nodes if not node.children)
+        return sum(leaf.cost for leaf in self.leaf_nodes)
 
     def shares(self) -> Floats:
         """Nodes × classes: each class's share of the training rows. An empty node has its parent's."""

@@ -43,7 +43,7 @@ def _with_second_split(bench: Workbench, first: Split, best: Split) -> Tree:
 
 def _flaws(tree: Tree) -> tuple[bool, ...]:
     """What would make the questions too easy or unclear, the worst first."""
-    root, leaves = tree.root, [node for node in tree.nodes if not node.children]
+    root, leaves = tree.root, tree.leaf_nodes
     return (
         root.gain < 0.04 * root.impurity,
         len({leaf.prediction for leaf in leaves}) == 1,

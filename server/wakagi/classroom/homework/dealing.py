@@ -93,7 +93,7 @@ class Deck:
             drawn = random.choice(spare or list(self.supply.items()))
         start = copy(self.start.bench, drawn[1])
         tree = tree_to_ask_about(start.bench, random)
-        state = start.bench.state.but(splits={node.path: node.split for node in tree.nodes if node.split})
+        state = start.bench.state.but(splits=tree.splits)
         sheet = Sheet(state=state, questions=self.homework.questions, new_row=row_to_predict(tree, random))
         return Hand(drawn[0], start, sheet)
 

@@ -118,7 +118,7 @@ class Exercise:
             return root.gain, gain_slips(root, self.criterion)
         if question == "predict":
             mean = self.leaf.prediction if abs(self.leaf.prediction) > TIE * root.impurity**0.5 else 0
-            return mean, [(node.prediction, "other_leaf") for node in self.tree.nodes if not node.children]
+            return mean, [(node.prediction, "other_leaf") for node in self.tree.leaf_nodes]
         if self.classes:
             return self.score, [(1 - self.score, "error_rate"), (root.rows - loss, "count"), (loss, "count")]
         return self.score, [
@@ -133,7 +133,7 @@ class Exercise:
             raise UserError(Message("Choose one of the classes."))
         index, slip = classes.index(str(label)), None
         if index != self.leaf.prediction:
-            elsewhere = any(node.prediction == index for node in self.tree.nodes if not node.children)
+            elsewhere = any(node.prediction == index for node in self.tree.leaf_nodes)
             slip = "other_leaf" if elsewhere else "no_leaf"
         return Try(answer=index, slip=slip)
 

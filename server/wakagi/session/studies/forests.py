@@ -133,8 +133,7 @@ def member(bench: Workbench, plan: Plan, index: int, depth: int = DEEPEST) -> tu
 def copy_member(bench: Workbench, plan: Plan, index: int) -> Outcome:
     """A session whose table is one tree's bootstrap sample, so that its numbers are that tree's."""
     tree = member(bench, plan, index)[0].tree
-    splits = {node.path: node.split for node in tree.nodes if node.split}
     plain = bench.state.by_majority()
     settings = plain.settings.but(max_depth=plan.max_depth)
-    state = plain.but(splits=splits, settings=settings, passed_over={}, shifted=False)
+    state = plain.but(splits=tree.splits, settings=settings, passed_over={}, shifted=False)
     return copy(bench.but(state), np.concatenate([tree.rows, bench.test_rows]))

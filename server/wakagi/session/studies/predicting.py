@@ -29,8 +29,7 @@ def values_of(bench: Workbench, rows: Sequence[NewRow]) -> Floats:
     given = {name for row in rows for name in row}
     # A misspelt name would otherwise pass for a blank. Other extra names do no harm.
     strangers = sorted(given - {column.name for column in bench.table.columns if not column.is_private})
-    asked = {node.split.column for node in bench.tree.nodes if node.split}
-    if strangers and (missing := sorted(asked - given)):
+    if strangers and (missing := sorted(bench.tree.split_columns - given)):
         raise UserError(
             Message(
                 "The tree asks about %(missing)s, but the rows have %(given)s instead. Check the names.",

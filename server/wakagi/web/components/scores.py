@@ -22,7 +22,7 @@ def score_text(bench: Workbench, labels: Labels, loss: float, rows: int) -> str:
 def scores_of(bench: Workbench, labels: Labels) -> list[str]:
     """Its size, its training score and, if rows are held out, its test score."""
     tree = bench.tree
-    leaves = [node for node in tree.nodes if not node.children]
+    leaves = tree.leaf_nodes
     train = score_text(bench, labels, tree.loss, tree.root.rows)
     if not (test := tested(bench)):
         return [labels.leaves(len(leaves)), train]

@@ -129,7 +129,7 @@ def _mistakes(
 
 def _threshold(bench: Workbench, positive: int) -> Threshold:
     costs, tree = bench.costs or (1, 1), bench.tree
-    leaves = np.array([node.index for node in tree.nodes if not node.children])
+    leaves = np.array([node.index for node in tree.leaf_nodes])
     percents = np.rint(100 * tree.shares()[leaves, positive]).astype(int).tolist()
     predictions = tree.predictions(leaves).tolist()
     return Threshold(

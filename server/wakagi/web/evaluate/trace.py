@@ -96,7 +96,7 @@ def trace(context: SessionContext, number: int | None) -> dict[str, Any]:
     bench, labels, tree, data = context.bench, context.labels, context.bench.tree, context.bench.tree.data
     usual = int((bench.test_rows if len(bench.test_rows) else tree.rows)[0])
     row = np.array([usual if number is None else max(0, min(number - 1, data.rows - 1))])
-    asked = sorted({data.index[node.split.column] for node in tree.nodes if node.split})
+    asked = sorted(data.index[name] for name in tree.split_columns)
     given = context.request.query_params
     is_new = any(f"v{column}" in given for column in asked)
     texts = {

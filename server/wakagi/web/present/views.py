@@ -97,7 +97,7 @@ def _tree(
     tree, shade = replayed.tree, shading(replayed)
     # A tree too large to draw whole stays open around the latest split.
     latest = tree.by_path.get(next(reversed(replayed.state.splits), ""))
-    leaves = [node for node in tree.nodes if not node.children and (node.is_labelled or not must_label)]
+    leaves = [node for node in tree.leaf_nodes if node.is_labelled or not must_label]
     colours = {leaf.path: shade(leaf.prediction) for leaf in leaves}
 
     def draw(forms: Sequence[Form]) -> Drawing:

@@ -62,8 +62,7 @@ def leaf_marks(tree: Tree) -> dict[Node, list[Mark]]:
     """Each leaf's penguins, those of the species that it predicts first."""
     return {
         node: sorted(marks_of(tree, tree.rows_of(node)), key=lambda mark: (mark.is_wrong, mark.species))
-        for node in tree.nodes
-        if not node.children
+        for node in tree.leaf_nodes
     }
 
 

@@ -207,7 +207,7 @@ class Plane:
     def held_values(self, tree: Tree | None = None) -> list[str]:
         """The other variables that the tree asks about, or all others, as "name = value"."""
         data = self.bench.tree.data
-        asked = {node.split.column for node in tree.nodes if node.split} if tree else set(data.names)
+        asked = tree.split_columns if tree else set(data.names)
         return [
             f"{self.labels.column(name)} = {value_label(self.bench, self.labels, column, value)}"
             for column, (name, value) in enumerate(zip(data.names, self.held.tolist(), strict=True))
