@@ -33,8 +33,7 @@ QUICK_COST = 8_000_000
 
 def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> tuple[Outcome, str | None]:
     """What every student starts from, and the id of the sealed table, which is among its blobs."""
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     splits = bench.state.splits if keep_splits else {}
     if splits and sealed_share:
         raise UserError(
@@ -44,7 +43,7 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
             )
         )
     labels = bench.state.labels if keep_splits else {}
-    bench = bench.but(bench.state.but(splits=splits, labels=labels, passed_over={}, shifted=False))
+    bench = bench.but(bench.state.with_tree(splits, labels))
     if not sealed_share:
         return copy(bench), None
     # Not the session's seed, which students can see.
@@ -53,8 +52,7 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
         copy(bench, np.delete(np.arange(bench.table.rows), rows)),
         Source.of(bench.table.in_use(rows)),
     )
-    if start.bench.obstacle:
-        raise start.bench.obstacle
+    start.bench.require_growable()
     return Outcome(start.bench, (*start.blobs, sealed.stored)), sealed.stored.id
 
 

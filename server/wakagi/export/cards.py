@@ -81,8 +81,7 @@ def _simplified(bench: Workbench) -> Workbench:
         costs=settings.costs,
     )
     detail = "beginner" if state.is_beginner else "standard"
-    bare = state.but(settings=simple, detail=detail, splits={}, labels={}, passed_over={}, shifted=False)
-    return bench.but(bare)
+    return bench.but(state.with_tree({}).but(settings=simple, detail=detail))
 
 
 def _shares(sizes: Ints, total: int, power: float) -> list[int]:

@@ -104,11 +104,10 @@ def growth_job(bench: Workbench, goal: Goal, under: str = ROOT) -> Job[Growth]:
 
 def grow(bench: Workbench, command: Grow) -> State:
     """The state after automatic growth. Raises `Pending` if that must run as a job."""
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     bench.node(command.node)
     if command.depth is not None:
-        bench = bench.but(bench.state.but(settings=bench.state.settings.but(max_depth=command.depth)))
+        bench = bench.with_settings(max_depth=command.depth)
     if command.afresh:
         bench = bench.but(without_splits(bench.state, command.node))
     room = None if command.max_leaves is None else command.max_leaves - bench.state.leaves

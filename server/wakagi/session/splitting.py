@@ -46,8 +46,7 @@ def why_stopped(bench: Workbench, stop: Stop) -> Message:
 
 
 def split_node(bench: Workbench, command: SplitNode) -> State:
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     node = bench.node(command.node)
     stop = bench.stops([node])[0]
     if stop and stop not in ADVISORY:

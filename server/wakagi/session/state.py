@@ -105,6 +105,10 @@ class State(Record):
             }
         return super().but(**changes)
 
+    def with_tree(self, splits: dict[str, Split], labels: dict[str, str] | None = None) -> Self:
+        """Another tree in place of this one, of which nothing is remembered."""
+        return self.but(splits=splits, labels=labels or {}, passed_over={}, shifted=False)
+
     def by_majority(self) -> Self:
         """The state without its costs and labels, on which no split and no count depends."""
         if not self.labels and not self.settings.costs:

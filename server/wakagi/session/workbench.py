@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -47,6 +47,10 @@ class Workbench:
 
     def but(self, state: State, table: Table | None = None) -> "Workbench":
         return Workbench(state, table or self.table, self.limits, hides_gains=self.hides_gains)
+
+    def with_settings(self, **changes: Any) -> "Workbench":
+        """The same splits under other settings. Unlike the `configure` command, it checks nothing."""
+        return self.but(self.state.but(settings=self.state.settings.but(**changes)))
 
     def showing(self, tree: Tree) -> "Workbench":
         """A workbench for drawing another tree on this table. Its nodes cannot be searched."""
@@ -138,6 +142,10 @@ class Workbench:
                 )
             )
         return None
+
+    def require_growable(self) -> None:
+        if self.obstacle:
+            raise self.obstacle
 
     def node(self, path: str) -> Node:
         node = self.tree.by_path.get(path)

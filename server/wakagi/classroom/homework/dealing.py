@@ -148,8 +148,7 @@ def deck_for(bench: Workbench, homework: Homework) -> Deck:
 
 
 def _best_deck(bench: Workbench, homework: Homework) -> Deck:
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     if bench.state.task == "regression" and bench.target.kind != "number":
         raise UserError(Message("These questions need a target of classes or numbers. Pick another target."))
     best, most, longest = None, 0, 0

@@ -37,8 +37,7 @@ class BoostingRequest(BaseModel, frozen=True):
 
 
 def boosting_job(bench: Workbench, plan: BoostingPlan) -> Job[Boosted]:
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     data, rows = bench.tree.data, bench.tree.rows
     trees = plan.trees * loss_for(data.class_count).outputs
     cost = trees * len(rows) * len(plan.columns or data.names) * plan.max_depth

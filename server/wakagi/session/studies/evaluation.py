@@ -106,7 +106,7 @@ def pruning(bench: Workbench) -> Pruning:
 def _unsplit(bench: Workbench, depth: int) -> Workbench:
     """The root alone, under this depth limit."""
     settings = bench.state.settings.but(max_depth=min(depth, DEEPEST))
-    return bench.but(bench.state.but(settings=settings, splits={}, labels={}, passed_over={}, shifted=False))
+    return bench.but(bench.state.with_tree({}).but(settings=settings))
 
 
 def greedy(bench: Workbench, *, depth: int, leaves: int | None = None) -> Workbench:
@@ -154,8 +154,7 @@ def first_difference(mine: Workbench, theirs: Workbench) -> tuple[Node, Node] | 
 
 def _cost_of_folds(bench: Workbench, folds: int, depth: int) -> int:
     """The size of the work of cross-validation. Refuses a table on which it cannot be done."""
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     data, rows = bench.tree.data, bench.tree.rows
     plainly = bench.state.is_beginner
     if len(rows) < folds and plainly:

@@ -38,8 +38,7 @@ class ForestRequest(BaseModel, frozen=True):
 
 
 def plan_of(bench: Workbench, request: ForestRequest) -> Plan:
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     data = bench.tree.data
     if (request.columns or 0) > len(data.names):
         raise UserError(
@@ -135,5 +134,5 @@ def copy_member(bench: Workbench, plan: Plan, index: int) -> Outcome:
     tree = member(bench, plan, index)[0].tree
     plain = bench.state.by_majority()
     settings = plain.settings.but(max_depth=plan.max_depth)
-    state = plain.but(splits=tree.splits, settings=settings, passed_over={}, shifted=False)
+    state = plain.with_tree(tree.splits).but(settings=settings)
     return copy(bench.but(state), np.concatenate([tree.rows, bench.test_rows]))

@@ -20,8 +20,7 @@ class Options(BaseModel):
 
     def settled(self, bench: Workbench) -> "Options":
         """Refuses what cannot be printed, before any work is done."""
-        if bench.obstacle:
-            raise bench.obstacle
+        bench.require_growable()
         if self.rows == "all" and not fits_on_cards(bench):
             raise too_many_cards()
         # A small table has no rows to spare, and a tree already grown has seen them all.

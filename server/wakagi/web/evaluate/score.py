@@ -103,7 +103,7 @@ def _removable(bench: Workbench) -> list[tuple[str, Role]]:
 
 def _at_threshold(bench: Workbench, positive: str, threshold: int) -> Workbench:
     costs = {} if threshold == 50 else {positive: (100 - threshold) / threshold}
-    return bench.but(bench.state.but(settings=bench.state.settings.but(costs=costs)))
+    return bench.with_settings(costs=costs)
 
 
 def _mistakes(

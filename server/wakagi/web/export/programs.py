@@ -50,8 +50,7 @@ def check_size(subject: Subject) -> None:
 
 def check_lab(subject: Subject) -> None:
     bench = subject.bench
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     if not bench.tree.root.impurity:
         raise UserError(Message("Every training row has the same target, so a model has nothing to learn."))
     check_size(subject)
@@ -81,8 +80,7 @@ def _lab(subject: Subject) -> dict[str, Any]:
     """What every script that grows trees of its own is told."""
     tree = _named(subject)
     bench = tree.bench
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     return {
         "tree": tree,
         "bench": bench,

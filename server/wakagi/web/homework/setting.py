@@ -53,8 +53,7 @@ def _usual_title(tree: SessionContext | None, draft: Draft) -> str:
 
 def _arguments(request: Request, tree: SessionContext | None, draft: Draft) -> dict[str, Any]:
     bench = source_of(request, tree, draft.sample, draft.criterion)
-    if bench.obstacle:
-        raise bench.obstacle
+    bench.require_growable()
     labels = Labels(bench.state.sample)
     arguments = {
         "tree": tree,

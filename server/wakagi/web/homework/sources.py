@@ -21,4 +21,4 @@ def source_of(
     bench = tree.bench if tree else start(sample_source(sample), services_of(request).limits).bench
     if criterion is None or bench.state.task == "regression":
         return bench
-    return bench.but(bench.state.but(settings=bench.state.settings.but(criterion=criterion)))
+    return bench.with_settings(criterion=criterion)
