@@ -1,5 +1,6 @@
 """Array types, and the few array operations that the package shares."""
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -32,6 +33,11 @@ def unpack_keys(keys: Int64s) -> tuple[Ints, Ints]:
 def starts_of(sizes: Ints) -> Ints:
     """Where each segment begins when segments of these sizes lie end to end."""
     return np.add.accumulate(sizes) - sizes
+
+
+def evenly(count: int, most: int) -> slice:
+    """A slice that takes up to `most` of `count` items, evenly spaced from the first."""
+    return slice(None, None, max(1, math.ceil(count / most)))
 
 
 def blocks(count: int, width: int) -> list[slice]:

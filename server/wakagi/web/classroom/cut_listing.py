@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from wakagi.cache import derived
 from wakagi.charts.figures import figure
 from wakagi.session.workbench import Workbench
+from wakagi.tree.arrays import evenly
 from wakagi.tree.splits import Cut
 from wakagi.web.classroom.polls import Poll, Vote, cut_text
 from wakagi.web.components.drawing.listings import Listing
@@ -19,8 +20,8 @@ def _samples(bench: Workbench, name: str) -> list[tuple[float, float]]:
 
     def pick() -> list[tuple[float, float]]:
         curve = bench.search(bench.tree.root).candidates(name)
-        every = max(1, -(-len(curve.gains) // _SAMPLED))
-        return list(zip(curve.thresholds[::every].tolist(), curve.gains[::every].tolist(), strict=True))
+        some = evenly(len(curve.gains), _SAMPLED)
+        return list(zip(curve.thresholds[some].tolist(), curve.gains[some].tolist(), strict=True))
 
     return derived.get(("curve samples", bench.key_of(bench.tree.root), name), pick, lambda _: 1200)
 

@@ -10,7 +10,7 @@ from wakagi.charts.skeleton import skeleton
 from wakagi.jobs.job import require
 from wakagi.session.studies.forests import forest_job, member, members_job
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Array
+from wakagi.tree.arrays import Array, evenly
 from wakagi.tree.ensembles.draws import draw_columns, draw_rows
 from wakagi.tree.ensembles.forest import node_seed
 from wakagi.tree.ensembles.voting import KEPT_ROWS, VoteCounter
@@ -43,7 +43,7 @@ def making(context: SessionContext, query: EnsembleQuery) -> dict[str, Any]:
     step, seeds = min(query.step, last), plan.seeds(range(index, index + 1))
     arguments: dict[str, Any] = {"plan": plan, "number": index + 1, "step": step, "steps": last}
     if not step:
-        shade, shown = shading(bench), rows[:: -(-len(rows) // _SHOWN_ROWS)]
+        shade, shown = shading(bench), rows[evenly(len(rows), _SHOWN_ROWS)]
         counts = drawn[rows.searchsorted(shown)].tolist()
         return arguments | {
             "chips": [

@@ -13,7 +13,7 @@ from wakagi.charts.plot import Plot, padded
 from wakagi.charts.scales import Scale
 from wakagi.session.studies.boosting import scores_after
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.arrays import Floats, Ints, evenly
 from wakagi.tree.ensembles.boosting import Boosted, BoostingPlan
 from wakagi.tree.ensembles.losses import LogLoss
 from wakagi.web.components.drawing.listings import Listing
@@ -50,7 +50,7 @@ class RoundPictures:
     ) -> None:
         self.plane, self.model, self.output = plane, model, output
         bench, data, axes = plane.bench, plane.bench.tree.data, plane.axes
-        rows = bench.tree.rows[:: -(-len(bench.tree.rows) // _MOST_ROWS)]
+        rows = bench.tree.rows[evenly(len(bench.tree.rows), _MOST_ROWS)]
         counts = _MAP_CELLS if data.class_count else _LINE_CELLS
         (across, xs), (up, ys) = (axis.probes(count) for axis, count in zip(axes, counts, strict=True))
         self._edges = plane.plot.x.whole(across), plane.plot.y.whole(up)
@@ -173,7 +173,7 @@ class RoundPictures:
     def listings(self, label: int) -> tuple[Listing, Listing]:
         """Both pictures' figures, for some of the rows."""
         bench, labels, loss = self.plane.bench, self.plane.labels, self.model.loss
-        some = slice(None, None, -(-len(self._rows) // _LISTED_ROWS))
+        some = evenly(len(self._rows), _LISTED_ROWS)
         numbers = [whole(row + 1) for row in self._rows[some].tolist()]
         if isinstance(loss, LogLoss):
             actual = [labels.prediction(bench, value) for value in self._target[some].tolist()]

@@ -14,6 +14,7 @@ from wakagi.session.studies.evaluation import Predictions
 from wakagi.session.studies.groups import grouping_columns
 from wakagi.session.workbench import Workbench
 from wakagi.table.column import Role
+from wakagi.tree.arrays import evenly
 from wakagi.tree.evaluation import scores
 from wakagi.tree.evaluation.roc import Roc
 from wakagi.web.components.drawing.listings import MOST_LINES, Listing, actual_by_prediction
@@ -142,7 +143,7 @@ def _threshold(bench: Workbench, positive: int) -> Threshold:
 def _curve(labels: Labels, roc: Roc) -> dict[str, Any]:
     points = (roc.thresholds, roc.true_positive_rates, roc.false_positive_rates)
     # Evenly spaced, back from the last.
-    listed = np.column_stack(points)[:: len(roc.thresholds) // -MOST_LINES][::-1]
+    listed = np.column_stack(points)[::-1][evenly(len(roc.thresholds), MOST_LINES)][::-1]
     headings = (labels.phrase("threshold"), labels.phrase("found"), labels.phrase("false alarms"))
     return {
         "plot": rate_plot(),

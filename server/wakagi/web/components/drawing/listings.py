@@ -7,7 +7,7 @@ import numpy as np
 
 from wakagi.charts.figures import whole
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Array, Floats, Ints
+from wakagi.tree.arrays import Array, Floats, Ints, evenly
 from wakagi.tree.fitted import Node, Tree
 from wakagi.web.core.labels import Labels
 
@@ -37,7 +37,7 @@ def _bands(bench: Workbench, labels: Labels, predictions: Array) -> list[tuple[s
     """Each predicted value, or run of values if they are many, with the positions that have it."""
     order = predictions.argsort()
     levels, starts = np.unique(predictions[order], return_index=True)
-    groups = np.split(order, starts[:: -(-len(levels) // MOST_LINES)][1:])
+    groups = np.split(order, starts[evenly(len(levels), MOST_LINES)][1:])
     return [
         (_between(*(labels.prediction(bench, predictions[group[end]].item()) for end in (0, -1))), group)
         for group in groups

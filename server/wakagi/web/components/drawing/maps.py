@@ -13,7 +13,7 @@ from wakagi.charts.plot import BOTTOM, LEFT, Plot, Ticks, frame, padded
 from wakagi.charts.regions import Axis, Spans, areas, divide, typical_row
 from wakagi.charts.scales import Scale
 from wakagi.session.workbench import Workbench
-from wakagi.tree.arrays import Floats, Ints
+from wakagi.tree.arrays import Floats, Ints, evenly
 from wakagi.tree.ensembles.voting import ForestResult
 from wakagi.tree.evaluated_split import EvaluatedSplit
 from wakagi.tree.evaluation.scores import importance
@@ -153,7 +153,7 @@ class Plane:
     def _places(self) -> tuple[Ints, Floats, Floats]:
         """The rows that are drawn, and their values along each axis."""
         tree, data = self.bench.tree, self.bench.tree.data
-        rows = tree.rows[:: -(-len(tree.rows) // _MOST_DOTS)]
+        rows = tree.rows[evenly(len(tree.rows), _MOST_DOTS)]
         xs = self.axes[0].places(data, rows, 0.618034)
         ys = data.target.take(rows) if self.shows_target else self.axes[1].places(data, rows, 0.754878)
         drawn = ~np.isnan(xs + ys)
