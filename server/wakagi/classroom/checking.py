@@ -26,7 +26,7 @@ _MARKS = str.maketrans("。、・÷⁄", ".,///")
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class MarkedAnswer:
     typed: str
     is_right: bool = False
     remark: Message | None = None
@@ -80,33 +80,33 @@ def _last_place(typed: str, value: float) -> float:
     return abs(value) / digits if value and "/" not in text else math.inf
 
 
-def _mark(typed: str, key: _Key, coarsest: float) -> Answer:
+def _mark(typed: str, key: _Key, coarsest: float) -> MarkedAnswer:
     """Marks one answer. It may be rounded up to `coarsest`, unless a slip would then look the same."""
     value = read_number(typed, key.exact)
     if value is None:
-        return Answer(typed, remark=UNREADABLE if typed.strip() else None)
+        return MarkedAnswer(typed, remark=UNREADABLE if typed.strip() else None)
     place, shown = _last_place(typed, value), 10.0 ** -places(key.exact or key.by_calculator or coarsest)
     fine = min(place, shown)
-    permissions = place if place <= coarsest * NUDGE else fine
+    allowed = place if place <= coarsest * NUDGE else fine
 
     def is_near(target: float, unit: float) -> bool:
         return abs(value - target) <= _HALF * unit if target else value == 0
 
     if is_near(key.exact, fine):
-        return Answer(typed, True)
+        return MarkedAnswer(typed, True)
     slips = [(slip, SLIPS[name].remark) for slip, name in key.slips if rounded(slip) != rounded(key.exact)]
     for targets, unit in (
         ([key.by_calculator, *key.by_steps], fine),
-        ([key.exact, key.by_calculator], permissions),
+        ([key.exact, key.by_calculator], allowed),
     ):
         if any(is_near(target, unit) for target in targets) and not any(is_near(s, unit) for s, _ in slips):
-            return Answer(typed, True)
+            return MarkedAnswer(typed, True)
     if place < math.inf and is_near(key.exact, place):
-        return Answer(typed, remark=_MORE_DIGITS)
+        return MarkedAnswer(typed, remark=_MORE_DIGITS)
     # A slip may have been worked with rounded terms as well.
     slips.sort(key=lambda named: abs(value - named[0]))
-    named = (remark for slip, remark in slips if is_near(slip, permissions + 2 * 10.0 ** -places(slip)))
-    return Answer(typed, remark=next(named, SLIPS["other"].remark))
+    named = (remark for slip, remark in slips if is_near(slip, allowed + 2 * 10.0 ** -places(slip)))
+    return MarkedAnswer(typed, remark=next(named, SLIPS["other"].remark))
 
 
 def _impurity_key(node: Node, criterion: Criterion) -> _Key:
@@ -149,7 +149,7 @@ def gain_slips(node: Node, criterion: Criterion) -> Slips:
     return slips
 
 
-def check(node: Node, criterion: Criterion, impurities: list[str], gain: str) -> list[Answer]:
+def check(node: Node, criterion: Criterion, impurities: list[str], gain: str) -> list[MarkedAnswer]:
     """The marked answers: one for each child of the split node, then one for the gain."""
     # Two decimals or, for a variance, as far as the parent's second digit.
     coarsest = 0.01 if node.counts else 10.0 ** (math.floor(math.log10(node.impurity or 1)) - 1)

@@ -48,10 +48,8 @@ def room_start(bench: Workbench, sealed_share: float, *, keep_splits: bool) -> t
         return copy(bench), None
     # Not the session's seed, which students can see.
     rows = holdout.draw_rows(bench.problem, sealed_share, secrets.randbits(64))
-    start, sealed = (
-        copy(bench, np.delete(np.arange(bench.table.rows), rows)),
-        Source.of(bench.table.in_use(rows)),
-    )
+    start = copy(bench, np.delete(np.arange(bench.table.rows), rows))
+    sealed = Source.of(bench.table.in_use(rows))
     start.bench.require_growable()
     return Outcome(start.bench, (*start.blobs, sealed.stored)), sealed.stored.id
 
@@ -132,14 +130,14 @@ def reference_scores_job(
     largest, rows = max(4, *(tree.leaves for tree in trees)), start.table.rows + len(test_set.actual)
     growing = rows * min(largest, DEEPEST) * (len(start.table.columns) + _GREEDY_SIZES)
     return Job(
-        ("yardsticks", test_set.id, start.state.digest, *(tree.digest for tree in trees)),
+        ("reference scores", test_set.id, start.state.digest, *(tree.digest for tree in trees)),
         # A fresh workbench, as a job would be sent all that this one has worked out.
-        partial(_yardsticks, start.but(start.state), test_set, trees, largest),
+        partial(_reference_scores, start.but(start.state), test_set, trees, largest),
         growing + sum(fitting_cost(tree, rows) for tree in trees) <= QUICK_COST,
     )
 
 
-def _yardsticks(
+def _reference_scores(
     start: Workbench,
     test_set: HiddenTestSet,
     trees: list[State],

@@ -91,11 +91,7 @@ class Question(Record):
     def bounds(self) -> Message | None:
         """Says which numbers are accepted, unless all are."""
         if self.min is not None and self.max is not None:
-            return Message(
-                "Enter a number from %(low)s to %(high)s.",
-                low=self.min,
-                high=self.max,
-            )
+            return Message("Enter a number from %(low)s to %(high)s.", low=self.min, high=self.max)
         if self.min is not None:
             return Message("Enter a number that is at least %(low)s.", low=self.min)
         if self.max is not None:
@@ -123,10 +119,8 @@ class Question(Record):
             number = written.value(language().decimal)
         else:
             number = typed_number(text)
-        too_low, too_high = (
-            self.min is not None and number < self.min,
-            self.max is not None and number > self.max,
-        )
+        too_low = self.min is not None and number < self.min
+        too_high = self.max is not None and number > self.max
         if (too_low or too_high) and self.bounds:
             raise UserError(self.bounds)
         return number

@@ -47,7 +47,10 @@ def too_many_cards() -> TooLarge:
 
 
 def deal(bench: Workbench, *, is_whole: bool, sets_aside: bool) -> Deck:
-    """`sets_aside` draws test rows, if there are none, as the setting would. A seed gives one deck."""
+    """The cards: every row if `is_whole`, or else a hand. The same seed gives the same deck.
+
+    If there are no test rows, `sets_aside` draws some as the setting would.
+    """
     cards = _simplified(bench)
     if sets_aside and not len(bench.test_rows):
         cards = apply(cards, Configure(settings={"test_share": TEST_SHARE})).bench

@@ -56,7 +56,10 @@ def _flaws(tree: Tree) -> tuple[bool, ...]:
 
 
 def row_to_predict(tree: Tree, random: Random) -> tuple[int, ...]:
-    """A mix of the student's own values that meets no unseen category, and goes deep if it can."""
+    """A new row: for each variable, which of the student's rows lends it its value.
+
+    It meets no category that a split has not seen, and ends in a deep leaf if it can.
+    """
     data = tree.data
 
     def depth(rows: tuple[int, ...]) -> int:

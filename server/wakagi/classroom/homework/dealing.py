@@ -27,6 +27,8 @@ from wakagi.tree.rules import TIE
 PLENTY = 300
 _MOST_ROWS = 2000  # of a deck
 _TRIAL_DRAWS, _USUAL_DRAWS, _MOST_DRAWS = 60, 200, 2000
+# Variables that give this many exercises in the trial draws are taken without trying others.
+_ENOUGH_IN_TRIAL = 10
 # The best split must lead by enough to show in a sum that keeps three decimals.
 _LEAD = 0.002
 
@@ -80,9 +82,9 @@ class Deck:
             count=len(self.supply),
         )
 
-    def trial(self) -> int:
-        """How many different exercises a few draws give, counted only as far as is enough to go on."""
-        return len(list(islice(self._draws(Random(0), _TRIAL_DRAWS), _TRIAL_DRAWS // 6)))
+    def trial_count(self) -> int:
+        """How many different exercises a few draws give, up to `_ENOUGH_IN_TRIAL`."""
+        return len(list(islice(self._draws(Random(0), _TRIAL_DRAWS), _ENOUGH_IN_TRIAL)))
 
     def deal(self, seed: int, taken: Container[str] = ()) -> Hand:
         """Rows that are not among those `taken`, unless the supply has run out."""
@@ -155,9 +157,9 @@ def _best_deck(bench: Workbench, homework: Homework) -> Deck:
     for variables in _choices(usable_variables(bench), homework.variables):
         deck = Deck(bench, homework.but(variables=variables))
         longest = max(longest, deck.rows)
-        if (found := deck.trial()) > most:
+        if (found := deck.trial_count()) > most:
             best, most = deck, found
-        if most >= _TRIAL_DRAWS // 6:
+        if most >= _ENOUGH_IN_TRIAL:
             break
     if longest < homework.rows:
         raise UserError(

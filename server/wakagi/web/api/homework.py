@@ -12,7 +12,7 @@ from wakagi.session.commands import SplitRequest
 from wakagi.session.state import Record
 from wakagi.tree.rules import Criterion
 from wakagi.web.api.replies import SplitReply, prediction_of, split_reply
-from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.exercise_wording import ExerciseWording
 from wakagi.web.components.rooms.homework import answer, exercise_of, homework_of
 from wakagi.web.core.session_context import Owned, Viewed
 
@@ -44,7 +44,7 @@ class MarkReply(BaseModel):
 
     @classmethod
     def of(cls, exercise: Exercise, question: Question) -> "MarkReply":
-        sheet, wording = exercise.sheet, Wording(exercise)
+        sheet, wording = exercise.sheet, ExerciseWording(exercise)
         tries = sheet.tries_at(question)
         return cls(
             right=bool(sheet.mark(question)),
@@ -83,7 +83,7 @@ class HomeworkReply(BaseModel):
 
 
 def _question(exercise: Exercise, question: Question) -> QuestionReply:
-    bench, wording = exercise.bench, Wording(exercise)
+    bench, wording = exercise.bench, ExerciseWording(exercise)
     reply = QuestionReply(
         **dict(MarkReply.of(exercise, question)),
         id=question,

@@ -39,10 +39,8 @@ class AnswersReply(BaseModel):
 
 @router.post("/surveys", status_code=201)
 def create_survey(request: Request, new: NewSurvey) -> NewRoomReply:
-    survey, key = (
-        Survey(questions=new.questions, target=new.target, sealed_share=new.sealed_share),
-        new_secret(),
-    )
+    survey = Survey(questions=new.questions, target=new.target, sealed_share=new.sealed_share)
+    key = new_secret()
     return NewRoomReply.of(request, open_survey(request, survey, new.settings, key), key)
 
 

@@ -14,7 +14,7 @@ from wakagi.web.cards.options import Options
 from wakagi.web.cards.sheets import sheets
 from wakagi.web.cards.worksheet import answer_key, questions
 from wakagi.web.components.rooms.context import RoomContext, Taught
-from wakagi.web.components.subject import Subject, made
+from wakagi.web.components.subject import Subject, produce
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import page
 from wakagi.web.core.routing import JobRoute
@@ -65,7 +65,7 @@ def _subject_of(classroom: RoomContext) -> Subject:
 
 async def _show(request: Request, subject: Subject, asked: Options, **arguments: Any) -> Response:
     options = await run_in_threadpool(asked.settled, subject.bench)
-    deck = await made(request, partial(_dealt, options), subject)
+    deck = await produce(request, partial(_dealt, options), subject)
     return await run_in_threadpool(partial(_page, request, subject, options, deck, **arguments))
 
 

@@ -21,14 +21,14 @@ _GAP = "_" * 8
 _PAPER = Canvas(600, 800)
 
 
-class Question(NamedTuple):
+class SortingTask(NamedTuple):
     text: str
     piles: list[str]
     evaluated: EvaluatedSplit
-    faults: list[float]  # of each pile
+    faults: list[float]  # each pile's cost of mistakes or, for a number target, its summed errors
 
 
-class Marked(NamedTuple):
+class MarkedCard(NamedTuple):
     card: Card
     prediction: str
     is_wrong: bool
@@ -60,7 +60,7 @@ def questions(cards: Workbench, labels: Labels, *, gives_cuts: bool) -> dict[str
         faults = (
             [pile.cost for pile in piles] if tree.data.class_count else _errors(target, evaluated.branches)
         )
-        found.append(Question(text, names, evaluated, faults))
+        found.append(SortingTask(text, names, evaluated, faults))
     return {
         "questions": found,
         "has_blanks": any(
@@ -70,11 +70,11 @@ def questions(cards: Workbench, labels: Labels, *, gives_cuts: bool) -> dict[str
     }
 
 
-def _marked(solved: Workbench, labels: Labels, *, test: bool) -> list[Marked]:
+def _marked(solved: Workbench, labels: Labels, *, test: bool) -> list[MarkedCard]:
     if not (found := predictions(solved, test=test)):
         return []
     return [
-        Marked(card, labels.prediction(solved, predicted), card.label not in (None, predicted))
+        MarkedCard(card, labels.prediction(solved, predicted), card.label not in (None, predicted))
         for card, predicted in zip(
             cards_of(solved, labels, found.rows), found.predictions.tolist(), strict=True
         )

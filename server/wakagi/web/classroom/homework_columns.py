@@ -7,7 +7,7 @@ from wakagi.export.spreadsheet import Cell, verbatim
 from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.web.components.rooms.context import RoomContext
-from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.exercise_wording import ExerciseWording
 from wakagi.web.components.rooms.homework import exercise_of
 from wakagi.web.components.rooms.mark_grid import Columns
 from wakagi.web.core.labels import NBSP
@@ -35,7 +35,9 @@ def homework_columns(classroom: RoomContext) -> Columns:
     def given(question: Question, index: int, student: Session) -> Cell:
         if not (student.sheet and (tries := student.sheet.tries_at(question)[index:])):
             return None
-        return verbatim(Wording(exercise_of(classroom.services, student)).given(tries[0]).replace(NBSP, " "))
+        return verbatim(
+            ExerciseWording(exercise_of(classroom.services, student)).given(tries[0]).replace(NBSP, " ")
+        )
 
     headings = {question: labels.say(_HEADINGS[question]) for question in homework.questions}
     columns: Columns = {heading: partial(_mark, question) for question, heading in headings.items()}

@@ -40,12 +40,12 @@ _MARKS = {
 _UNRECORDED = _Mark("plain", "?", Message("Passed before steps were recorded"))
 
 
-class Progress(NamedTuple):
+class LessonProgress(NamedTuple):
     is_at_end: bool
     skipped: int
 
 
-class Question(NamedTuple):
+class StepAnswers(NamedTuple):
     """The class's first answers at one step."""
 
     step: int
@@ -63,9 +63,9 @@ def steps_in(session: Session) -> int:
     return len(lesson.steps) if lesson else 0
 
 
-def progress_in(student: Session) -> Progress:
+def progress_in(student: Session) -> LessonProgress:
     skipped = LessonRecord.read(student.lesson_record).count("skipped")
-    return Progress(student.lesson_step >= steps_in(student), skipped)
+    return LessonProgress(student.lesson_step >= steps_in(student), skipped)
 
 
 def _records(classroom: RoomContext) -> dict[str, LessonRecord]:
@@ -79,14 +79,14 @@ def _mark(student: Session, record: LessonRecord, step: int) -> _Mark:
     return _MARKS[found.status, found.answer.is_right if found.answer else None]
 
 
-def _questions(records: list[LessonRecord], steps: int) -> list[Question]:
+def _questions(records: list[LessonRecord], steps: int) -> list[StepAnswers]:
     questions = []
     for step in range(steps):
         if answers := [answer for record in records if (answer := record.at(step).answer)]:
             ((text, _),) = Counter(answer.question for answer in answers).most_common(1)
             wrong = Counter(answer.text for answer in answers if not answer.is_right)
             commonest = wrong.most_common(1)[0] if wrong else None
-            questions.append(Question(step, text, len(answers), len(answers) - wrong.total(), commonest))
+            questions.append(StepAnswers(step, text, len(answers), len(answers) - wrong.total(), commonest))
     return questions
 
 

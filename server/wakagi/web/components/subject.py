@@ -1,4 +1,4 @@
-"""What a file or a printed page is made from, and where that work is done."""
+"""The input of an export or a printed page, and the process in which it is made."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -76,8 +76,8 @@ class Subject:
         )
 
 
-async def made(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:
-    """Here if that is quick, or else as a job."""
+async def produce(request: Request, make: Callable[[Subject], T], subject: Subject) -> T:
+    """The result of `make`, which runs in this process for a small subject, and as a job for a large one."""
     if subject.is_small:
         return await run_in_threadpool(make, subject)
 

@@ -70,28 +70,30 @@ def _usual_row(bench: Workbench) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Twig:
+class WordedNode:
     """A node of a small tree, in words."""
 
     answer: str  # to the question above it
     text: str  # its question, or a leaf's value
     is_leaf: bool
     is_followed: bool
-    children: list["Twig"]
+    children: list["WordedNode"]
 
 
-def _small_tree(row: FollowedRow, number: int) -> Twig:
+def _small_tree(row: FollowedRow, number: int) -> WordedNode:
     bench, labels, model, data = row.bench, row.labels, row.model, row.bench.tree.data
     nodes = model.trees.below(data, int(model.roots[number - 1, row.output]))
     end = next(path for path, (node, _) in nodes.items() if node == row.leaves[number - 1])
 
-    def twig(path: str, answer: str) -> Twig:
+    def worded(path: str, answer: str) -> WordedNode:
         node, split = nodes[path]
         if split is None:
-            return Twig(answer, signed(bench, labels, model.leaf_values[node].item()), True, path == end, [])
+            return WordedNode(
+                answer, signed(bench, labels, model.leaf_values[node].item()), True, path == end, []
+            )
         if path.count("-") == _DRAWN_DEPTH:
             leaves = sum(is_within(other, path) and not below for other, (_, below) in nodes.items())
-            return Twig(answer, labels.leaves(leaves), True, is_within(end, path), [])
+            return WordedNode(answer, labels.leaves(leaves), True, is_within(end, path), [])
         if isinstance(split, Cut) and bench.table.column(split.column).kind != "ordered":
             answers = [labels.phrase("Yes"), labels.phrase("No")]
             if np.isnan(data.values[data.index[split.column], row.index]):
@@ -99,10 +101,10 @@ def _small_tree(row: FollowedRow, number: int) -> Twig:
                 answers[blank] = labels.phrase("%(answer)s or blank", answer=answers[blank])
         else:
             answers = [labels.branch(bench, split, branch) for branch in (0, 1)]
-        children = [twig(f"{path}-{branch}", answer) for branch, answer in enumerate(answers)]
-        return Twig(answer, labels.heading(bench, split), False, is_within(end, path), children)
+        children = [worded(f"{path}-{branch}", answer) for branch, answer in enumerate(answers)]
+        return WordedNode(answer, labels.heading(bench, split), False, is_within(end, path), children)
 
-    return twig(ROOT, "")
+    return worded(ROOT, "")
 
 
 def _plane(context: SessionContext, query: EnsembleQuery) -> Plane:

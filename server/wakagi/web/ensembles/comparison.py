@@ -24,7 +24,7 @@ _LISTED_SIZES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300)
 
 
 @dataclass(frozen=True, slots=True)
-class Curve:
+class ScoreCurve:
     kind: str  # its style class
     name: str
     scores: list[float]  # by number of trees, from 1
@@ -33,7 +33,7 @@ class Curve:
 @dataclass(frozen=True, slots=True)
 class Chart:
     plot: Plot
-    curves: list[Curve]
+    curves: list[ScoreCurve]
     listing: Listing
 
 
@@ -46,13 +46,13 @@ def chart_of(
     context: SessionContext, found: Comparison, size: tuple[int, int], *, with_training: bool = False
 ) -> Chart:
     bench, labels, trees = context.bench, context.labels, len(found.boosting_train)
-    curves = [Curve("single", labels.phrase("One deep tree"), [found.single] * trees)]
-    curves += [Curve(method, labels.say(NAMES[method]), found.curves[method]) for method in METHODS]
+    curves = [ScoreCurve("single", labels.phrase("One deep tree"), [found.single] * trees)]
+    curves += [ScoreCurve(method, labels.say(NAMES[method]), found.curves[method]) for method in METHODS]
     if found.pinned:
-        curves.append(Curve("pinned", labels.phrase("Pinned run"), found.pinned))
+        curves.append(ScoreCurve("pinned", labels.phrase("Pinned run"), found.pinned))
     if with_training:
         curves.append(
-            Curve("training", labels.phrase("Boosting, on its training rows"), found.boosting_train)
+            ScoreCurve("training", labels.phrase("Boosting, on its training rows"), found.boosting_train)
         )
     scores = [score for curve in curves for score in curve.scores]
     plot = score_plot([1, trees], scores, shares=found.has_classes, target=bench.target.cells, height=size[1])

@@ -27,7 +27,7 @@ _SKELETON, _MAP = (420, 190), (720, 540)
 
 
 @dataclass(frozen=True, slots=True)
-class Curve:
+class ErrorCurve:
     """The errors of trees of several sizes."""
 
     sizes: list[int]  # depths, or numbers of leaves
@@ -36,7 +36,9 @@ class Curve:
     plot: Plot
 
     @classmethod
-    def of(cls, bench: Workbench, sizes: list[int], means: dict[Line, Floats], best: int | None) -> "Curve":
+    def of(
+        cls, bench: Workbench, sizes: list[int], means: dict[Line, Floats], best: int | None
+    ) -> "ErrorCurve":
         """`means` are mean costs, or mean squared errors."""
         is_number = not bench.problem.classes
         errors = {
@@ -55,7 +57,7 @@ class Curve:
 
 @dataclass(slots=True)
 class Missing:
-    """The view works without the algorithm's trees: while they are grown, or if they cannot be."""
+    """What the view is drawn without: jobs that are still running, or why they cannot run."""
 
     jobs: list[Job[Any]] = field(default_factory=list)
     reason: UserError | None = None
@@ -86,7 +88,7 @@ def _validated(context: SessionContext, job_of: Callable[[], Job[T]], missing: M
     return None
 
 
-def _depths(context: SessionContext, missing: Missing) -> Curve | None:
+def _depths(context: SessionContext, missing: Missing) -> ErrorCurve | None:
     curve = _validated(context, lambda: evaluation.depth_job(context.bench, FOLDS, CURVE_DEPTH), missing)
     if curve is None:
         return None
@@ -95,10 +97,10 @@ def _depths(context: SessionContext, missing: Missing) -> Curve | None:
         "train": np.array(curve.train_cost[:count]),
         "held": np.array(curve.validated_cost[:count]),
     }
-    return Curve.of(context.bench, list(range(1, count + 1)), means, curve.best_depth - 1)
+    return ErrorCurve.of(context.bench, list(range(1, count + 1)), means, curve.best_depth - 1)
 
 
-def _at_depth(context: SessionContext, query: EvaluateQuery, depths: Curve) -> dict[str, Any]:
+def _at_depth(context: SessionContext, query: EvaluateQuery, depths: ErrorCurve) -> dict[str, Any]:
     """The algorithm's tree of the chosen depth, beside those that are too small, right and too large."""
     bench = context.bench
     states = evaluation.greedy_by_depth(bench, depths.sizes[-1])
@@ -137,7 +139,9 @@ def _pruning(context: SessionContext, step: int, missing: Missing) -> dict[str, 
         means["held"] = validated.errors
     if len(bench.test_rows):
         means["third"] = pruning.along(alphas, node_costs(tree, bench.test_rows)) / len(bench.test_rows)
-    curve = Curve.of(bench, pruning.leaves(alphas).tolist(), means, validated.best if validated else None)
+    curve = ErrorCurve.of(
+        bench, pruning.leaves(alphas).tolist(), means, validated.best if validated else None
+    )
     # The cached pruning may hold an older copy of this tree.
     fallen = {tree.by_path[node.path] for node in pruning.fallen(float(alphas[step]))}
     tops = [node for node in fallen if tree.parent_of(node) not in fallen]

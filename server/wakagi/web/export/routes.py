@@ -10,7 +10,7 @@ from wakagi.messages import Message, one_line
 from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
-from wakagi.web.components.subject import Subject, made
+from wakagi.web.components.subject import Subject, produce
 from wakagi.web.core.downloads import download
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
@@ -48,7 +48,7 @@ async def get_handout(
 async def _file(request: Request, chosen: Format, subject: Subject) -> Response:
     if chosen.check:
         await run_in_threadpool(chosen.check, subject)
-    content = await made(request, chosen.write, replace(subject, cell_cost=chosen.cell_cost))
+    content = await produce(request, chosen.write, replace(subject, cell_cost=chosen.cell_cost))
     if isinstance(content, bytes) and is_packed(content):
         return download(content, "application/gzip", subject.title, chosen.ending + ".gz")
     return download(content, chosen.media_type, chosen.file_name(subject.title), chosen.ending)

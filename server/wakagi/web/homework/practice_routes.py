@@ -13,15 +13,23 @@ from wakagi.web.components.screen import at_address
 from wakagi.web.core.identity import redirect, wants_fragments
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.session_context import SessionContext, Viewed
-from wakagi.web.homework.sheet import PostedAnswer, Refused, SheetQuery, Typed, news_of, sheet_stage, try_of
+from wakagi.web.homework.sheet import (
+    ExerciseQuery,
+    PostedAnswer,
+    TypedAnswer,
+    UnreadableAnswer,
+    news_of,
+    sheet_stage,
+    try_of,
+)
 from wakagi.web.homework.sources import SAMPLES, ClassCriterion, source_of
 
 router = APIRouter()
 
-_TRIED: TypeAdapter[list[Typed]] = TypeAdapter(Annotated[list[Typed], Field(max_length=10)])
+_TRIED: TypeAdapter[list[TypedAnswer]] = TypeAdapter(Annotated[list[TypedAnswer], Field(max_length=10)])
 
 
-class PracticeQuery(SheetQuery, frozen=True):
+class PracticeQuery(ExerciseQuery, frozen=True):
     seed: int | None = Field(None, ge=0)
     tried: str = "[]"  # as JSON
     sample: str = SAMPLES[0]
@@ -32,7 +40,7 @@ Asked = Annotated[PracticeQuery, Query()]
 
 
 def _practise(
-    request: Request, query: PracticeQuery, tree: SessionContext | None, typed: Typed | None
+    request: Request, query: PracticeQuery, tree: SessionContext | None, typed: TypedAnswer | None
 ) -> Response:
     if tree:
         # The solutions would give away the best split of a small table.
@@ -49,7 +57,7 @@ def _practise(
             if made := try_of(exercise, each):
                 exercise = exercise.answered(exercise.question(each.question), made)
                 tried.append(each)
-        except Refused as refused:
+        except UnreadableAnswer as refused:
             # An earlier answer may not fit a table that has since been edited.
             refusal = refused if each is typed else None
     query = query.model_copy(update={"tried": _TRIED.dump_json(tried, exclude_defaults=True).decode()})

@@ -15,7 +15,15 @@ from wakagi.web.core.forms import Posted
 from wakagi.web.core.session_context import OwnedOutright, SessionContext, Viewed, owned
 from wakagi.web.homework.marks import marks_stage
 from wakagi.web.homework.setting import PostedDraft, preview_or_open, setting_page
-from wakagi.web.homework.sheet import PostedAnswer, Refused, SheetQuery, Typed, news_of, sheet_stage, try_of
+from wakagi.web.homework.sheet import (
+    ExerciseQuery,
+    PostedAnswer,
+    TypedAnswer,
+    UnreadableAnswer,
+    news_of,
+    sheet_stage,
+    try_of,
+)
 
 router = APIRouter()
 
@@ -23,9 +31,9 @@ router = APIRouter()
 def _sheet(
     context: SessionContext,
     exercise: Exercise,
-    query: SheetQuery,
-    typed: Typed | None = None,
-    refusal: Refused | None = None,
+    query: ExerciseQuery,
+    typed: TypedAnswer | None = None,
+    refusal: UnreadableAnswer | None = None,
 ) -> Response:
     student, homework = context.session, homework_of(context.session.room)
     shows_names = student.room and student.room.state.settings.show_names
@@ -48,17 +56,17 @@ def _sheet(
 
 
 @router.get("/s/{session_id}/homework")
-def look(context: Viewed, query: Annotated[SheetQuery, Query()]) -> Response:
+def look(context: Viewed, query: Annotated[ExerciseQuery, Query()]) -> Response:
     return _sheet(context, exercise_of(context.services, context.session), query)
 
 
 # A whole class may call this at once, so it reads its own session and query, which is quicker.
 @router.post("/s/{session_id}/homework")
 def send_answer(request: Request, session_id: str, typed: PostedAnswer) -> Response:
-    context, query = owned(request, session_id), SheetQuery.model_validate(dict(request.query_params))
+    context, query = owned(request, session_id), ExerciseQuery.model_validate(dict(request.query_params))
     try:
         return _sheet(*answer(context, typed.question, lambda it: try_of(it, typed)), query, typed)
-    except Refused as refusal:
+    except UnreadableAnswer as refusal:
         return _sheet(context, exercise_of(context.services, context.session), query, typed, refusal)
 
 

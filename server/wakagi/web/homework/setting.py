@@ -12,7 +12,7 @@ from wakagi.classroom.rooms import RoomSettings
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
-from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.exercise_wording import ExerciseWording
 from wakagi.web.components.rooms.opening import open_homework
 from wakagi.web.core import urls
 from wakagi.web.core.identity import identify, keep_cookie, redirect
@@ -24,7 +24,7 @@ from wakagi.web.homework.sheet import pictures
 from wakagi.web.homework.sources import SAMPLES, ClassCriterion, source_of
 
 
-class Draft(BaseModel):
+class HomeworkDraft(BaseModel):
     sample: str = SAMPLES[0]
     criterion: ClassCriterion | None = None
     rows: int = USUAL_ROWS
@@ -43,15 +43,15 @@ class Draft(BaseModel):
         return deck_for(bench, Homework(rows=self.rows, questions=tuple(self.questions), variables=chosen))
 
 
-PostedDraft = Annotated[Draft, Form()]
+PostedDraft = Annotated[HomeworkDraft, Form()]
 
 
-def _usual_title(tree: SessionContext | None, draft: Draft) -> str:
+def _usual_title(tree: SessionContext | None, draft: HomeworkDraft) -> str:
     labels = Labels(draft.sample)
     return labels.phrase("Homework: %(table)s", table=(tree.title if tree else labels.title(""))[:60])
 
 
-def _arguments(request: Request, tree: SessionContext | None, draft: Draft) -> dict[str, Any]:
+def _arguments(request: Request, tree: SessionContext | None, draft: HomeworkDraft) -> dict[str, Any]:
     bench = source_of(request, tree, draft.sample, draft.criterion)
     bench.require_growable()
     labels = Labels(bench.state.sample)
@@ -74,17 +74,17 @@ def _arguments(request: Request, tree: SessionContext | None, draft: Draft) -> d
         "problem": None,
         "variables": deck.homework.variables,
         "shortage": deck.shortage,
-        "wording": Wording(exercise),
+        "wording": ExerciseWording(exercise),
         **pictures(exercise),
     }
 
 
 def setting_page(request: Request, tree: SessionContext | None) -> Response:
-    draft = Draft(questions=list(QUESTIONS))
+    draft = HomeworkDraft(questions=list(QUESTIONS))
     return page(request, "homework/setting.html", **_arguments(request, tree, draft))
 
 
-def preview_or_open(request: Request, tree: SessionContext | None, draft: Draft) -> Response:
+def preview_or_open(request: Request, tree: SessionContext | None, draft: HomeworkDraft) -> Response:
     if not draft.opens:
         return fragment("homework/setting_update.html", **_arguments(request, tree, draft))
     if Homework(due=draft.due).is_overdue:

@@ -14,18 +14,18 @@ from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.commands import SplitRequest
 from wakagi.tree.splits import Cut
-from wakagi.web.components.rooms.exercise_wording import Wording
+from wakagi.web.components.rooms.exercise_wording import ExerciseWording
 from wakagi.web.components.study import StudyQuery
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 
 
-class SheetQuery(StudyQuery, frozen=True):
+class ExerciseQuery(StudyQuery, frozen=True):
     sort: int | None = Field(None, ge=0)  # a column's position
     down: bool = False
 
 
-class Typed(BaseModel, frozen=True):
+class TypedAnswer(BaseModel, frozen=True):
     """One question's form. A choice of class or of split is sent as its index."""
 
     question: str = ""
@@ -33,23 +33,23 @@ class Typed(BaseModel, frozen=True):
     column: str = ""
 
 
-PostedAnswer = Annotated[Typed, Form()]
+PostedAnswer = Annotated[TypedAnswer, Form()]
 
 
-class Refused(UserError):
+class UnreadableAnswer(UserError):
     """An answer that cannot be read. It costs no try, and stays in its field."""
 
-    def __init__(self, message: Message, typed: Typed) -> None:
+    def __init__(self, message: Message, typed: TypedAnswer) -> None:
         super().__init__(message)
         self.typed = typed
 
 
-def _chosen(choices: list[Given], typed: Typed) -> Given:
+def _chosen(choices: list[Given], typed: TypedAnswer) -> Given:
     """An empty answer, which the marking refuses, if none was chosen."""
     return {str(index): choice for index, choice in enumerate(choices)}.get(typed.answer, "")
 
 
-def _given(exercise: Exercise, typed: Typed) -> Given:
+def _given(exercise: Exercise, typed: TypedAnswer) -> Given:
     if typed.question == "predict" and exercise.classes:
         return _chosen([*exercise.classes], typed)
     if typed.question != "best_split":
@@ -65,7 +65,7 @@ def _given(exercise: Exercise, typed: Typed) -> Given:
     return _chosen(splits, typed)
 
 
-def try_of(exercise: Exercise, typed: Typed) -> Try | None:
+def try_of(exercise: Exercise, typed: TypedAnswer) -> Try | None:
     """The marked answer. A second copy of one, as from a double click, is None and changes nothing."""
     question = exercise.question(typed.question)
     if not exercise.sheet.is_open(question):
@@ -73,19 +73,19 @@ def try_of(exercise: Exercise, typed: Typed) -> Try | None:
     try:
         made = exercise.marked(question, _given(exercise, typed))
     except UserError as refusal:
-        raise Refused(refusal.message, typed) from None
+        raise UnreadableAnswer(refusal.message, typed) from None
     return None if any(made.answer == each.answer for each in exercise.sheet.tries_at(question)) else made
 
 
-def news_of(exercise: Exercise, typed: Typed, refusal: Refused | None) -> str:
+def news_of(exercise: Exercise, typed: TypedAnswer, refusal: UnreadableAnswer | None) -> str:
     """What a screen reader says of an answer."""
-    wording = Wording(exercise)
+    wording = ExerciseWording(exercise)
     if refusal:
         return wording.labels.say(refusal.message)
     return wording.remark(exercise.sheet.tries_at(exercise.question(typed.question))[-1])
 
 
-def _rows(exercise: Exercise, query: SheetQuery | None) -> Markup:
+def _rows(exercise: Exercise, query: ExerciseQuery | None) -> Markup:
     bench, data, labels = exercise.bench, exercise.tree.data, Labels(exercise.sheet.state.sample)
     keys, order = [*data.values, data.target], np.arange(data.rows)
     if query and query.sort is not None and query.sort < len(keys):
@@ -96,7 +96,7 @@ def _rows(exercise: Exercise, query: SheetQuery | None) -> Markup:
     return markup("homework/rows.html", bench=bench, labels=labels, query=query, rows=rows)
 
 
-def pictures(exercise: Exercise, query: SheetQuery | None = None) -> dict[str, Markup]:
+def pictures(exercise: Exercise, query: ExerciseQuery | None = None) -> dict[str, Markup]:
     """The rows and the tree, which no answer changes. With a `query`, the headings sort the rows."""
     bench, labels = exercise.bench, Labels(exercise.sheet.state.sample)
     return derived.get(
@@ -112,14 +112,14 @@ def pictures(exercise: Exercise, query: SheetQuery | None = None) -> dict[str, M
 def sheet_stage(
     template: str,
     exercise: Exercise,
-    query: SheetQuery,
-    refusal: Refused | None = None,
+    query: ExerciseQuery,
+    refusal: UnreadableAnswer | None = None,
     *,
     takes_answers: bool = True,
     shows_solutions: bool = False,
     **more: Any,
 ) -> Markup:
-    bench, wording = exercise.bench, Wording(exercise)
+    bench, wording = exercise.bench, ExerciseWording(exercise)
     labels = wording.labels
     return markup(
         template,

@@ -23,7 +23,7 @@ from wakagi.store.records import Room, Session
 from wakagi.store.rooms import board_version
 from wakagi.web.components.links import Link, public_link
 from wakagi.web.components.rooms.opening import check_lesson, open_survey, store_room
-from wakagi.web.components.rooms.standings import Batch, Standing, assessments, known
+from wakagi.web.components.rooms.standings import Standing, Standings, assessments, known
 from wakagi.web.components.rooms.survey import run_on_survey
 from wakagi.web.core import urls
 from wakagi.web.core.identity import (
@@ -109,7 +109,7 @@ class RoomContext:
         if sealed is None:
             return None
         return derived.get(
-            ("exam", self.start.state.digest, sealed),
+            ("hidden test set", self.start.state.digest, sealed),
             lambda: HiddenTestSet.of(self.bench(), self.services.blobs.table(sealed), sealed),
             lambda test_set: 2 * test_set.values.nbytes,
         )
@@ -123,7 +123,7 @@ class RoomContext:
                 self._standings[digest] = known.keep(self._key(digest), standing, standing.nbytes)
         return self
 
-    def _assessments(self) -> Iterator[Job[Batch]]:
+    def _assessments(self) -> Iterator[Job[Standings]]:
         missing = []
         for digest, state in {each.judged.digest: each.judged for each in self.students}.items():
             if standing := known.find(self._key(digest)):

@@ -23,7 +23,7 @@ _GAIN: dict[Criterion, Message] = {
 }
 
 
-class Wording:
+class ExerciseWording:
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.bench = exercise, exercise.bench
         self.labels = Labels(exercise.sheet.state.sample)

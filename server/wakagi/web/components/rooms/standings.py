@@ -55,7 +55,7 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Batch:
+class Standings:
     standings: dict[str, Standing]  # by the state's digest
 
     @property
@@ -65,21 +65,21 @@ class Batch:
 
 def _assess(
     benches: list[Workbench], test_set: HiddenTestSet | None, progress: Callable[[float], None]
-) -> Batch:
+) -> Standings:
     standings = {}
     for done, bench in enumerate(benches):
         # On a copy, so that the list does not keep every tree alive.
         standings[bench.state.digest] = Standing.of(bench.but(bench.state), test_set)
         progress(done / len(benches))
-    return Batch(standings)
+    return Standings(standings)
 
 
 def assessments(
     benches: Iterable[Workbench], start: Workbench, test_set: HiddenTestSet | None
-) -> Iterator[Job[Batch]]:
+) -> Iterator[Job[Standings]]:
     """The jobs that work out the standings of these trees."""
 
-    def job() -> Job[Batch]:
+    def job() -> Job[Standings]:
         key = ("standings", test_set and test_set.id, *(bench.state.digest for bench in batch))
         return Job(key, partial(_assess, batch, test_set), cost <= QUICK_COST)
 
