@@ -54,7 +54,12 @@ async def prepare(classroom: RoomContext, query: BoardQuery) -> None:
 def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
     room = classroom.room
     name = _view_name(classroom, query)
-    views = {"class": _class, "results": _results, "lesson_marks": _lesson_marks}
+    if name == "results":
+        arguments = results(classroom, query.a)
+    elif name == "lesson_marks":
+        arguments = lesson_marks(classroom)
+    else:
+        arguments = _class(classroom, query)
     bench = classroom.bench()
     return markup(
         f"classroom/{name}.html",
@@ -68,16 +73,8 @@ def board_stage(classroom: RoomContext, query: BoardQuery) -> Markup:
         beginner=bench.state.is_beginner,
         query=query,
         label_of=classroom.label_of,
-        **views[name](classroom, query),
+        **arguments,
     )
-
-
-def _results(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
-    return results(classroom, query.a)
-
-
-def _lesson_marks(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:
-    return lesson_marks(classroom)
 
 
 def _class(classroom: RoomContext, query: BoardQuery) -> dict[str, Any]:

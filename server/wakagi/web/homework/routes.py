@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wakagi.classroom.animals import animal_of
 from wakagi.classroom.homework.exercise import Exercise
 from wakagi.classroom.room_commands import ROOM_COMMANDS
 from wakagi.web.components.rooms.context import Taught
@@ -47,7 +46,7 @@ def _sheet(
         context=context,
         homework=homework,
         overdue=OVERDUE,
-        name=student.name if shows_names else animal_of(student.seat),
+        name=student.name if shows_names else context.labels.animal(student),
     )
     news = news_of(exercise, typed, refusal) if typed else None
     response = show(context, "homework", stage, query.link(), news=news)

@@ -20,7 +20,6 @@ from wakagi.web.components.rows import named_marks
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.rendering import markup
 
-CHARTS_PER_PAGE = 8
 MOST_NAMED_LEVELS = 12
 _TICK_SIZE = 12.5  # set lighter than the widths that `text` knows
 
