@@ -12,7 +12,7 @@ from starlette.types import ASGIApp
 from wakagi.networks import networks
 from wakagi.serving.options import UVICORN_OPTIONS
 from wakagi.serving.ports import listen_near
-from wakagi.web.core.door import Door
+from wakagi.web.core.access.door import Door
 
 
 def serve_laptop(

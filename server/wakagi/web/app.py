@@ -28,7 +28,7 @@ from wakagi.web.cards import routes as cards
 from wakagi.web.classroom import join_routes
 from wakagi.web.classroom import routes as classroom
 from wakagi.web.core import errors
-from wakagi.web.core.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
+from wakagi.web.core.access.guard import FRAMING_BYTES, ORDINARY_BODY_BYTES, Guard
 from wakagi.web.core.services import Services
 from wakagi.web.core.urls import ASSETS, static_route
 from wakagi.web.ensembles import routes as ensembles

@@ -14,9 +14,9 @@ from wakagi.store.records import Session
 from wakagi.tree.splits import Cut, Split
 from wakagi.web.classroom.homework_columns import homework_columns
 from wakagi.web.classroom.lesson_marks import lesson_columns
+from wakagi.web.components.downloads import download
 from wakagi.web.components.rooms.context import RoomContext, Taught
 from wakagi.web.components.rooms.mark_grid import Columns
-from wakagi.web.core.downloads import download
 from wakagi.web.core.labels import NBSP
 
 

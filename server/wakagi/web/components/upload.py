@@ -21,9 +21,9 @@ from wakagi.session.sources.uploads import Read, read_upload
 from wakagi.session.state import Task
 from wakagi.table.reading import ReadOptions, is_workbook
 from wakagi.table.storage import load_table
+from wakagi.web.core.access.quotas import count_creation
 from wakagi.web.core.identity import is_api
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.quotas import count_creation
 from wakagi.web.core.services import Services, services_of
 
 # Text of this size is read in a few tens of milliseconds, so it need not queue behind jobs.

@@ -16,8 +16,8 @@ from wakagi.errors import Busy, Conflict, Forbidden, NotFound, TooLarge, UserErr
 from wakagi.i18n import language
 from wakagi.messages import Message
 from wakagi.web.core import urls
+from wakagi.web.core.access.places import Elsewhere
 from wakagi.web.core.identity import is_api, redirect, wants_fragments
-from wakagi.web.core.places import Elsewhere
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.services import services_of
 

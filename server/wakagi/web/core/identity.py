@@ -11,7 +11,7 @@ from wakagi.settings import EVERY_INTERFACE
 from wakagi.store.records import Session
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.web.core import urls
-from wakagi.web.core.door import own_door
+from wakagi.web.core.access.door import own_door
 from wakagi.web.core.services import services_of
 
 COOKIE = "wakagi"

@@ -16,7 +16,7 @@ from wakagi.lessons.glossary import TERMS
 from wakagi.session.problem import plain_number
 from wakagi.session.rounding import gain_by_calculator, rounded
 from wakagi.web.core import urls
-from wakagi.web.core.door import own_door
+from wakagi.web.core.access.door import own_door
 from wakagi.web.core.edition import in_browser
 from wakagi.web.core.identity import cookie_of, keep_cookie
 from wakagi.web.core.labels import moment

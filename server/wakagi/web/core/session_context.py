@@ -18,10 +18,10 @@ from wakagi.store.records import Change, Session
 from wakagi.store.sessions import STALE
 from wakagi.table.model import Column
 from wakagi.web.core import urls
+from wakagi.web.core.access.places import check_place
+from wakagi.web.core.access.quotas import admit
 from wakagi.web.core.identity import identify, is_api, secrets_of
 from wakagi.web.core.labels import Labels
-from wakagi.web.core.places import check_place
-from wakagi.web.core.quotas import admit
 from wakagi.web.core.services import services_of
 
 

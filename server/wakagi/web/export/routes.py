@@ -10,8 +10,8 @@ from wakagi.messages import Message, one_line
 from wakagi.session.sources.linked import shared_columns
 from wakagi.session.sources.packed import is_packed
 from wakagi.session.sources.saved import LONGEST_ASSIGNMENT
+from wakagi.web.components.downloads import download
 from wakagi.web.components.subject import Subject, produce
-from wakagi.web.core.downloads import download
 from wakagi.web.core.rendering import fragment
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Viewed

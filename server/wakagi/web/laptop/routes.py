@@ -10,7 +10,7 @@ from wakagi.networks import networks
 from wakagi.session.state import digest_of
 from wakagi.web.components.links import public_link
 from wakagi.web.core import urls
-from wakagi.web.core.door import Door, own_door
+from wakagi.web.core.access.door import Door, own_door
 from wakagi.web.core.identity import public_base, redirect, wants_fragments
 from wakagi.web.core.rendering import fragment, markup, page
 from wakagi.web.core.routing import JobRoute
