@@ -7,8 +7,9 @@ from typing import TypeVar
 from pydantic import Field
 
 from wakagi.jobs.job import Pending
+from wakagi.session.studies.comparison import Comparison, compare
 from wakagi.session.studies.forests import member
-from wakagi.session.studies.runs import Comparison, Run, compare
+from wakagi.session.studies.runs import Run
 from wakagi.session.workbench import Workbench
 
 T = TypeVar("T")

@@ -8,12 +8,7 @@ from wakagi.errors import Busy, NotFound
 from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.store.rooms import NO_ROOM
-from wakagi.web.core.identity import (
-    client_address,
-    cookie_of,
-    is_api,
-    secrets_of,
-)
+from wakagi.web.core.identity import client_address, cookie_of, is_api, secrets_of
 from wakagi.web.core.services import services_of
 
 # Wrong codes in a minute. A whole school may share one address.

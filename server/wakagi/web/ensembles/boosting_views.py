@@ -10,7 +10,7 @@ from wakagi.charts.plot import score_plot
 from wakagi.errors import UserError
 from wakagi.jobs.job import require
 from wakagi.session.studies.boosting import boosting_job
-from wakagi.session.studies.runs import compare
+from wakagi.session.studies.comparison import compare
 from wakagi.session.workbench import Workbench
 from wakagi.tree.ensembles.boosting import Boosted
 from wakagi.tree.ensembles.losses import LogLoss

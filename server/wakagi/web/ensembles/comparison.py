@@ -8,7 +8,8 @@ from wakagi.charts.plot import Plot, score_plot
 from wakagi.charts.scales import Scale, round_step
 from wakagi.jobs.job import require
 from wakagi.messages import Message
-from wakagi.session.studies.runs import METHODS, Comparison, Method, Run, compare
+from wakagi.session.studies.comparison import Comparison, compare
+from wakagi.session.studies.runs import METHODS, Method, Run
 from wakagi.session.workbench import Workbench
 from wakagi.web.components.drawing.listings import Listing
 from wakagi.web.core.labels import Labels

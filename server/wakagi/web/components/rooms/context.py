@@ -26,11 +26,7 @@ from wakagi.web.components.rooms.opening import check_lesson, open_survey, store
 from wakagi.web.components.rooms.standings import Standing, Standings, assessments, known
 from wakagi.web.components.rooms.survey import run_on_survey
 from wakagi.web.core import urls
-from wakagi.web.core.identity import (
-    public_base,
-    reaches_only_this_computer,
-    secrets_of,
-)
+from wakagi.web.core.identity import public_base, reaches_only_this_computer, secrets_of
 from wakagi.web.core.labels import Labels
 from wakagi.web.core.routing import result_of
 from wakagi.web.core.services import services_of

@@ -16,9 +16,7 @@ from wakagi.messages import Message
 from wakagi.session.apply import Blob
 from wakagi.store.records import Session
 from wakagi.web.core.access.quotas import admit
-from wakagi.web.core.identity import (
-    is_api,
-)
+from wakagi.web.core.identity import is_api
 from wakagi.web.core.services import services_of
 from wakagi.web.core.session_context import SessionContext
 
