@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from wakagi.export.code import statements
 from wakagi.export.conditions import Condition, OneOf
 from wakagi.export.named_tree import NamedTree
+from wakagi.export.python import statements
 
 _CELL_START = re.compile(r"^# %% ([\w-]+)(?: \[(markdown|folded)\])?\n", re.MULTILINE)
 # The notebook's functions that turn these kinds into numbers.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from wakagi.export.conditions import Condition, OneOf, decision_list
-from wakagi.export.listing import wrapped
 from wakagi.export.named_tree import NamedTree, Value
+from wakagi.export.wrapping import wrapped
 from wakagi.session.problem import plain_number
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}

@@ -10,7 +10,7 @@ import pytest
 
 from tests.api import Room
 from tests.pages import HTMX, holding
-from wakagi.export.code import module_name
+from wakagi.export.python import module_name
 
 NAMES = [
     'a"b',

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from wakagi.errors import NotFound, TooLarge, UserError
-from wakagi.export.code import module_name
+from wakagi.export.python import module_name
 from wakagi.export.spreadsheet import predicted_table
 from wakagi.messages import Message
 from wakagi.session.sources.packed import pack

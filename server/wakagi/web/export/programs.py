@@ -6,13 +6,13 @@ import numpy as np
 
 from wakagi.errors import TooLarge, UserError
 from wakagi.export import r
-from wakagi.export.code import as_python, feature
 from wakagi.export.formula import Formula
-from wakagi.export.listing import wrapped
 from wakagi.export.named_tree import NamedTree
 from wakagi.export.notebook import as_notebook, code_span, predict_body
+from wakagi.export.python import as_python, feature
 from wakagi.export.sql import Sql
 from wakagi.export.workbook import as_workbook
+from wakagi.export.wrapping import wrapped
 from wakagi.messages import Message
 from wakagi.web.components.subject import Subject
 from wakagi.web.core.rendering import markup

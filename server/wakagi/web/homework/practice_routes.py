@@ -13,15 +13,8 @@ from wakagi.web.components.screen import at_address
 from wakagi.web.core.identity import redirect, wants_fragments
 from wakagi.web.core.rendering import fragment, page
 from wakagi.web.core.session_context import SessionContext, Viewed
-from wakagi.web.homework.sheet import (
-    ExerciseQuery,
-    PostedAnswer,
-    TypedAnswer,
-    UnreadableAnswer,
-    news_of,
-    sheet_stage,
-    try_of,
-)
+from wakagi.web.homework.answers import PostedAnswer, TypedAnswer, UnreadableAnswer, news_of, try_of
+from wakagi.web.homework.sheet import ExerciseQuery, sheet_stage
 from wakagi.web.homework.sources import SAMPLES, ClassCriterion, source_of
 
 router = APIRouter()

@@ -12,17 +12,10 @@ from wakagi.web.components.rooms.homework import OVERDUE, answer, exercise_of, h
 from wakagi.web.components.screen import show, show_board
 from wakagi.web.core.forms import Posted
 from wakagi.web.core.session_context import OwnedOutright, SessionContext, Viewed, owned
+from wakagi.web.homework.answers import PostedAnswer, TypedAnswer, UnreadableAnswer, news_of, try_of
 from wakagi.web.homework.marks import marks_stage
 from wakagi.web.homework.setting import PostedDraft, preview_or_open, setting_page
-from wakagi.web.homework.sheet import (
-    ExerciseQuery,
-    PostedAnswer,
-    TypedAnswer,
-    UnreadableAnswer,
-    news_of,
-    sheet_stage,
-    try_of,
-)
+from wakagi.web.homework.sheet import ExerciseQuery, sheet_stage
 
 router = APIRouter()
 
