@@ -14,13 +14,15 @@ from wakagi.session.state import Record, State
 Tab: TypeAlias = Literal["table", "grow", "evaluate", "forest"]
 TABS: tuple[Tab, ...] = get_args(Tab)
 
+LONGEST_TITLE, LONGEST_TASK = 80, 1000
+
 PAUSED = Message("Your teacher has paused the class. Your work is kept.")
 NO_HOMEWORK = Message("There is no homework here.")
 
 
 class RoomSettings(Record):
-    title: str = Field("", max_length=80)
-    task: str = Field("", max_length=1000)
+    title: str = Field("", max_length=LONGEST_TITLE)
+    task: str = Field("", max_length=LONGEST_TASK)
     hide_gains: bool = False
     max_leaves: int | None = Field(None, ge=1, le=10**6)
     may_grow: bool = True

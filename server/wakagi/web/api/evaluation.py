@@ -13,6 +13,7 @@ from wakagi.session.workbench import Workbench
 from wakagi.table.model import Column, Table
 from wakagi.tree.evaluation import scores
 from wakagi.tree.rules import DEEPEST
+from wakagi.web.api.replies import is_absent
 from wakagi.web.components.scores import by_variable
 from wakagi.web.core.routing import JobRoute
 from wakagi.web.core.session_context import Viewed
@@ -41,7 +42,7 @@ class ScoreReply(BaseModel):
     confusion: list[list[int]] | None
     auc: float | None = None
     roc: list[RocPoint] | None = None
-    groups: list[GroupReply] | None = Field(default=None, exclude_if=lambda groups: groups is None)
+    groups: list[GroupReply] | None = Field(default=None, exclude_if=is_absent)
 
 
 class EvaluationReply(BaseModel):

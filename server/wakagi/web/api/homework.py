@@ -11,16 +11,12 @@ from wakagi.classroom.homework.records import Question
 from wakagi.session.commands import SplitRequest
 from wakagi.session.state import Record
 from wakagi.tree.rules import Criterion
-from wakagi.web.api.replies import SplitReply, prediction_of, split_reply
+from wakagi.web.api.replies import SplitReply, is_absent, prediction_of, split_reply
 from wakagi.web.components.rooms.exercise_wording import ExerciseWording
 from wakagi.web.components.rooms.homework import answer, exercise_of, homework_of
 from wakagi.web.core.session_context import Owned, Viewed
 
 router = APIRouter(prefix="/api/sessions/{session_id}/homework", tags=["homework"])
-
-
-def _is_absent(value: object) -> bool:
-    return value is None
 
 
 class Answering(Record):
@@ -40,7 +36,7 @@ class MarkReply(BaseModel):
     mark: float | None  # none until it has been tried
     tries_left: int
     feedback: str
-    solution: SplitReply | str | float | None = Field(exclude_if=_is_absent)  # once it is finished
+    solution: SplitReply | str | float | None = Field(exclude_if=is_absent)  # once it is finished
 
     @classmethod
     def of(cls, exercise: Exercise, question: Question) -> "MarkReply":
@@ -68,9 +64,9 @@ class QuestionReply(MarkReply):
     kind: Question
     text: str
     answers: list[str]  # the student's own, so far
-    split: SplitReply | None = Field(None, exclude_if=_is_absent)
-    tree: list[AskedNode] | None = Field(None, exclude_if=_is_absent)
-    row: dict[str, float | str | None] | None = Field(None, exclude_if=_is_absent)
+    split: SplitReply | None = Field(None, exclude_if=is_absent)
+    tree: list[AskedNode] | None = Field(None, exclude_if=is_absent)
+    row: dict[str, float | str | None] | None = Field(None, exclude_if=is_absent)
 
 
 class HomeworkReply(BaseModel):

@@ -13,6 +13,11 @@ from wakagi.web.core.identity import public_base
 from wakagi.web.core.session_context import SessionContext
 
 
+def is_absent(value: object) -> bool:
+    """For `exclude_if`: a field that is None is left out of the reply."""
+    return value is None
+
+
 class ColumnReply(BaseModel):
     name: str
     kind: Kind
@@ -20,7 +25,7 @@ class ColumnReply(BaseModel):
     use: bool
     blanks: int
     blank_values: tuple[str, ...]
-    levels: tuple[str, ...] | None = Field(exclude_if=lambda levels: levels is None)
+    levels: tuple[str, ...] | None = Field(exclude_if=is_absent)
 
     @classmethod
     def of(cls, column: Column) -> "ColumnReply":
@@ -101,7 +106,7 @@ class NodeReply(BaseModel):
     counts: list[int] | None
     impurity: float
     prediction: str | float
-    label: str | None = Field(exclude_if=lambda label: label is None)  # the student's choice
+    label: str | None = Field(exclude_if=is_absent)  # the student's choice
     split: SplitReply | None
     gain: float | None
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from wakagi.charts.figures import whole
 from wakagi.classroom.lesson_record import FirstAnswer, LessonRecord
@@ -11,12 +11,12 @@ from wakagi.lessons import lessons, story
 from wakagi.messages import Message
 from wakagi.store.records import Session
 from wakagi.web.components.rooms.context import RoomContext
-from wakagi.web.components.rooms.mark_grid import Columns, GridCell, GridRow, MarkGrid
+from wakagi.web.components.rooms.mark_grid import Columns, GridCell, GridRow, MarkGrid, Shade
 from wakagi.web.core.labels import Labels
 
 
 class _Mark(NamedTuple):
-    shade: Literal["right", "partly", "wrong", "plain"]
+    shade: Shade
     sign: str
     meaning: Message
 

@@ -9,7 +9,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 
 from wakagi.classroom.room_commands import ROOM_COMMANDS
-from wakagi.classroom.rooms import Opening
+from wakagi.classroom.rooms import LONGEST_TITLE, Opening
 from wakagi.store.rights import Secrets, new_secret
 from wakagi.store.rooms import BOARD
 from wakagi.web.classroom.board import BoardQuery, board_stage, prepare
@@ -108,7 +108,9 @@ def reuse_dialog(classroom: Taught) -> Response:
 
 
 @router.post("/r/{room_id}/copies")
-def reuse(request: Request, classroom: Taught, title: Annotated[str, Form(max_length=80)] = "") -> Response:
+def reuse(
+    request: Request, classroom: Taught, title: Annotated[str, Form(max_length=LONGEST_TITLE)] = ""
+) -> Response:
     room_id = classroom.for_next_class(identify(request), title or classroom.start.title)
     return keep_cookie(request, redirect(request, urls.room(room_id)))
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from wakagi.classroom.homework.dealing import Deck, deck_for, usable_variables
 from wakagi.classroom.homework.exercise import Exercise
 from wakagi.classroom.homework.records import QUESTIONS, USUAL_ROWS, Due, Homework, Question
-from wakagi.classroom.rooms import RoomSettings
+from wakagi.classroom.rooms import LONGEST_TASK, LONGEST_TITLE, RoomSettings
 from wakagi.errors import UserError
 from wakagi.messages import Message
 from wakagi.session.workbench import Workbench
@@ -30,8 +30,8 @@ class HomeworkDraft(BaseModel):
     rows: int = USUAL_ROWS
     questions: list[Question] = []
     variables: list[str] = []
-    title: str = Field("", max_length=80)
-    task: str = Field("", max_length=1000)
+    title: str = Field("", max_length=LONGEST_TITLE)
+    task: str = Field("", max_length=LONGEST_TASK)
     due: Due = None
     opens: bool = False  # otherwise only the example is drawn again
 

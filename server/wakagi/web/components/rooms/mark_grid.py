@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple
 from wakagi.export.spreadsheet import Cell
 from wakagi.store.records import Session
 
+Shade = Literal["right", "partly", "wrong", "plain"]
 # By heading, how to get a student's cell.
 Columns = dict[str, Callable[[Session], Cell]]
 
 
 class GridCell(NamedTuple):
-    shade: Literal["right", "partly", "wrong", "plain"]
+    shade: Shade
     sign: str
     meaning: str  # in words, for a pointer and a screen reader
 
