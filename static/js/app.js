@@ -19,5 +19,6 @@ import "./leave.js";
 import "./pictures.js";
 import "./present.js";
 import "./survey.js";
+import "./homework.js";
 import "./evaluate.js";
 import "./ensembles.js";
