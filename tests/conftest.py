@@ -14,6 +14,13 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgres", metavar="URL", help="a PostgreSQL server on which tests may create databases"
     )
+    parser.addoption("--thorough", action="store_true", help="also run the further cases of slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.api import TRAPS
 from tests.browser.auditing import faults_of
 from tests.browser.measuring import clipped_text, controls_in_view, small_text
+from tests.cases import usually
 
 
 def growing(tab, table):
@@ -29,7 +30,7 @@ def assert_readable(tab):
 
 @pytest.mark.parametrize(
     ("table", "locale", "depth"),
-    [("iris", "en", 6), ("cars", "ja", 3), ("titanic", "en", 3), ("forms_ja.csv", "ja", 4)],
+    usually(2, [("iris", "en", 6), ("cars", "ja", 3), ("titanic", "en", 3), ("forms_ja.csv", "ja", 4)]),
 )
 def test_eight_leaves_fit_in_text_that_can_be_read(new_tab, table, locale, depth):
     tab = growing(new_tab(locale=locale, width=1024, height=768), table)

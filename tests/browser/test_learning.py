@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from tests.cases import usually
+
 
 def card(column):
     return f'[data-curve="{column}"] .card-head'
@@ -70,14 +72,17 @@ def forest(tab):
 
 @pytest.mark.parametrize(
     ("lesson", "locale"),
-    [
-        (first_tree, "ja"),
-        (impurity, "ja"),
-        (entropy, "en"),
-        (overfitting, "en"),
-        (regression, "ja"),
-        (forest, "en"),
-    ],
+    usually(
+        1,
+        [
+            (first_tree, "ja"),
+            (impurity, "ja"),
+            (entropy, "en"),
+            (overfitting, "en"),
+            (regression, "ja"),
+            (forest, "en"),
+        ],
+    ),
 )
 def test_a_lesson_can_be_completed(new_tab, lesson, locale):
     tab = new_tab(locale=locale).go("/learn").follow("#start-" + lesson.__name__.replace("_", "-"))

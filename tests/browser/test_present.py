@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.api import TRAPS
 from tests.browser.auditing import faults_of
 from tests.browser.measuring import clipped_text, small_text
+from tests.cases import usually
 
 PROJECTOR = {"width": 1280, "height": 720}
 # Each cut can only peel off the largest row, so eight leaves take seven levels.
@@ -37,7 +38,7 @@ def on_grow(tab):
 
 @pytest.mark.parametrize(
     ("table", "locale", "leaves"),
-    [("cars", "en", 8), ("titanic", "ja", 8), ("iris", "en", 5), ("forms_ja", "ja", 6)],
+    usually(2, [("cars", "en", 8), ("titanic", "ja", 8), ("iris", "en", 5), ("forms_ja", "ja", 6)]),
 )
 def test_every_view_is_large_and_whole(new_tab, table, locale, leaves):
     tab = new_tab(locale=locale, **PROJECTOR)
@@ -98,7 +99,7 @@ def test_the_charts_of_evaluate_and_forest_are_large_and_whole(new_tab):
     assert {view: faults for view, faults in found.items() if faults} == {}
 
 
-@pytest.mark.parametrize(("locale", "sample"), [("en", "cars"), ("ja", "penguins")])
+@pytest.mark.parametrize(("locale", "sample"), usually(1, [("en", "cars"), ("ja", "penguins")]))
 def test_it_passes_axe(new_tab, locale, sample):
     tab = present(new_tab(locale=locale, **PROJECTOR).sample(sample).apply(2))
     found = {view: faults_of(tab.click(f"#view-{view}").page, 360) for view in ("tree", "curve", "map")}

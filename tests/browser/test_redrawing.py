@@ -7,6 +7,8 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+from tests.cases import usually
+
 # Less what the scripts themselves put on the page.
 OUTLINE = """() => {
   const ours = /^(data-js|data-htmx|data-drawn-for|style$|open$|tabindex$)/;
@@ -56,7 +58,7 @@ def click_at_random(tab, seed, rounds):
     assert int(tab("#version").get_attribute("data-version").split(".")[1]) > rounds
 
 
-@pytest.mark.parametrize("sample", ["penguins", "cars"])
+@pytest.mark.parametrize("sample", usually(1, ["penguins", "cars"]))
 def test_random_clicks_leave_the_page_as_a_reload_would(tab, sample):
     click_at_random(tab.sample(sample), sample, 3)
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.auditing import faults_of
 from tests.browser.measuring import clipped_text, small_text
+from tests.cases import usually
 
 _MOVING = "document.querySelector('[data-row]').closest('.picture').getAnimations({subtree: true}).length"
 
@@ -71,7 +72,7 @@ def test_the_penguins_travel_unless_motion_is_reduced(new_tab, motion, moves):
     assert (tab.press("Next").page.evaluate("window.moving") >= 60) == moves
 
 
-@pytest.mark.parametrize("locale", ["en", "ja"])
+@pytest.mark.parametrize("locale", usually(1, ["en", "ja"]))
 def test_every_step_is_legible_and_accessible(new_tab, locale):
     tab, faults = new_tab(width=1024, height=768, locale=locale, reduced_motion="reduce").go("/story"), []
     for number, action in enumerate(

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api import SAMPLES, TRAPS
+from tests.cases import usually
 
 
 def test_paste_grow_follow_copy_and_survive_a_kill(new_tab, own_server):
@@ -155,7 +156,7 @@ def test_japanese_follows_the_browser_and_the_switch_overrides_it(new_tab):
 
 
 @pytest.mark.parametrize(
-    "name", ["cjk_long_labels", "angle_bracket_labels", "twelve_classes", "float32_large_ints"]
+    "name", usually(2, ["cjk_long_labels", "angle_bracket_labels", "twelve_classes", "float32_large_ints"])
 )
 def test_text_stays_inside_its_box(new_tab, name):
     tab = new_tab(locale="ja").upload((TRAPS / f"{name}.csv").read_bytes()).visit("木を育てはじめる").apply()

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from tests.api import Api
 from tests.browser.driving import HOST
+from tests.cases import usually
 from tests.site.hosting import FOLDER, START_MS, Host, SiteTab
 from wakagi.table.samples import SAMPLES
 
@@ -36,7 +37,7 @@ def results(session):
     return steady([session.document["nodes"], session.get("/evaluation"), curve, forest, boosting])
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", usually(3, sorted(SAMPLES)))
 def test_a_sample_gives_what_it_gives_on_a_server(started, api, sample):
     in_browser = results(Api(started.client()).open_private(sample=sample))
     assert in_browser == results(api.open_private(sample=sample))

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tests.api import on_both_databases
+from tests.cases import usually
 from wakagi import cache
 from wakagi.store.rights import Secrets
 
@@ -252,7 +253,7 @@ def test_new_rows_are_read_like_cells_and_a_misspelt_name_is_refused(api):
 
 
 @on_both_databases
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", usually(1, range(4)))
 def test_undoing_random_commands_passes_back_through_every_state(api, seed):
     draw, session = random.Random(seed), api.open(sample="penguins")
 

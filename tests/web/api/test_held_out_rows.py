@@ -8,6 +8,7 @@ import re
 import pytest
 
 from tests.api import Room
+from tests.cases import usually
 from tests.pages import HTMX, act, open_sample, paste, text_of
 
 
@@ -105,7 +106,7 @@ def random_command(chance, session, rows):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", usually(2, range(6)))
 def test_no_sequence_of_commands_tests_a_split_on_its_own_rows(api, seed):
     chance = random.Random(seed)
     lines = [

@@ -68,7 +68,7 @@ def _penguins() -> Workbench:
 
 def pictured_tree() -> Drawing:
     artist = TreeArtist(
-        _penguins(), Labels("penguins"), own=False, canvas=Canvas(440, 250), forms=[_PICTURE_FORM]
+        _penguins(), Labels("penguins"), own=False, canvas=Canvas(440, 205), forms=[_PICTURE_FORM]
     )
     return artist.draw()
 
