@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from tests.pages import open_sample
+from tests.api import Room
+from tests.pages import holding, open_sample
 from wakagi.table.samples import SAMPLES
 
 
@@ -48,3 +49,10 @@ def test_a_returning_reader_continues_instead_of_starting_again(new_browser, ste
     assert re.findall(r'primary large" href="(.*?)">(.*?)<', browser.get("/").text) == [
         (address, "Continue learning")
     ]
+
+
+def test_a_students_homework_is_listed_as_homework(api, new_browser):
+    student = Room(api.open(sample="iris"), homework={}).join("1")
+    above = holding(new_browser(), student.key).get("/").text.partition("<h1")[0]
+    assert re.findall(r'href="(/s/.*?)"', above) == [f"/s/{student.id}/homework"]
+    assert "Homework · " in above

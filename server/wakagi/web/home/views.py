@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 
+import numpy as np
 from babel.dates import format_timedelta
 
 from wakagi.charts.skeleton import Skeleton, skeleton
@@ -13,6 +14,7 @@ from wakagi.session.commands import Grow, SplitNode
 from wakagi.session.sources.samples import sample_source
 from wakagi.session.workbench import Workbench
 from wakagi.store.records import Session
+from wakagi.table.edits.types import DeleteRows
 from wakagi.table.limits import Limits
 from wakagi.table.samples import SAMPLES
 from wakagi.tree.splits import ROOT
@@ -49,21 +51,20 @@ def sample_cards() -> tuple[list[SampleCard], list[SampleCard]]:
     return [cards.pop(name) for name in _FEATURED], list(cards.values())
 
 
-def _grown(sample: str, leaves: int | None = None) -> Workbench:
-    # The first split is asked for, as automatic growth makes none on XOR.
-    bench = apply(start(sample_source(sample), Limits()).bench, SplitNode(node=ROOT)).bench
-    return apply(bench, Grow(max_leaves=leaves)).bench
-
-
 @cache
 def _thumbnail(sample: str) -> Skeleton:
-    bench = _grown(sample)
+    # The first split is asked for, as automatic growth makes none on XOR.
+    bench = apply(start(sample_source(sample), Limits()).bench, SplitNode(node=ROOT)).bench
+    bench = apply(bench, Grow()).bench
     return skeleton(bench.tree, 150, 70, shading(bench))
 
 
 @cache
 def _penguins() -> Workbench:
-    return _grown("penguins", leaves=3)
+    """Without the two that were not measured, so that no branch needs to mention blanks."""
+    bench = start(sample_source("penguins"), Limits()).bench
+    unmeasured = np.flatnonzero(np.isnan(bench.table.column("flipper_length_mm").cells.numbers))
+    return apply(apply(bench, DeleteRows(rows=unmeasured.tolist())).bench, Grow(max_leaves=3)).bench
 
 
 def pictured_tree() -> Drawing:
@@ -81,5 +82,7 @@ def owned_cards(sessions: list[Session]) -> list[OwnedCard]:
         when = format_timedelta(age, granularity="minute", add_direction=True, locale=language().code)
         size = labels.phrase("Room") if session.is_room else labels.leaves(session.state.leaves)
         address = progress.address if progress else urls.session(session)
+        if session.sheet:
+            size, address = labels.phrase("Homework"), address + "/homework"
         found.append(OwnedCard(address, labels.name_of(session), f"{size} · {when}", progress))
     return found
