@@ -69,6 +69,9 @@ def through_pages(student, depth, turn, timed):
     for study in EVALUATE, FOREST:
         for view in study.views:
             timed(f"{study.name} {view}", student.look, f"/{study.name}?view={view}&seed={turn}")
+    timed("boosting", student.look, f"/forest?method=boosting&learning_rate={0.1 + turn / 10_000}")
+    timed("practice", student.look, "/practice")
+    timed("set homework", student.look, "/set-homework")
     timed("prune", student.act, "prune", "/evaluate", alpha=0.002)
     timed("hold out", student.act, "configure", settings={"test_share": 0.25})
     student.act("undo")

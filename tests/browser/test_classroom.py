@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
