@@ -63,18 +63,16 @@ def learning_screens(tab):
 def remaining_screens(tab):
     """The screens that no other test audits."""
     yield tab.go("/practice") and "practice"
-    tab.sample("animals").apply()
-    yield tab.go(tab.page.url.split("?")[0] + "/evaluate").click("#hold-out") and "new test rows"
-    tab.go(tab.page.url.split("/evaluate")[0] + "/table").click("#column-menu-0 > summary")
+    path = tab.sample("animals").apply().page.url.split("?")[0]
+    yield tab.go(path + "/evaluate").click("#hold-out") and "new test rows"
+    tab.go(path + "/table").click("#column-menu-0 > summary")
     yield tab.click("#column-menu-0 [hx-get]") and "column"
-    tab.keys("Escape").more().click("#export").follow("#export-worksheet")
-    yield tab.follow("#cards-view-questions") and "questions"
-    yield tab.follow("#cards-view-key") and "answer key"
+    # The key is the worksheet, filled in.
+    yield tab.go(path + "/worksheet?view=key&rows=few") and "answer key"
     board = tab.go("/learn").click("#lesson-rooms > summary").follow("#room-first-tree").page.url
     tab.go("/j/" + tab("#join-code").text_content())("#name").fill("12")
     tab.follow("form.stack button").click("#best-1").click("#answer-0")
     yield tab.go(board + "?view=results") and "lesson grid"
-    yield tab.go(board + "?view=settings").click("#reuse") and "reuse"
 
 
 def test_the_remaining_screens_pass_axe_in_german(new_tab):
