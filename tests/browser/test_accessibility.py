@@ -1,6 +1,7 @@
 import pytest
 
 from tests.browser.auditing import faults_of
+from tests.cases import usually
 
 
 def workbench_screens(tab):
@@ -81,7 +82,7 @@ def test_the_remaining_screens_pass_axe_in_german(new_tab):
     assert {name: faults for name in screens if (faults := faults_of(tab.page, 360))} == {}
 
 
-@pytest.mark.parametrize(("locale", "width", "other"), [("en", 1366, 360), ("ja", 360, 1366)])
+@pytest.mark.parametrize(("locale", "width", "other"), usually(1, [("en", 1366, 360), ("ja", 360, 1366)]))
 @pytest.mark.parametrize("screens", [workbench_screens, judging_screens, room_screens, learning_screens])
 def test_every_screen_passes_axe_at_both_widths(new_tab, screens, locale, width, other):
     tab = new_tab(locale=locale, width=width)
