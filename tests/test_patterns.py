@@ -155,7 +155,7 @@ def slow_tables():
             yield ascii(parts)
 
 
-@pytest.mark.parametrize("search", ["slow_patterns", "slow_tables"])
+@pytest.mark.parametrize("search", ["slow_tables", pytest.param("slow_patterns", marks=pytest.mark.thorough)])
 def test_long_runs_take_linear_time(search):
     try:
         child = subprocess.run([sys.executable, __file__, search], capture_output=True, timeout=300)

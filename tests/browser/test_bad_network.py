@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.network import random_drops, spoil
+from tests.cases import usually
 
 DELAY = 500
 NETWORKS = {"delay": {"delay": DELAY}, "drops": {"drops": random_drops(1)}}
@@ -75,7 +76,7 @@ def type_at_random(tab, seed, network):
     return stored_table(spoil(tab)), expected
 
 
-@pytest.mark.parametrize("network", [{}, *NETWORKS.values()], ids=["none", *NETWORKS])
+@pytest.mark.parametrize("network", usually(1, [*NETWORKS.values(), {}]), ids=[*NETWORKS, "none"])
 def test_random_keys_fill_the_cells_that_a_spreadsheet_would(tab, network):
     table, expected = type_at_random(tab, 71, network)
     assert {(row >= 40, column >= 16) for (row, column), text in expected.items() if text[0] == "t"} == {
@@ -108,6 +109,7 @@ def grow_at_random(tab, seed, network):
     return revision(tab), tab.click('[data-node="r"]')("#tree").text_content()
 
 
+@pytest.mark.thorough
 def test_random_clicks_grow_the_same_tree_on_any_network(new_tab):
     expected = grow_at_random(new_tab(), 3, {})
     assert expected[0] >= 4

@@ -13,7 +13,6 @@ def commit(student, column, threshold):
     return student.apply()
 
 
-# The usual run has this lesson under a root path.
 @pytest.mark.thorough
 def test_a_whole_lesson_with_a_teacher_and_three_students(new_tab):
     teacher = new_tab().sample("iris").more().press("Open a room")

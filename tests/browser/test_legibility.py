@@ -1,5 +1,7 @@
 """Evaluate, Forest, Table, the board and the dialogs: no text is small or cut off on a small screen."""
 
+import pytest
+
 from tests.browser.measuring import clipped_text, small_text
 from tests.browser.test_grow import grow_to, growing
 
@@ -47,6 +49,7 @@ def test_evaluate_forest_and_table_can_be_read(new_tab):
     assert {name: found for name in study_screens(tab) if (found := illegible(tab))} == {}
 
 
+@pytest.mark.thorough
 def test_the_board_can_be_read(new_tab):
     tab = new_tab(width=1024, height=768).sample("cars")
     assert {name: found for name in board_screens(tab, new_tab) if (found := illegible(tab))} == {}

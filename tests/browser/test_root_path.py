@@ -17,6 +17,7 @@ def tab_in_folder(new_tab, own_server):
     return make
 
 
+@pytest.mark.thorough
 def test_a_whole_lesson_stays_in_the_folder(tab_in_folder):
     test_classroom.test_a_whole_lesson_with_a_teacher_and_three_students(tab_in_folder)
 

@@ -85,6 +85,7 @@ def test_a_split_waits_for_another_program_that_is_writing_and_holds_no_one_up(o
         assert "2 leaves" in waiting.result().text
 
 
+@pytest.mark.thorough
 def test_of_racing_pages_one_wins_and_the_others_are_told(own_server, database):
     with own_server("--workers", "2", database=database).client() as client, ThreadPoolExecutor(8) as pool:
         path, thresholds = open_sample(client), [2 + at / 4 for at in range(8)]

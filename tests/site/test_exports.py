@@ -22,6 +22,7 @@ def in_browser(started):
 @pytest.mark.parametrize(
     "format", ["csv", "rules", "formula_text", "python", "sql_table", "ipynb", "r", "sklearn"]
 )
+@pytest.mark.thorough
 def test_an_export_is_the_servers(in_browser, api, format):
     def exported(session):
         return session.request("GET", f"/export/{format}").raise_for_status().text
@@ -39,6 +40,7 @@ def test_an_export_is_the_servers(in_browser, api, format):
         'practice?seed=7&tried=[{"question":"gain","answer":"0.9"},{"question":"gain","answer":"0.8"}]',
     ],
 )
+@pytest.mark.thorough
 def test_a_page_says_what_the_servers_says(in_browser, api, address):
     def said(session):
         page = session.client.get(f"/s/{session.id}/{address}").raise_for_status().text
@@ -47,6 +49,7 @@ def test_a_page_says_what_the_servers_says(in_browser, api, address):
     assert said(in_browser) == said(labelled_tree(api))
 
 
+@pytest.mark.thorough
 def test_a_workbook_is_downloaded(tab):
     tab.sample("iris").click("#apply-button").settle().click("#more > summary").click("#export")
     with tab.page.expect_download() as download:

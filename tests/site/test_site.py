@@ -133,6 +133,7 @@ def publish_a_newer_build(site):
     bundle.rename(bundle.with_name("newer.bin"))
 
 
+@pytest.mark.thorough
 def test_an_early_click_is_kept_and_its_work_survives_a_newer_build(chromium, built, tmp_path):
     host, browser = Host(shutil.copytree(built, tmp_path / "top")), chromium.new_context(locale="ja")
     try:

@@ -95,7 +95,7 @@ def test_a_class_goes_from_a_survey_to_the_revealed_test_set(new_tab, server):
     teacher.visit("木づくりを始める")
 
     ken = join(new_tab(**PHONE), code, "2")
-    hana.shows("あなたは「カワウソ」です", "#brief").shows("葉1枚", "#score")
+    hana.shows("あなたは「カワウソ」です", "#own-animal").shows("葉1枚", "#score")
     expect(hana(".curve .gain, #grow-for-me")).to_have_count(0)
     for student, cut in ((hana, "６．２５"), (ken, "7.25")):
         tap(student, '[data-curve="睡眠時間"] .card-head')("#threshold").fill(cut)

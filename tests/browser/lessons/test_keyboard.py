@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 TABLET = {"locale": "ja", "has_touch": True, "width": 1180, "height": 760}
@@ -31,6 +32,7 @@ def type_into(tab, selector, text, key="Tab"):
     return tab
 
 
+@pytest.mark.thorough
 def test_a_lesson_on_overfitting_by_keyboard_alone(new_tab):
     teacher, student = new_tab().go(), new_tab().go()
     enter(teacher, "#more-samples > summary")

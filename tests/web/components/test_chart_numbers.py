@@ -181,4 +181,4 @@ def test_no_plot_is_without_its_numbers(api, look, sample):
     for study in EVALUATE, FOREST:
         for view in study.views:
             page = look(session, f"/{study.name}?view={view}&trees=5")
-            assert len(tables_of(page)) >= page.text.count('<svg class="plot"'), (study.name, view)
+            assert len(tables_of(page)) >= page.text.count('<svg class="plot'), (study.name, view)

@@ -209,7 +209,7 @@ def test_boosting_has_no_jargon_for_a_beginner_and_no_plot_without_its_numbers(a
     for view in BOOSTING.views:
         page = look(session, f"method=boosting&view={view}&trees=12&learning_rate=1")
         assert jargon_in(page) == set()
-        assert len(tables_of(page)) == page.text.count('<svg class="plot"')
+        assert len(tables_of(page)) == page.text.count('<svg class="plot')
 
 
 @pytest.mark.parametrize("view", BOOSTING.views)
