@@ -92,7 +92,9 @@ def through_api(session, depth, turn, timed):
     timed("candidates", fetch, "/nodes/r-1/candidates")
     timed("rows", fetch, "/rows")
     timed("predictions", fetch, "/predictions", json={"rows": [{"x0": 0.5}] * 100})
-    for path in "evaluation", "pruning-path", *(f"export/{name}" for name in EXPORTS):
+    # A spreadsheet refuses the formula of a large tree.
+    exports = [name for name in EXPORTS if name != "formula" or depth <= 4]
+    for path in "evaluation", "pruning-path", *(f"export/{name}" for name in exports):
         timed(path, fetch, "/" + path)
 
 
