@@ -41,7 +41,7 @@ def home(request: Request) -> Response:
         samples=sample_cards(),
         story_minutes=story.MINUTES,
         story_progress=furthest(owned).get(story.NAME),
-        picture=pictured_tree(),
+        picture=pictured_tree(language().code),
         owned=owned_cards(owned),
         limits=services.limits,
         encodings=ENCODINGS,

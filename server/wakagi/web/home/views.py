@@ -8,7 +8,7 @@ import numpy as np
 from babel.dates import format_timedelta
 
 from wakagi.charts.skeleton import Skeleton, skeleton
-from wakagi.i18n import SampleText, language
+from wakagi.i18n import SampleText, language, speaking
 from wakagi.session.apply import apply, start
 from wakagi.session.commands import Grow, SplitNode
 from wakagi.session.sources.samples import sample_source
@@ -20,14 +20,13 @@ from wakagi.table.samples import SAMPLES
 from wakagi.tree.splits import ROOT
 from wakagi.web.components.drawing.canvas import Canvas
 from wakagi.web.components.drawing.maps import shading
-from wakagi.web.components.drawing.node_boxes import Form
+from wakagi.web.components.drawing.node_boxes import ROOMY_FORM
 from wakagi.web.components.drawing.tree import Drawing, TreeArtist
 from wakagi.web.components.progress import Progress, progress_of
 from wakagi.web.core import urls
 from wakagi.web.core.labels import Labels
 
 _FEATURED = ("penguins", "iris", "animals", "titanic", "health_check", "cars")
-_PICTURE_FORM = Form("bare", 170, 420, is_terse=True, least_width=92, ease=12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +66,12 @@ def _penguins() -> Workbench:
     return apply(apply(bench, DeleteRows(rows=unmeasured.tolist())).bench, Grow(max_leaves=3)).bench
 
 
-def pictured_tree() -> Drawing:
-    artist = TreeArtist(
-        _penguins(), Labels("penguins"), own=False, canvas=Canvas(440, 205), forms=[_PICTURE_FORM]
-    )
-    return artist.draw()
+@cache
+def pictured_tree(code: str) -> Drawing:
+    """It is drawn once for each language."""
+    with speaking(code):
+        labels, canvas = Labels("penguins"), Canvas(440, 205)
+        return TreeArtist(_penguins(), labels, own=False, canvas=canvas, forms=[ROOMY_FORM]).draw()
 
 
 def owned_cards(sessions: list[Session]) -> list[OwnedCard]:

@@ -9,7 +9,7 @@ from pydantic import Field
 from wakagi.session.workbench import Workbench
 from wakagi.web.components.drawing.canvas import Canvas, canvas_of
 from wakagi.web.components.drawing.maps import Plane, shading
-from wakagi.web.components.drawing.node_boxes import FORMS, Form
+from wakagi.web.components.drawing.node_boxes import FORMS, ROOMY_FORM, Form
 from wakagi.web.components.drawing.tree import Drawing, TreeArtist
 from wakagi.web.components.scores import awaiting_labels, score_line
 from wakagi.web.core import urls
@@ -23,7 +23,7 @@ from wakagi.web.grow.views import inspection, requires_labels
 _MAP_SIZE = (1100, 700)
 # Questions and predictions alone: roomy if they can be, and else as tight as on Grow.
 _PLAIN_FORMS = (
-    Form("bare", 170, 420, is_terse=True, least_width=92, ease=12),
+    ROOMY_FORM,
     Form("bare", 170, 420, is_terse=True, least_width=76, ease=6),
     Form("bare", 110, 200, is_terse=True, least_width=76, ease=6),
     Form("bare", 170, 420, is_terse=True, least_width=60, ease=4),

@@ -68,6 +68,8 @@ FORMS = (
     Form("mark", 80, 160, is_terse=True),
     Form("mark", 52, 108, is_terse=True),
 )
+# Questions and predictions alone, with room to spare.
+ROOMY_FORM = Form("bare", 170, 420, is_terse=True, least_width=92, ease=12)
 
 
 class Wording(NamedTuple):
